@@ -1,0 +1,204 @@
+//! The event queue behind `Timer` and delayed messages.
+//!
+//! Events fire by time, then lower priority, then insertion order. A heap is
+//! not stable, so each entry carries a sequence number; without it, ties could
+//! reorder and change a seeded run.
+//!
+//! The queue holds slots, not Lua values. An action runs after its entry is
+//! popped, so it may schedule or cancel events freely. The slot stays reserved
+//! until it is queued again or released.
+
+use std::cmp::Ordering;
+use std::collections::BinaryHeap;
+
+use super::time::{self, Series};
+
+/// The sequence number of a slot that has no entry in the heap.
+const IDLE: u64 = 0;
+/// The sequence number of a slot on the free list.
+const FREE: u64 = u64::MAX;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+struct Entry {
+    /// Time, then priority, as integers that sort like the numbers.
+    key: u128,
+    sequence: u64,
+    slot: u32,
+}
+
+impl Ord for Entry {
+    /// Reversed, because the standard heap pops its greatest entry.
+    fn cmp(&self, other: &Self) -> Ordering {
+        (other.key, other.sequence).cmp(&(self.key, self.sequence))
+    }
+}
+
+impl PartialOrd for Entry {
+    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
+        Some(self.cmp(other))
+    }
+
+    /// The heap's only comparison. Its outcome is a coin toss, so it avoids branches.
+    fn le(&self, other: &Self) -> bool {
+        (other.key < self.key) | ((other.key == self.key) & (other.sequence <= self.sequence))
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+struct Slot {
+    time: f64,
+    /// Names the slot's current entry. Entries with another number were cancelled.
+    sequence: u64,
+    series: Series,
+}
+
+/// Pending events in firing order.
+#[derive(Debug, Default)]
+pub struct Queue {
+    heap: BinaryHeap<Entry>,
+    slots: Vec<Slot>,
+    free: Vec<u32>,
+    inserted: u64,
+    pending: usize,
+}
+
+impl Queue {
+    /// The number of events waiting to fire.
+    pub fn pending(&self) -> usize {
+        self.pending
+    }
+
+    /// Queues a new event and returns its slot.
+    pub fn push(&mut self, time: f64, priority: f64) -> u32 {
+        let slot = self.free.pop().unwrap_or_else(|| {
+            self.slots.push(Slot::default());
+            self.slots.len() as u32 - 1
+        });
+        self.enqueue(slot, time::tidy(time), priority);
+        slot
+    }
+
+    /// Takes the first event that is due by `limit`.
+    pub fn pop(&mut self, limit: f64) -> Option<u32> {
+        loop {
+            let entry = *self.heap.peek()?;
+            let slot = &mut self.slots[entry.slot as usize];
+            let current = slot.sequence == entry.sequence;
+            if current && !time::is_due(slot.time, limit) {
+                return None;
+            }
+            self.heap.pop();
+            if current {
+                slot.sequence = IDLE;
+                self.pending -= 1;
+                return Some(entry.slot);
+            }
+        }
+    }
+
+    /// Queues a popped slot again, one `period` after `time`, and returns the new time.
+    pub fn repeat(&mut self, slot: u32, time: f64, period: f64, priority: f64) -> Option<f64> {
+        let popped = self.slots.get_mut(slot as usize).filter(|slot| slot.sequence == IDLE)?;
+        let next = popped.series.after(time, period);
+        self.enqueue(slot, next, priority);
+        Some(next)
+    }
+
+    /// Frees a slot, and cancels its event if that is still waiting.
+    pub fn release(&mut self, slot: u32) {
+        let Some(released) = self.slots.get_mut(slot as usize) else { return };
+        match std::mem::replace(&mut released.sequence, FREE) {
+            FREE => return,
+            IDLE => {}
+            _ => self.pending -= 1,
+        }
+        self.free.push(slot);
+        if self.heap.len() > 2 * self.pending + 64 {
+            self.heap.retain(|entry| self.slots[entry.slot as usize].sequence == entry.sequence);
+        }
+    }
+
+    /// The time for which a slot was last queued.
+    pub fn time(&self, slot: u32) -> Option<f64> {
+        self.slots.get(slot as usize).map(|slot| slot.time)
+    }
+
+    /// The slots of the waiting events, in firing order.
+    pub fn in_order(&self) -> Vec<u32> {
+        let entries = self.heap.clone().into_sorted_vec();
+        let current = |entry: &&Entry| self.slots[entry.slot as usize].sequence == entry.sequence;
+        entries.iter().rev().filter(current).map(|entry| entry.slot).collect()
+    }
+
+    fn enqueue(&mut self, slot: u32, time: f64, priority: f64) {
+        self.inserted += 1;
+        self.pending += 1;
+        let queued = &mut self.slots[slot as usize];
+        (queued.time, queued.sequence) = (time, self.inserted);
+        let key = u128::from(sortable(time)) << 64 | u128::from(sortable(priority));
+        self.heap.push(Entry { key, sequence: self.inserted, slot });
+    }
+}
+
+/// An integer that sorts as `number` does, with -0 equal to 0.
+fn sortable(number: f64) -> u64 {
+    let bits = (number + 0.0).to_bits();
+    bits ^ ((bits as i64 >> 63) as u64 | 1 << 63)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use proptest::prelude::*;
+
+    #[test]
+    fn events_fire_by_time_then_priority_then_insertion() {
+        let mut queue = Queue::default();
+        for (time, priority) in [(2.0, 0.0), (1.0, 0.0), (1.0, -5.0), (1.0, -0.0), (-3.0, 9.0)] {
+            queue.push(time, priority);
+        }
+        let fired: Vec<_> = std::iter::from_fn(|| queue.pop(1.0)).collect();
+        assert_eq!(fired, [4, 2, 1, 3]);
+        assert_eq!(queue.pending(), 1);
+    }
+
+    #[test]
+    fn cancelled_events_do_not_pile_up() {
+        let mut queue = Queue::default();
+        for _ in 0..10_000 {
+            let slot = queue.push(1e9, 0.0);
+            queue.release(slot);
+        }
+        assert!(queue.heap.len() < 100 && queue.slots.len() == 1);
+    }
+
+    proptest! {
+        #![proptest_config(crate::engine::seeded(200))]
+
+        #[test]
+        fn agrees_with_a_sorted_list(steps in prop::collection::vec((0..4, -5..20i32, -2..2i32), 0..200)) {
+            let mut queue = Queue::default();
+            let mut list: Vec<(i32, i32, u32)> = Vec::new();
+            for (operation, time, priority) in steps {
+                match operation {
+                    0 if !list.is_empty() => {
+                        queue.release(list.remove(time.unsigned_abs() as usize % list.len()).2);
+                    }
+                    1 => {
+                        let due = list.first().is_some_and(|first| first.0 <= time).then(|| list.remove(0));
+                        prop_assert_eq!(queue.pop(time.into()), due.map(|event| event.2));
+                        if let Some((fired, _, slot)) = due {
+                            let next = queue.repeat(slot, fired.into(), 3.0, priority.into());
+                            prop_assert_eq!(next, Some(f64::from(fired + 3)));
+                            list.push((fired + 3, priority, slot));
+                        }
+                    }
+                    _ => list.push((time, priority, queue.push(time.into(), priority.into()))),
+                }
+                list.sort_by_key(|event| (event.0, event.1));
+                prop_assert_eq!(queue.in_order(), list.iter().map(|event| event.2).collect::<Vec<_>>());
+                prop_assert_eq!(queue.pending(), list.len());
+            }
+        }
+    }
+}
