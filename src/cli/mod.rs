@@ -1,0 +1,66 @@
+//! The command line: one file for each subcommand.
+//!
+//! Standard output carries only what was asked for. The exit status is 0 when
+//! done, 1 when the model or its data failed, 2 for bad usage and 130 after Ctrl-C.
+
+mod models;
+mod new;
+mod record;
+mod run;
+
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+
+use crate::host::{bridge::stdio, monitor};
+
+const EXAMPLES: &str = "\
+Examples:
+  terrars models                         list the models inside the binary
+  terrars run traffic --set cars=50      run one of them
+  terrars new mine.lua --from schelling  copy one to change it
+  terrars run mine.lua --seed 1          run a file, repeatably";
+
+/// Runs simulation models written in Lua with TerraME's objects
+#[derive(Parser)]
+#[command(version, after_help = EXAMPLES)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Run a model
+    Run(run::Args),
+    /// List the models inside the binary
+    Models,
+    /// Start a model file
+    New(new::Args),
+}
+
+/// A mistake in the command line that only shows once the command has started.
+#[derive(Debug)]
+struct Usage(String);
+
+impl std::fmt::Display for Usage {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
+        formatter.write_str(&self.0)
+    }
+}
+
+impl std::error::Error for Usage {}
+
+/// Does what the process's arguments ask.
+pub fn main() -> ExitCode {
+    stdio::stop_at_closed_pipe();
+    let result = match Cli::parse().command {
+        Command::Run(args) => run::run(&args),
+        Command::Models => models::run(),
+        Command::New(args) => new::run(&args),
+    };
+    if let Err(error) = &result {
+        monitor::say(&format!("error: {error:#}"));
+    }
+    monitor::exit(result.map_or_else(|error| if error.is::<Usage>() { 2 } else { 1 }, |()| 0))
+}

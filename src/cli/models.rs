@@ -1,0 +1,26 @@
+//! `terrars models`: lists the models inside the binary.
+
+use std::io::Write;
+
+use anyhow::Result;
+
+use super::Usage;
+use crate::host::embedded::Model;
+use crate::host::hint;
+
+pub(super) fn run() -> Result<()> {
+    let width = Model::all().map(|model| model.name.len()).max().unwrap_or(0);
+    let mut out = std::io::stdout().lock();
+    for model in Model::all() {
+        writeln!(out, "{:width$}  {}", model.name, model.summary())?;
+    }
+    Ok(())
+}
+
+/// The error for a name that matches no model. `problem` says what was looked for.
+pub(super) fn unknown(problem: &str, name: &str) -> Usage {
+    Usage(match hint::closest(name, Model::all().map(|model| model.name)) {
+        Some(meant) => format!("{problem} '{name}'; did you mean '{meant}'?"),
+        None => format!("{problem} '{name}'; 'terrars models' lists the built-in ones"),
+    })
+}

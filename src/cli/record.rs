@@ -1,0 +1,63 @@
+//! `run.json`: what it takes to repeat a run, kept beside its results.
+
+use std::collections::BTreeMap;
+use std::path::Path;
+
+use anyhow::Result;
+use serde::Serialize;
+
+use crate::files;
+use crate::host::{Outcome, Request, Rng, Settings};
+
+/// The version of this file's layout.
+const FORMAT: u32 = 1;
+
+#[derive(Serialize)]
+pub(super) struct Record<'a> {
+    format: u32,
+    terrars: &'static str,
+    script: &'a str,
+    model: Option<&'a str>,
+    parameters: BTreeMap<&'a str, &'a str>,
+    seed: i64,
+    rng: Rng,
+    command: String,
+}
+
+impl<'a> Record<'a> {
+    pub fn new(
+        script: &'a str,
+        settings: &Settings,
+        request: &'a Request,
+        outcome: &'a Outcome,
+    ) -> Result<Self> {
+        let mut command = vec!["terrars".to_owned(), "run".to_owned(), script.to_owned()];
+        let mut option = |name: &str, value: String| command.extend([name.to_owned(), value]);
+        request.model.iter().for_each(|model| option("--model", model.clone()));
+        request.set.iter().for_each(|(name, value)| option("--set", format!("{name}={value}")));
+        option("--seed", outcome.seed.to_string());
+        if settings.rng == Rng::Terrame {
+            option("--rng", "terrame".to_owned());
+        }
+
+        let values =
+            outcome.parameters.iter().map(|parameter| (&*parameter.name, &*parameter.value));
+        Ok(Self {
+            format: FORMAT,
+            terrars: env!("CARGO_PKG_VERSION"),
+            script,
+            model: outcome.model.as_deref(),
+            parameters: values.collect(),
+            seed: outcome.seed,
+            rng: settings.rng,
+            command: shlex::try_join(command.iter().map(String::as_str))?,
+        })
+    }
+
+    pub fn write(&self, folder: &Path) -> Result<()> {
+        files::write(
+            &folder.join("run.json"),
+            format!("{}\n", serde_json::to_string_pretty(self)?).as_bytes(),
+        )
+    }
+}

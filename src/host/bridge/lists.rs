@@ -1,0 +1,69 @@
+//! Lists that Lua builds or reads one item at a time.
+
+use super::convert::{Index, New};
+use crate::engine::adjacency::Adjacency;
+use crate::engine::tally::Tally;
+
+/// Indices that a native function has worked out.
+pub(super) type Indices = Vec<u32>;
+
+/// Numbers that Lua hands to a native function.
+pub(super) type Numbers = Vec<f64>;
+
+super::natives! {
+    fn indices_count(indices: &Indices) -> u32 {
+        indices.len() as u32
+    }
+
+    fn indices_get(indices: &Indices, position: Index) -> Option<Index> {
+        indices.get(position.0 as usize).copied().map(Index)
+    }
+
+    fn numbers_new() -> New<Numbers> {
+        New(Vec::new())
+    }
+
+    fn numbers_push(numbers: &mut Numbers, number: f64) {
+        numbers.push(number);
+    }
+
+    fn adjacency_new() -> New<Adjacency> {
+        New(Adjacency::default())
+    }
+
+    /// Whether there was room for the link.
+    fn adjacency_push(adjacency: &mut Adjacency, target: Index) -> bool {
+        adjacency.push(target.0);
+        adjacency.targets().len() <= Adjacency::MAX_LINKS
+    }
+
+    fn adjacency_end_row(adjacency: &mut Adjacency) {
+        adjacency.end_row();
+    }
+
+    /// The position of a row's first link. The row ends where the next one starts.
+    fn adjacency_start(adjacency: &Adjacency, row: Index) -> Index {
+        Index(adjacency.start(row.0) as u32)
+    }
+
+    fn adjacency_target(adjacency: &Adjacency, link: Index) -> Option<Index> {
+        adjacency.targets().get(link.0 as usize).copied().map(Index)
+    }
+
+    fn tally_new() -> New<Tally> {
+        New(Tally::default())
+    }
+
+    fn tally_push(tally: &mut Tally) {
+        tally.push(1);
+    }
+
+    fn tally_strike(tally: &mut Tally, position: Index) {
+        tally.add(position.0, -1);
+    }
+
+    /// The position of the `rank`-th entry that has not been struck.
+    fn tally_find(tally: &Tally, rank: Index) -> Option<Index> {
+        tally.find(rank.0).map(Index)
+    }
+}

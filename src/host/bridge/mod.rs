@@ -1,0 +1,95 @@
+//! The calls from Lua into the engine that are too frequent for mlua.
+//!
+//! LuaJIT compiles a call through its FFI into the trace, for about 2 ns. Each
+//! function is declared once, in safe Rust, with [`natives!`]; its C signature and
+//! its checks follow from its types. This folder holds all the crate's `unsafe`.
+
+#![allow(unsafe_code)]
+
+mod convert;
+mod lists;
+mod networks;
+mod placement;
+mod random;
+mod space;
+pub mod stdio;
+mod time;
+
+use std::ffi::c_void;
+use std::panic::{AssertUnwindSafe, catch_unwind};
+
+use mlua::{LightUserData, Lua, LuaOptions, StdLib, Table};
+
+use super::monitor;
+
+/// One function, as `lua/base/native.lua` needs to know it.
+struct Native {
+    name: &'static str,
+    address: *const c_void,
+    result: &'static str,
+    parameters: &'static [&'static str],
+    /// Whether the result is a new object, which Lua must free.
+    creates: bool,
+}
+
+/// Declares functions for Lua, and a `NATIVES` that lists them.
+macro_rules! natives {
+    ($($(#[$doc:meta])* fn $name:ident($($arg:ident: $type:ty),* $(,)?) $(-> $result:ty)? $body:block)*) => {
+        $($(#[$doc])* #[inline(always)] fn $name($($arg: $type),*) $(-> $result)? $body)*
+
+        pub(super) const NATIVES: &[super::Native] = &[$({
+            #[allow(unused_imports)]
+            use super::convert::{Argument, Output};
+            #[allow(unused_parens)]
+            type Result = ($($result)?);
+            #[allow(unused_unsafe)]
+            unsafe extern "C" fn call($($arg: <$type as Argument>::Raw),*) -> <Result as Output>::Raw {
+                // SAFETY: LuaJIT calls this with the C types of `parameters`. No function takes
+                // two handles of one type unless it only reads them.
+                super::guard(|| $name($(unsafe { <$type as Argument>::from_raw($arg) }),*).into_raw())
+            }
+            super::Native {
+                name: stringify!($name),
+                address: call as *const std::ffi::c_void,
+                result: <Result as Output>::C,
+                parameters: &[$(<$type as Argument>::C),*],
+                creates: <Result as Output>::CREATES,
+            }
+        }),*];
+    };
+}
+use natives;
+
+/// Keeps a panic from unwinding into compiled Lua.
+#[inline(always)]
+fn guard<T>(body: impl FnOnce() -> T) -> T {
+    catch_unwind(AssertUnwindSafe(body)).unwrap_or_else(|_| monitor::exit(1))
+}
+
+/// A state with the FFI, which `lua/language/globals.lua` hides before any model runs.
+pub(super) fn new_state() -> Lua {
+    // SAFETY: only the embedded API ever sees `ffi`, `debug` and the loading of bytecode.
+    unsafe { Lua::unsafe_new_with(StdLib::ALL, LuaOptions::default()) }
+}
+
+/// Describes every native function to Lua.
+pub(super) fn table(lua: &Lua) -> mlua::Result<Table> {
+    let table = lua.create_table()?;
+    let topics = [
+        lists::NATIVES,
+        networks::NATIVES,
+        placement::NATIVES,
+        random::NATIVES,
+        space::NATIVES,
+        time::NATIVES,
+    ];
+    for native in topics.into_iter().flatten().chain([&convert::FREE]) {
+        let entry = lua.create_table()?;
+        entry
+            .set("signature", format!("{} (*)({})", native.result, native.parameters.join(", ")))?;
+        entry.set("address", LightUserData(native.address.cast_mut()))?;
+        entry.set("creates", native.creates)?;
+        table.set(native.name, entry)?;
+    }
+    Ok(table)
+}

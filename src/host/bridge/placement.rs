@@ -1,0 +1,67 @@
+//! Agents in cells.
+
+use super::convert::{Index, New};
+use super::lists::Indices;
+use crate::engine::adjacency::Adjacency;
+use crate::engine::occupancy::{Gathering, Occupancy};
+use crate::engine::placement;
+use crate::engine::random::Generator;
+
+/// Agents and their cells, in turn.
+fn interleave(pairs: Option<Vec<(u32, u32)>>) -> Option<New<Indices>> {
+    Some(New(pairs?.into_iter().flat_map(<[u32; 2]>::from).collect()))
+}
+
+super::natives! {
+    fn place_random(rng: &mut Generator, agents: u32, cells: u32, max: u32) -> Option<New<Indices>> {
+        interleave(placement::random(agents, cells, max, rng))
+    }
+
+    fn place_spread(rng: &mut Generator, agents: u32, cells: u32, max: u32) -> Option<New<Indices>> {
+        interleave(placement::spread(agents, cells, max, rng))
+    }
+
+    fn place_uniform(agents: u32, cells: u32) -> Option<New<Indices>> {
+        interleave(placement::uniform(agents, cells))
+    }
+
+    fn occupancy_new() -> New<Occupancy> {
+        New(Occupancy::default())
+    }
+
+    fn occupancy_grow(occupancy: &mut Occupancy, cells: u32) {
+        occupancy.grow(cells as usize);
+    }
+
+    fn occupancy_enter(occupancy: &mut Occupancy, cell: Index) -> Option<Index> {
+        occupancy.enter(cell.0).map(Index)
+    }
+
+    fn occupancy_leave(occupancy: &mut Occupancy, seat: Index) {
+        occupancy.leave(seat.0);
+    }
+
+    fn occupancy_count(occupancy: &Occupancy, cell: Index) -> u32 {
+        occupancy.count(cell.0)
+    }
+
+    fn occupancy_first(occupancy: &Occupancy, cell: Index) -> Option<Index> {
+        occupancy.first(cell.0).map(Index)
+    }
+
+    fn gathering_new() -> New<Gathering> {
+        New(Gathering::default())
+    }
+
+    fn gather_cell(into: &mut Gathering, occupancy: &Occupancy, cell: Index) -> u32 {
+        occupancy.gather(&[cell.0], into) as u32
+    }
+
+    fn gather_around(into: &mut Gathering, occupancy: &Occupancy, around: &Adjacency, cell: Index) -> u32 {
+        occupancy.gather(around.row(cell.0), into) as u32
+    }
+
+    fn gathered(gathering: &Gathering, occupancy: &Occupancy, position: Index) -> Option<Index> {
+        occupancy.gathered(gathering, position.0).map(Index)
+    }
+}

@@ -1,0 +1,57 @@
+//! Event queues, and the clock that the terminal shows.
+
+use super::convert::{Index, New};
+use super::lists::Indices;
+use crate::engine::queue::Queue;
+use crate::engine::time;
+use crate::host::monitor;
+
+super::natives! {
+    fn queue_new() -> New<Queue> {
+        New(Queue::default())
+    }
+
+    fn queue_pending(queue: &Queue) -> u32 {
+        queue.pending() as u32
+    }
+
+    fn queue_push(queue: &mut Queue, time: f64, priority: f64) -> Index {
+        Index(queue.push(time, priority))
+    }
+
+    fn queue_pop(queue: &mut Queue, limit: f64) -> Option<Index> {
+        queue.pop(limit).map(Index)
+    }
+
+    fn queue_repeat(queue: &mut Queue, slot: Index, time: f64, period: f64, priority: f64) -> f64 {
+        queue.repeat(slot.0, time, period, priority).unwrap_or(f64::NAN)
+    }
+
+    fn queue_release(queue: &mut Queue, slot: Index) {
+        queue.release(slot.0);
+    }
+
+    fn queue_time(queue: &Queue, slot: Index) -> f64 {
+        queue.time(slot.0).unwrap_or(f64::NAN)
+    }
+
+    fn queue_in_order(queue: &Queue) -> New<Indices> {
+        New(queue.in_order())
+    }
+
+    fn time_tidy(time: f64) -> f64 {
+        time::tidy(time)
+    }
+
+    fn time_is_due(time: f64, limit: f64) -> bool {
+        time::is_due(time, limit)
+    }
+
+    fn monitor_time(now: f64) {
+        monitor::set_time(now);
+    }
+
+    fn monitor_span(from: f64, until: f64) {
+        monitor::set_span(from, until);
+    }
+}

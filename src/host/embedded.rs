@@ -1,0 +1,49 @@
+//! The Lua files that travel inside the binary: the API and the example models.
+
+use include_dir::{Dir, include_dir};
+use mlua::{Function, Lua};
+
+use super::Script;
+
+static API: Dir = include_dir!("$CARGO_MANIFEST_DIR/lua");
+static MODELS: Dir = include_dir!("$CARGO_MANIFEST_DIR/models");
+
+/// How the chunk names of API files start. Messages never show such a file.
+pub(super) const INTERNAL: &str = "terrars:";
+
+/// Compiles one file of the API, named as `require` names it.
+pub(super) fn module(lua: &Lua, name: &str) -> mlua::Result<Function> {
+    let path = format!("{}.lua", name.replace('.', "/"));
+    let file = API.get_file(&path).ok_or_else(|| mlua::Error::runtime(format!("no {path}")))?;
+    lua.load(file.contents()).set_name(format!("={INTERNAL}{name}")).into_function()
+}
+
+/// An example model.
+#[derive(Clone, Copy, Debug)]
+pub struct Model {
+    pub name: &'static str,
+    pub source: &'static str,
+}
+
+impl Model {
+    /// The example models, by name.
+    pub fn all() -> impl Iterator<Item = Self> {
+        MODELS.files().filter_map(|file| {
+            let name = file.path().to_str()?.strip_suffix(".lua")?;
+            Some(Self { name, source: file.contents_utf8()? })
+        })
+    }
+
+    pub fn find(name: &str) -> Option<Self> {
+        Self::all().find(|model| model.name == name)
+    }
+
+    /// The question that the model asks, which is its first line.
+    pub fn summary(&self) -> &'static str {
+        self.source.lines().next().unwrap_or_default().trim_start_matches(['-', ' '])
+    }
+
+    pub fn script(&self) -> Script {
+        Script { name: format!("{}.lua", self.name), source: self.source.into() }
+    }
+}

@@ -1,0 +1,180 @@
+//! Translates a modeller's Lua 5.3 into source that LuaJIT runs, and runs fast.
+//!
+//! The original bytes are edited in place and no line break is added or removed,
+//! so every error keeps its line and text in any encoding keeps its bytes.
+
+mod dialect;
+mod edits;
+mod environment;
+mod inline;
+mod past;
+mod tokens;
+
+use std::collections::BTreeSet;
+
+use full_moon::LuaVersion;
+use full_moon::visitors::Visitor;
+
+use tokens::Scan;
+
+/// Room for the parser to recurse as deep as the limits in [`tokens`] allow.
+const PARSER_STACK: usize = 128 << 20;
+
+/// A chunk that LuaJIT can compile.
+#[derive(Debug)]
+pub struct Translation {
+    pub plain: Vec<u8>,
+    /// The same with callbacks turned into loops, if there are any. It may have more
+    /// locals than a function can hold, and then `plain` serves.
+    pub inlined: Option<Vec<u8>>,
+    /// Whether the chunk takes the table of helpers and returns the model's function.
+    pub wrapped: bool,
+    /// Whether the source reads the `past` of cells.
+    pub uses_past: bool,
+    /// Whether it could tell a reused `past` table from a new one.
+    pub keeps_past: bool,
+}
+
+/// Why a source cannot run.
+#[derive(Debug)]
+pub struct Refusal {
+    pub line: usize,
+    pub message: String,
+    /// Source for LuaJIT, whose syntax errors are the ones that Lua users know.
+    pub second_opinion: Option<Vec<u8>>,
+}
+
+/// Translates one chunk. `vocabulary` names the functions and methods of the API.
+pub fn translate(
+    source: &[u8],
+    inline: bool,
+    vocabulary: &BTreeSet<String>,
+) -> Result<Translation, Refusal> {
+    let scan = Scan::new(source)?;
+    if !scan.needs_parsing() {
+        return Ok(unparsed(source, &scan));
+    }
+    std::thread::scope(|scope| {
+        let parser = std::thread::Builder::new().stack_size(PARSER_STACK);
+        let running = parser.spawn_scoped(scope, || parse(source, &scan, inline, vocabulary));
+        running.ok().and_then(|thread| thread.join().ok()).unwrap_or_else(|| {
+            let message = "there is not enough memory to read this file".to_owned();
+            Err(Refusal { line: 1, message, second_opinion: None })
+        })
+    })
+}
+
+fn parse(
+    source: &[u8],
+    scan: &Scan,
+    inline: bool,
+    vocabulary: &BTreeSet<String>,
+) -> Result<Translation, Refusal> {
+    let ast = match full_moon::parse_fallible(&scan.mask, LuaVersion::lua53()).into_result() {
+        Ok(ast) => ast,
+        // LuaJIT has the last word on source that it reads as Lua 5.3 would.
+        Err(_) if !scan.needs_translation() => return Ok(unparsed(source, scan)),
+        Err(errors) => {
+            return Err(Refusal {
+                line: errors[0].range().0.line(),
+                message: errors[0].error_message().into_owned(),
+                second_opinion: Some(scan.without_floor_division().apply(source)),
+            });
+        }
+    };
+
+    let translate = |inline: bool| {
+        let mut edits = scan.edits.clone();
+        dialect::Dialect::new(&mut edits, scan, vocabulary, inline).visit_ast(&ast);
+        let mut loops = 0;
+        if scan.uses_env {
+            environment::Environment::new(&mut edits).visit_ast(&ast);
+        } else if inline {
+            loops = inline::rewrite(&ast, scan, &mut edits);
+        }
+        (edits.apply_wrapped(source), loops)
+    };
+    Ok(Translation {
+        plain: translate(false).0,
+        inlined: (inline && !scan.uses_env)
+            .then(|| translate(true))
+            .filter(|(_, loops)| *loops > 0)
+            .map(|(code, _)| code),
+        wrapped: true,
+        uses_past: scan.pasts > 0,
+        keeps_past: past::reads(&ast) < scan.pasts,
+    })
+}
+
+fn unparsed(source: &[u8], scan: &Scan) -> Translation {
+    let past = scan.pasts > 0;
+    let plain = scan.edits.apply(source);
+    Translation { plain, inlined: None, wrapped: false, uses_past: past, keeps_past: past }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use proptest::prelude::*;
+
+    fn translated(source: &str) -> Translation {
+        translate(source.as_bytes(), true, &BTreeSet::new()).unwrap()
+    }
+
+    #[test]
+    fn an_inlined_callback_leaves_no_closure() {
+        let source =
+            "forEachCell(cs, function(c) return forEachNeighbor(c, 'a', function(n) end) end)";
+        let inlined = String::from_utf8(translated(source).inlined.unwrap()).unwrap();
+        assert_eq!(inlined.matches("function").count(), 1, "only the chunk's own: {inlined}");
+    }
+
+    #[test]
+    fn a_doubtful_call_is_left_alone() {
+        for source in [
+            "forEachCell(cs, function(...) end)",
+            "if forEachCell(cs, function() end) then end",
+            "forEachCell(cs, function() end) forEachCell = nil",
+            "local function f(forEachCell) forEachCell(cs, function() end) end",
+            "_G['forEachCell'] = f; forEachCell(cs, function() end)",
+        ] {
+            assert!(translated(source).inlined.is_none(), "{source}");
+        }
+        assert!(
+            translated("local forEachCell = forEachCell forEachCell(cs, function() end)")
+                .inlined
+                .is_some()
+        );
+    }
+
+    #[test]
+    fn past_is_reusable_only_if_fields_are_read_straight_out_of_it() {
+        for (source, keeps) in [
+            ("x = c.past.a + c.past[k] c.past.list[1] = 2 c.past.agent:die()", false),
+            ("x = c.past", true),
+            ("x = c['past'].a", true),
+            ("x, c.past.a = 1, 2", true),
+            ("c.past:copy()", true),
+        ] {
+            assert_eq!(translated(source).keeps_past, keeps, "{source}");
+        }
+    }
+
+    const PIECES: &str = "forEachCell(cs,|function(c)|end)|end|return|local x =|x|(|)|..|//|~|1|0then|if|;|\n|--|[[|]]|'é'|\"|{|}|,|break|_ENV|.past|next(x)|not|\\|\r";
+
+    proptest! {
+        #![proptest_config(crate::engine::seeded(3000))]
+
+        #[test]
+        fn any_text_keeps_its_lines_or_is_refused(pieces in prop::collection::vec(prop::sample::select(PIECES.split('|').collect::<Vec<_>>()), 0..12)) {
+            let source = pieces.join(" ");
+            let breaks = |code: &[u8]| code.iter().filter(|&&byte| byte == b'\n').count();
+            match translate(source.as_bytes(), true, &BTreeSet::new()) {
+                Ok(done) => for code in done.inlined.iter().chain([&done.plain]) {
+                    prop_assert_eq!(breaks(code), breaks(source.as_bytes()) + usize::from(done.wrapped));
+                },
+                Err(refusal) => prop_assert!(!refusal.message.contains("memory"), "the parser panicked"),
+            }
+        }
+    }
+}

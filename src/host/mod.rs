@@ -1,0 +1,131 @@
+//! The Lua state in which a model runs, and all that it needs from Rust.
+
+pub mod bridge;
+pub mod diagnostic;
+pub mod embedded;
+pub mod hint;
+pub mod loader;
+pub mod monitor;
+mod services;
+
+use std::cell::RefCell;
+use std::collections::{BTreeMap, BTreeSet};
+use std::rc::Rc;
+
+use anyhow::anyhow;
+use mlua::{Function, Lua, LuaSerdeExt, Table, Value};
+use serde::{Deserialize, Serialize};
+
+use diagnostic::{Diagnostic, Incident};
+
+/// Where random numbers come from.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, clap::ValueEnum)]
+#[serde(rename_all = "lowercase")]
+pub enum Rng {
+    /// One xoshiro256++ stream
+    #[default]
+    Default,
+    /// TerraME's own streams, to confirm a port or repeat a published run
+    Terrame,
+}
+
+/// How a host treats the models that it runs.
+#[derive(Clone, Debug, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Settings {
+    pub seed: i64,
+    /// Whether `seed` also replaces the first seed that the model sets.
+    pub seed_wins: bool,
+    pub rng: Rng,
+    /// Whether the loader's optimisations are on.
+    pub inline: bool,
+    /// Whether warnings are errors.
+    pub strict: bool,
+    pub quiet: bool,
+}
+
+/// The main file of a model.
+#[derive(Clone, Debug)]
+pub struct Script {
+    /// The path that messages show.
+    pub name: String,
+    pub source: Vec<u8>,
+}
+
+/// What to do with the `Model` that a script defines.
+#[derive(Clone, Debug, Default, Serialize)]
+pub struct Request {
+    /// Which Model, if there are several.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub model: Option<String>,
+    /// Parameters by name, with their values as typed.
+    pub set: BTreeMap<String, String>,
+    /// Whether to stop before anything runs.
+    pub describe: bool,
+}
+
+/// One parameter of a Model, in words.
+#[derive(Clone, Debug, Deserialize)]
+pub struct Parameter {
+    pub name: String,
+    pub value: String,
+    pub accepts: String,
+}
+
+/// What a finished script leaves behind.
+#[derive(Clone, Debug, Deserialize)]
+pub struct Outcome {
+    /// The name of the Model that was chosen, if any.
+    pub model: Option<String>,
+    pub parameters: Vec<Parameter>,
+    /// The seed that repeats the run.
+    pub seed: i64,
+}
+
+/// What error messages need to know about the code in a state.
+#[derive(Debug, Default)]
+struct Program {
+    /// The modeller's files, by the path that messages show.
+    sources: BTreeMap<String, Vec<u8>>,
+    /// The names of the functions and methods that models can call.
+    vocabulary: BTreeSet<String>,
+}
+
+/// A Lua state with the modelling API loaded.
+pub struct Host {
+    lua: Lua,
+    /// The functions that `lua/init.lua` offers to Rust.
+    entries: Table,
+    program: Rc<RefCell<Program>>,
+}
+
+impl Host {
+    pub fn new(settings: &Settings) -> anyhow::Result<Self> {
+        let lua = bridge::new_state();
+        let program = Rc::default();
+        let start = || {
+            let services = services::table(&lua, settings, &program)?;
+            embedded::module(&lua, "init")?.call(services)
+        };
+        let entries = start().map_err(|error| anyhow!("cannot start Lua: {error}"))?;
+        Ok(Self { lua, entries, program })
+    }
+
+    /// Runs a script, and then its Model if the script itself ran nothing.
+    pub fn launch(&self, script: &Script, request: &Request) -> Result<Outcome, Box<Diagnostic>> {
+        let call = || {
+            let launch: Function = self.entries.get("launch")?;
+            let source = self.lua.create_string(&script.source)?;
+            let (done, result): (bool, Value) =
+                launch.call((script.name.as_str(), source, self.lua.to_value(request)?))?;
+            Ok(if done {
+                Ok(self.lua.from_value(result)?)
+            } else {
+                Err(self.lua.unpack(result)?)
+            })
+        };
+        call()
+            .unwrap_or_else(|error: mlua::Error| Err(Incident::new(error.to_string())))
+            .map_err(|incident| Box::new(Diagnostic::new(incident, &self.program.borrow())))
+    }
+}

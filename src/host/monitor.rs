@@ -1,0 +1,177 @@
+//! What the person at the terminal sees of a run: progress, notes and its end.
+//!
+//! Progress and Ctrl-C each have a thread of their own. Neither needs the model
+//! to pause, so both work inside a compiled loop, and neither can change a result.
+//! They belong to the process, so this state is global.
+
+use std::io::Write;
+use std::sync::Mutex;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::time::{Duration, Instant};
+
+use indicatif::{ProgressBar, ProgressStyle};
+
+use super::bridge::stdio;
+
+/// How long the terminal must have been quiet before the bar appears.
+const PATIENCE: Duration = Duration::from_secs(1);
+const REDRAW: Duration = Duration::from_millis(100);
+const STEPS: u64 = 10_000;
+
+/// A number that one thread writes and another reads.
+struct Gauge(AtomicU64);
+
+impl Gauge {
+    const fn unset() -> Self {
+        Self(AtomicU64::new(f64::NAN.to_bits()))
+    }
+
+    fn set(&self, value: f64) {
+        self.0.store(value.to_bits(), Relaxed);
+    }
+
+    fn get(&self) -> Option<f64> {
+        Some(f64::from_bits(self.0.load(Relaxed))).filter(|value| value.is_finite())
+    }
+}
+
+static NOW: Gauge = Gauge::unset();
+static FROM: Gauge = Gauge::unset();
+static UNTIL: Gauge = Gauge::unset();
+
+struct Console {
+    quiet: bool,
+    bar: Option<ProgressBar>,
+    last_output: Option<Instant>,
+    /// The line that tells how to repeat a run that was given no seed.
+    seed_line: Option<String>,
+}
+
+static CONSOLE: Mutex<Console> =
+    Mutex::new(Console { quiet: false, bar: None, last_output: None, seed_line: None });
+
+fn console() -> std::sync::MutexGuard<'static, Console> {
+    CONSOLE.lock().unwrap_or_else(std::sync::PoisonError::into_inner)
+}
+
+impl Console {
+    fn hide_progress(&mut self) {
+        if let Some(bar) = self.bar.take() {
+            bar.finish_and_clear();
+        }
+        self.last_output = Some(Instant::now());
+    }
+
+    fn say(&mut self, text: &str) {
+        self.hide_progress();
+        // Keeps the two streams in order when they share a file. `exit` reports a failure.
+        let _ = stdio::flush();
+        let _ = writeln!(anstream::stderr(), "{text}");
+    }
+
+    fn draw(&mut self, started: Instant) {
+        if self.last_output.unwrap_or(started).elapsed() < PATIENCE {
+            return;
+        }
+        let bar =
+            self.bar.get_or_insert_with(|| ProgressBar::new(STEPS).with_elapsed(started.elapsed()));
+        let (template, message) = match (NOW.get(), FROM.get(), UNTIL.get()) {
+            (Some(now), Some(from), Some(until)) if until > from => {
+                bar.set_position(((now - from) / (until - from) * STEPS as f64) as u64);
+                let message = format!("time {} of {}", now as f32, until as f32);
+                ("{bar:30.green/dim} {msg}, {elapsed} so far, about {eta} left", message)
+            }
+            (Some(now), ..) => {
+                ("{spinner} {msg}, {elapsed} so far", format!("time {}", now as f32))
+            }
+            _ => ("{spinner} {msg}, {elapsed} so far", "running".to_owned()),
+        };
+        if let Ok(style) = ProgressStyle::with_template(template) {
+            bar.set_style(style.progress_chars("━╸─"));
+        }
+        bar.set_message(message);
+        bar.tick();
+    }
+}
+
+/// Starts to watch a run. `chosen_seed` is a seed that nobody asked for.
+pub fn start(quiet: bool, chosen_seed: Option<i64>) -> anyhow::Result<()> {
+    let mut state = console();
+    state.quiet = quiet;
+    state.seed_line =
+        chosen_seed.map(|seed| format!("seed {seed}; repeat this run with --seed {seed}"));
+
+    ctrlc::set_handler(|| {
+        say(&NOW
+            .get()
+            .map_or("interrupted".to_owned(), |now| format!("interrupted at time {now}")));
+        exit(130);
+    })?;
+    if !quiet && std::io::IsTerminal::is_terminal(&std::io::stderr()) {
+        let started = Instant::now();
+        std::thread::spawn(move || {
+            loop {
+                std::thread::sleep(REDRAW);
+                console().draw(started);
+            }
+        });
+    }
+    Ok(())
+}
+
+/// Records the simulation time; NaN when no Timer runs.
+pub fn set_time(now: f64) {
+    NOW.set(now);
+}
+
+/// Records the times between which the current run goes.
+pub fn set_span(from: f64, until: f64) {
+    FROM.set(from);
+    UNTIL.set(until);
+}
+
+/// The simulation time, while a Timer runs.
+pub fn time() -> Option<f64> {
+    NOW.get()
+}
+
+/// The model has set a seed, so the one that was chosen for it would not repeat the run.
+pub fn model_set_seed(seed: i64) {
+    if let Some(line) = &mut console().seed_line {
+        *line = format!("seed {seed}, set by the model");
+    }
+}
+
+/// Clears the bar, so that the model can print.
+pub fn hide_progress() {
+    console().hide_progress();
+}
+
+/// Writes a line to standard error.
+pub fn say(text: &str) {
+    console().say(text);
+}
+
+/// Writes a line to standard error, unless the run is quiet.
+pub fn note(text: &str) {
+    let mut console = console();
+    if !console.quiet {
+        console.say(text);
+    }
+}
+
+/// Ends the process. It does not free the model's memory, which can take longer than the run.
+pub fn exit(mut status: u8) -> ! {
+    let mut console = console();
+    console.hide_progress();
+    if let Err(error) = stdio::flush() {
+        console.say(&format!("error: cannot write the model's output: {error}"));
+        status = status.max(1);
+    }
+    if let Some(line) =
+        console.seed_line.take().filter(|_| status != 2 && (status != 0 || !console.quiet))
+    {
+        console.say(&line);
+    }
+    std::process::exit(status.into())
+}

@@ -1,0 +1,92 @@
+//! The Rust functions that the API calls seldom enough to go through mlua.
+//!
+//! `lua/base/host.lua` gives their types.
+
+use std::cell::RefCell;
+use std::io::IsTerminal;
+use std::rc::Rc;
+
+use mlua::{BString, FromLuaMulti, Function, Lua, LuaSerdeExt, Table};
+
+use super::diagnostic::{Diagnostic, Incident};
+use super::{Program, Settings, bridge, embedded, hint, loader, monitor};
+
+/// The table that `lua/init.lua` receives.
+pub(super) fn table(
+    lua: &Lua,
+    settings: &Settings,
+    program: &Rc<RefCell<Program>>,
+) -> mlua::Result<Table> {
+    let host = lua.create_table()?;
+    host.set("settings", lua.to_value(settings)?)?;
+    host.set("terminal", std::io::stdout().is_terminal())?;
+    host.set("natives", bridge::table(lua)?)?;
+    host.set("module", lua.create_function(|lua, name: String| embedded::module(lua, &name))?)?;
+    host.set("hideProgress", action(lua, |()| monitor::hide_progress())?)?;
+    host.set("seeded", action(lua, monitor::model_set_seed)?)?;
+    host.set("note", action(lua, |text: String| monitor::note(&text))?)?;
+    host.set("exit", action(lua, |status| monitor::exit(status))?)?;
+
+    let closest = |_: &Lua, (word, options): (BString, Vec<BString>)| {
+        let options: Vec<String> = options.iter().map(BString::to_string).collect();
+        Ok(hint::closest(&word.to_string(), options.iter().map(String::as_str)).map(str::to_owned))
+    };
+    host.set("closest", lua.create_function(closest)?)?;
+
+    let known = program.clone();
+    let declare = move |names: Vec<String>| known.borrow_mut().vocabulary.extend(names);
+    host.set("declare", action(lua, declare)?)?;
+
+    let known = program.clone();
+    let warn = move |incident| monitor::say(&Diagnostic::new(incident, &known.borrow()).warning());
+    host.set("warn", action(lua, warn)?)?;
+
+    let known = program.clone();
+    let line = move |_: &Lua, (path, line): (String, usize)| {
+        let known = known.borrow();
+        let lines = known.sources.get(&path).map(|source| source.split(|&byte| byte == b'\n'));
+        Ok(lines.and_then(|mut lines| lines.nth(line.checked_sub(1)?)).map(BString::from))
+    };
+    host.set("sourceLine", lua.create_function(line)?)?;
+
+    let (known, inline) = (program.clone(), settings.inline);
+    let translate = move |lua: &Lua, (source, path): (BString, Option<BString>)| {
+        let translated = loader::translate(&source, inline, &known.borrow().vocabulary);
+        if let Some(path) = path {
+            known.borrow_mut().sources.insert(path.to_string(), source.into());
+        }
+        translation_table(lua, translated)
+    };
+    host.set("translate", lua.create_function(translate)?)?;
+    Ok(host)
+}
+
+/// A function that neither fails nor returns anything.
+fn action<A: FromLuaMulti>(lua: &Lua, act: impl Fn(A) + 'static) -> mlua::Result<Function> {
+    lua.create_function(move |_, arguments| {
+        act(arguments);
+        Ok(())
+    })
+}
+
+fn translation_table(
+    lua: &Lua,
+    translated: Result<loader::Translation, loader::Refusal>,
+) -> mlua::Result<Table> {
+    let table = lua.create_table()?;
+    match translated {
+        Ok(translation) => {
+            table.set("plain", BString::from(translation.plain))?;
+            table.set("inlined", translation.inlined.map(BString::from))?;
+            table.set("wrapped", translation.wrapped)?;
+            table.set("usesPast", translation.uses_past)?;
+            table.set("keepsPast", translation.keeps_past)?;
+        }
+        Err(refusal) => {
+            table.set("line", refusal.line)?;
+            table.set("refusal", refusal.message)?;
+            table.set("plain", refusal.second_opinion.map(BString::from))?;
+        }
+    }
+    Ok(table)
+}
