@@ -1,0 +1,192 @@
+-- An individual that acts, moves, sends messages, breeds and dies.
+
+local check = require("base.check")
+local mail = require("agents.mail")
+local object = require("base.object")
+local placement = require("agents.placement")
+local report = require("base.report")
+local roster = require("agents.roster")
+
+local agent = {}
+
+---An individual with any attributes and functions. Calling it, as in `Animal{legs = 2}`,
+---makes an agent that inherits from it.
+---@class Agent
+---@field id? string
+---@field parent? Society|Environment|false
+---@field cell? Cell The cell that it last entered.
+---@field cells Cell[]
+---@field socialnetworks table<string, SocialNetwork|fun(agent: Agent): SocialNetwork>
+---@field places_ Places
+---@field dead_ boolean
+---@field [any] any
+---@operator call(table): Agent
+Agent_ = object.extend({ type_ = "Agent", dead_ = false, places_ = {} }, require("agents.movement"))
+Agent_.class_ = Agent_
+Agent_.notify = require("base.notify")
+
+---Called once for each agent that a Society makes from this instance.
+function Agent_:init() end
+
+---What the agent does at each of its events. Most models give their own.
+---@param event Event
+function Agent_:execute(event) check.is(1, event, "Event") end
+
+---Receives the messages that have no subject. An agent that gets any must give its own.
+---@param message Message
+function Agent_:on_message(message)
+	local text = "agent '%s' got a message from '%s' but has no function 'on_message'"
+	report.fail(text:format(tostring(self.id), tostring(message.sender.id)))
+end
+
+---Sends a message. With a `delay`, it waits for the `synchronize` of the sender's Society.
+---@type fun(self: Agent, message: Message): any
+Agent_.message = mail.send
+
+---Gives the agent a network, or a function that makes it each time it is needed.
+---@param network SocialNetwork|fun(agent: Agent): SocialNetwork
+---@param name? string Default: `"1"`.
+function Agent_:addSocialNetwork(network, name)
+	check.is(1, network, "SocialNetwork|function")
+	self.socialnetworks[check.maybe(2, name, "string", "1")] = network
+end
+
+---@param name? string Default: `"1"`.
+---@return SocialNetwork?
+function Agent_:getSocialNetwork(name)
+	local network = self.socialnetworks[check.maybe(1, name, "string", "1")]
+	if type(network) == "function" then return (network(self)) end
+	return network
+end
+
+---A network that the agent must have.
+---@param self Agent
+---@param name? string
+---@return SocialNetwork
+function agent.network(self, name)
+	local network = self:getSocialNetwork(name)
+	if network then return network end
+	local help = report.suggest(name, self.socialnetworks)
+		or "call createSocialNetwork() or addSocialNetwork() first"
+	report.fail("the agent has no SocialNetwork" .. (name and " named '" .. name .. "'" or ""), help)
+	return network --[[@as SocialNetwork]]
+end
+
+---Adds an agent to a network, which is made if this agent does not have it yet.
+---@param other Agent
+---@param weight? number Default: 1.
+---@param name? string The network. Default: `"1"`.
+function Agent_:addConnection(other, weight, name)
+	if not self:getSocialNetwork(name) then self:addSocialNetwork(SocialNetwork(), name) end
+	agent.network(self, name):add(other, weight)
+end
+
+---@param other Agent
+---@param name? string The network. Default: `"1"`.
+function Agent_:removeConnection(other, name) agent.network(self, name):remove(other) end
+
+---One of the agent's connections, at random.
+---@param name? string The network. Default: `"1"`.
+---@return Agent
+function Agent_:sample(name) return (agent.network(self, name):sample()) end
+
+---Adds a new agent to this one's Society, in this one's cell.
+---@param attributes? table
+---@return Agent
+function Agent_:reproduce(attributes)
+	local society = self.parent
+	if object.kind(society) ~= "Society" then report.fail("only an agent of a Society can reproduce") end
+	local child = (society --[[@as Society]]):add(attributes ~= nil and check.named(attributes) or nil)
+	if not child.dead_ then placement.inherit(child, self) end
+	return child
+end
+
+---The metatable of the dead. They keep their own attributes, and lose all that they inherited.
+---@param parent? Society
+---@return metatable
+function agent.grave(parent)
+	local remains = {
+		type_ = "<Dead Agent>",
+		dead_ = true,
+		parent = parent or false,
+		execute = function() report.warn("a dead agent cannot execute") end,
+	}
+	local function refuse(_, key)
+		if not object.isPrivate(key) then
+			report.fail("cannot use '" .. tostring(key) .. "' of a dead agent")
+		end
+	end
+	return object.metatable(setmetatable(remains, { __index = refuse }))
+end
+
+Agent_.grave_ = agent.grave()
+
+---Removes the agent from its Society, its cell, and every Group and network.
+function Agent_:die()
+	placement.vacate(self)
+	roster.depart(self, self.parent and self.parent.roster_)
+	setmetatable(self, self.grave_)
+end
+
+---@type Getters
+agent.getters = {
+	socialnetworks = function(self) return rawset(self, "socialnetworks", {}).socialnetworks end,
+	cells = function(self) return self.places_.placement and self:getCells() end,
+}
+
+---The fields that an agent never inherits.
+local PERSONAL = check.set("id parent cell socialnetworks")
+
+---@param key any
+---@return boolean
+function agent.isInherited(key) return not (PERSONAL[key] or object.isPrivate(key)) end
+
+local derive
+
+---@param class table What the agents inherit.
+---@param fallback? table
+---@return metatable
+function agent.metatable(class, fallback)
+	local meta = object.metatable(class, agent.getters, fallback)
+	meta.__call = derive
+	return meta
+end
+
+---@param attributes any
+---@param meta metatable
+---@return Agent
+local function create(attributes, meta)
+	local self = check.table(attributes)
+	check.maybe("id", self.id, "string")
+	self.serial_ = object.serial()
+	return setmetatable(self, meta)
+end
+
+---@param base Agent
+---@param attributes? table
+---@return Agent
+function derive(base, attributes)
+	if base.id then report.fail("an Agent with an 'id' is an individual, so nothing can inherit from it") end
+	if not rawget(base, "heirs_") then
+		local function inherit(_, key)
+			if not agent.isInherited(key) then return Agent_[key] end
+			if rawget(base, key) ~= nil then return rawget(base, key) end
+			return base.class_[key]
+		end
+		local class = setmetatable({ base_ = base }, { __index = inherit })
+		class.class_ = class
+		base.heirs_ = agent.metatable(class)
+	end
+	return create(attributes, base.heirs_)
+end
+
+local meta = agent.metatable(Agent_)
+
+---Makes an agent, on its own or to be the `instance` of a Society.
+---
+---    local sheep = Agent{energy = 10, execute = function(self) self:walk() end}
+---@param attributes? {id?: string, [any]: any}
+---@return Agent
+function Agent(attributes) return create(attributes, meta) end
+
+return agent

@@ -1,0 +1,259 @@
+-- The strategies of `createSocialNetwork`.
+
+local check = require("base.check")
+local layer = require("space.layer")
+local native = require("base.native")
+local network = require("agents.social_network")
+local placement = require("agents.placement")
+local report = require("base.report")
+local stream = require("random.stream")
+
+---@class NetworkOptions
+---@field strategy? "probability"|"quantity"|"function"|"cell"|"neighbor"|"erdos"|"barabasi"|"watts"|"void" Default: inferred from `probability`, `quantity`, `filter` or `neighborhood`.
+---@field name? string Default: `"1"`.
+---@field probability? number Of each link, or, for `"watts"`, of rewiring it.
+---@field quantity? integer Links for each agent, or, for `"erdos"`, in all.
+---@field start? integer How many agents `"barabasi"` starts with.
+---@field filter? fun(agent: Agent, other: Agent): boolean
+---@field symmetric? boolean Whether every link is returned, for `"probability"` and `"quantity"`.
+---@field self? boolean Whether `"cell"` links an agent to itself.
+---@field neighborhood? string For `"neighbor"`. Default: `"1"`.
+---@field placement? string For `"cell"` and `"neighbor"`. Default: `"placement"`.
+---@field inmemory? boolean False makes an agent's network anew whenever it is needed.
+
+---A strategy gives one of three things.
+---@class NetworkStrategy
+---@field keys string
+---@field whole? fun(options: table, size: integer): Handle All the links at once.
+---@field row? fun(options: table, size: integer): (fun(size: integer, position: integer): Handle) One agent's, by position.
+---@field list? fun(options: table, society: Society): (fun(agent: Agent): Agent[]) One agent's.
+
+---@param options table
+---@param most number
+---@param why string
+---@return integer
+local function quantityOf(options, most, why)
+	local quantity = check.integer("quantity", check.required(options, "quantity", "number"), 1)
+	if quantity > most then
+		check.refuse("quantity", "at most " .. math.floor(most) .. ", " .. why, quantity)
+	end
+	return quantity
+end
+
+---@param options table
+---@param society Society
+---@return string
+local function placementOf(options, society)
+	local name = check.maybe("placement", options.placement, "string", "placement")
+	if #society > 0 then
+		placement.currentCell(society:get(1) --[[@as Agent]], name)
+	end
+	return name
+end
+
+---@type table<string, NetworkStrategy>
+local STRATEGIES = {}
+
+STRATEGIES.void = {
+	keys = "",
+	list = function()
+		return function() return {} end
+	end,
+}
+
+STRATEGIES.probability = {
+	keys = "probability inmemory symmetric",
+	row = function(options)
+		local probability =
+			check.positive("probability", check.probability("probability", options.probability))
+		return function(size, position)
+			return native.network_by_probability(stream.main, size, position, probability)
+		end
+	end,
+}
+
+STRATEGIES.quantity = {
+	keys = "quantity inmemory symmetric",
+	row = function(options, agents)
+		local quantity = quantityOf(options, agents - 1, "the number of other agents")
+		return function(size, position)
+			return native.network_by_quantity(stream.main, size, position, quantity)
+		end
+	end,
+}
+
+STRATEGIES["function"] = {
+	keys = "filter inmemory",
+	list = function(options, society)
+		local filter = check.required(options, "filter", "function")
+		return function(agent)
+			local chosen = {}
+			for _, other in ipairs(society.agents) do
+				if filter(agent, other) then chosen[#chosen + 1] = other end
+			end
+			return chosen
+		end
+	end,
+}
+
+STRATEGIES.cell = {
+	keys = "self placement inmemory",
+	list = function(options, society)
+		local withSelf, name =
+			check.maybe("self", options.self, "boolean", false), placementOf(options, society)
+		return function(agent)
+			local chosen = {}
+			for _, other in ipairs(placement.occupants(placement.currentCell(agent, name), name)) do
+				if withSelf or other ~= agent then chosen[#chosen + 1] = other end
+			end
+			return chosen
+		end
+	end,
+}
+
+STRATEGIES.neighbor = {
+	keys = "neighborhood placement inmemory",
+	list = function(options, society)
+		local around, name =
+			check.maybe("neighborhood", options.neighborhood, "string", "1"), placementOf(options, society)
+		if #society > 0 then
+			layer.neighbors(society:get(1):getCell(name) --[[@as Cell]], around)
+		end
+		return function(agent) return placement.around(placement.currentCell(agent, name), around, name) end
+	end,
+}
+
+STRATEGIES.erdos = {
+	keys = "quantity",
+	whole = function(options, size)
+		local possible = math.min(size * (size - 1) / 2, 2 ^ 26)
+		return native.network_erdos(
+			stream.main,
+			size,
+			quantityOf(options, possible, "the links that can be made")
+		)
+	end,
+}
+
+STRATEGIES.barabasi = {
+	keys = "quantity start",
+	whole = function(options, size)
+		local start = check.integer("start", check.required(options, "start", "number"), 1, size - 1)
+		return native.network_barabasi(
+			stream.main,
+			size,
+			start,
+			quantityOf(options, start - 1, "one less than 'start'")
+		)
+	end,
+}
+
+STRATEGIES.watts = {
+	keys = "quantity probability",
+	whole = function(options, size)
+		local quantity = quantityOf(options, (size - 1) / 2, "half the number of other agents")
+		return native.network_watts(
+			stream.main,
+			size,
+			quantity,
+			check.probability("probability", options.probability)
+		)
+	end,
+}
+
+local IMPLIED =
+	{ probability = "probability", quantity = "quantity", filter = "function", neighborhood = "neighbor" }
+
+---@param options table
+---@return string
+local function infer(options)
+	local found
+	for key, strategy in pairs(IMPLIED) do
+		if options[key] ~= nil and found then
+			report.fail("these arguments fit several strategies", "give a 'strategy'")
+		end
+		found = options[key] ~= nil and strategy or found
+	end
+	if not found then
+		check.misspelt(options, check.set("strategy probability quantity filter neighborhood"))
+		check.choose("strategy", nil, STRATEGIES)
+	end
+	return found
+end
+
+---Draws an agent's connections among those who are alive then.
+---@param society Society
+---@param draw fun(size: integer, position: integer): Handle
+---@return fun(agent: Agent): Agent[]
+local function drawOnDemand(society, draw)
+	local positions = setmetatable({}, { __mode = "k" })
+	return function(agent)
+		if not positions[agent] or society:get(positions[agent]) ~= agent then
+			for position, other in ipairs(society.agents) do
+				positions[other] = position
+			end
+		end
+		local row, chosen = draw(#society, positions[agent]), {}
+		for at = 1, native.indices_count(row) do
+			chosen[at] = society:get(native.indices_get(row, at))
+		end
+		return chosen
+	end
+end
+
+---@param size integer
+---@param draw fun(size: integer, position: integer): Handle
+---@param symmetric boolean
+---@return Handle
+local function drawAll(size, draw, symmetric)
+	local links = native.adjacency_new()
+	for position = 1, size do
+		native.network_add_row(links, draw(size, position))
+	end
+	return symmetric and native.network_symmetric(links) or links
+end
+
+---@param agents Agent[]
+---@param links Handle
+---@param name string
+local function share(agents, links, name)
+	for position, agent in ipairs(agents) do
+		local before, chosen = native.adjacency_start(links, position) - 1, {}
+		for at = 1, native.adjacency_start(links, position + 1) - 1 - before do
+			chosen[at] = agents[native.adjacency_target(links, before + at)]
+		end
+		agent.socialnetworks[name] = network.of(chosen)
+	end
+end
+
+---Gives every agent a SocialNetwork, in place of any with the same name.
+---
+---    local people = Society{instance = Agent{}, quantity = 100}
+---    people:createSocialNetwork{strategy = "watts", quantity = 2, probability = 0.1}
+---@param self Society
+---@param options NetworkOptions
+return function(self, options)
+	local strategy =
+		check.choose("strategy", check.named(options).strategy or infer(options or {}), STRATEGIES)
+	if options.inmemory ~= nil and not strategy.keys:find("inmemory") then
+		report.fail("strategy '" .. options.strategy .. "' does not take 'inmemory'")
+	end
+	check.options(options, check.set("strategy name " .. strategy.keys))
+	local name = check.maybe("name", options.name, "string", "1")
+	local inMemory = check.maybe("inmemory", options.inmemory, "boolean", true)
+	local symmetric = check.maybe("symmetric", options.symmetric, "boolean", false)
+	if symmetric and not inMemory then
+		report.fail("a network that is not in memory cannot be 'symmetric'")
+	end
+
+	local agents = table.move(self.agents, 1, #self, 1, {})
+	if strategy.whole then return share(agents, strategy.whole(options, #agents), name) end
+	local draw = strategy.row and strategy.row(options, #agents)
+	if draw and inMemory then return share(agents, drawAll(#agents, draw, symmetric), name) end
+
+	local list = draw and drawOnDemand(self, draw) or strategy.list(options, self)
+	local function make(agent) return network.of(list(agent)) end
+	for _, agent in ipairs(agents) do
+		agent.socialnetworks[name] = inMemory and make(agent) or make
+	end
+end

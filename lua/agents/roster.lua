@@ -1,0 +1,234 @@
+-- The list of agents behind a Society or Group.
+--
+-- A death only goes into a short log. Each list drops its dead when it is next read,
+-- all at once, so dying takes constant time however many lists hold the agent. A list
+-- that is sampled between one death and the next instead keeps an index of the living.
+
+local native = require("base.native")
+local tableNew = require("table.new")
+
+local roster = {}
+
+---@class Roster
+---@field list Agent[] It may still hold agents that have gone.
+---@field seen integer How many departures it has taken into account.
+---@field losses? integer How many of `list` have gone, for a list that is told of each.
+---@field removed? table<Agent, true> Living agents that were taken out of it.
+---@field scans integer How often it has been compacted since the last loop over it.
+---@field index? {positions: table<integer, integer>, living: Handle, listed: integer, holes: integer}
+---@field walk Cursor What the loops over it hold.
+
+---@class Cursor
+---@field list Agent[]
+---@field open integer
+---@field removed table<Agent, true>|false
+
+local LOG_LENGTH = 1024
+local SHORT = 64
+local SCANS_BEFORE_INDEX = 2
+
+---The serial numbers of the latest agents to die or be removed.
+local log = tableNew(LOG_LENGTH, 0)
+
+local departures = 0
+
+---How many agents have died or been removed in the whole run.
+---@return integer
+function roster.departures() return departures end
+
+---Records that an agent has died or been removed.
+---@param agent Agent
+---@param home? Roster|false The one list that is told at once.
+function roster.depart(agent, home)
+	if home and home.losses then home.losses = home.losses + 1 end
+	log[departures % LOG_LENGTH + 1] = agent.serial_
+	departures = departures + 1
+end
+
+---@param self Roster
+---@param list Agent[]
+local function restart(self, list)
+	self.list, self.walk = list, { list = list, open = 0, removed = false }
+	self.index, self.removed = nil, nil
+end
+
+---@param isTold boolean Whether `losses` will be kept up to date.
+---@return Roster
+function roster.new(isTold)
+	local self = { seen = departures, losses = isTold and 0 or nil, scans = 0 }
+	restart(self, {})
+	return self
+end
+
+---Makes a list find out for itself, from now on, which of its agents have gone.
+---@param self Roster
+function roster.recount(self)
+	self.seen, self.losses, self.scans = -LOG_LENGTH - 1, nil, 0
+end
+
+---Puts another list in place, which may hold dead agents.
+---@param self Roster
+---@param list Agent[]
+function roster.replace(self, list)
+	restart(self, list)
+	roster.recount(self)
+end
+
+---Gives the loops that are under way a copy of the list, so that it can change.
+---@param self Roster
+local function shelterWalks(self)
+	local walk, list = self.walk, self.list
+	if walk.open > 0 then
+		walk.list = table.move(list, 1, #list, 1, tableNew(#list, 0))
+		self.walk = { list = list, open = 0, removed = false }
+	end
+end
+
+---@param self Roster
+local function compact(self)
+	shelterWalks(self)
+	local list, removed, kept = self.list, self.removed, 0
+	local count = #list
+	for at = 1, count do
+		local agent = list[at]
+		if not (agent.dead_ or removed and removed[agent]) then
+			kept = kept + 1
+			list[kept] = agent
+		end
+	end
+	for at = count, kept + 1, -1 do
+		list[at] = nil
+	end
+	self.seen, self.losses, self.index, self.removed = departures, self.losses and 0, nil, nil
+	self.walk.removed = false
+end
+
+---The agents, with none that have gone.
+---@param self Roster
+---@return Agent[]
+local function settle(self)
+	if self.losses ~= 0 and (self.seen ~= departures or self.index) then compact(self) end
+	self.scans = 0
+	return self.list
+end
+
+---The agents, as a list that the caller may change.
+---@param self Roster
+---@return Agent[]
+function roster.agents(self)
+	settle(self)
+	shelterWalks(self)
+	self.index = nil
+	return self.list
+end
+
+---Brings the index up to date, unless an agent is listed twice.
+---@param self Roster
+---@return boolean usable
+local function updateIndex(self)
+	local index, list =
+		self.index, --[[@as table]]
+		self.list
+	for position = index.listed + 1, #list do
+		if index.positions[list[position].serial_] then return false end
+		index.positions[list[position].serial_] = position
+		native.tally_push(index.living)
+	end
+	index.listed = #list
+
+	for departure = self.seen, departures - 1 do
+		local serial = log[departure % LOG_LENGTH + 1]
+		local position = index.positions[serial]
+		if position and (list[position].dead_ or self.removed and self.removed[list[position]]) then
+			native.tally_strike(index.living, position)
+			index.positions[serial], index.holes = nil, index.holes + 1
+		end
+	end
+	self.seen = departures
+	return true
+end
+
+---Finds out which agents have gone, and returns how many of them are still in the list.
+---@param self Roster
+---@return integer
+local function countHoles(self)
+	local index = self.index
+	if not index and (self.losses == 0 or self.seen == departures) then return 0 end
+	if
+		index
+		and departures - self.seen <= LOG_LENGTH
+		and updateIndex(self)
+		and 2 * index.holes < #self.list
+	then
+		return index.holes
+	end
+
+	compact(self)
+	self.scans = self.scans + 1
+	if self.scans > SCANS_BEFORE_INDEX and #self.list > SHORT then
+		self.index = { positions = {}, living = native.tally_new(), listed = 0, holes = 0 }
+	end
+	return 0
+end
+
+---@param self Roster
+---@return integer
+function roster.size(self)
+	local gone = self.losses or countHoles(self)
+	return #self.list - gone
+end
+
+---The agent at a position among the living.
+---@param self Roster
+---@param position integer
+---@return Agent?
+function roster.get(self, position)
+	if countHoles(self) == 0 then return self.list[position] end
+	return self.list[native.tally_find(self.index.living, math.min(position, 2 ^ 31 - 1))]
+end
+
+---@param self Roster
+---@param agent Agent
+function roster.append(self, agent)
+	if self.removed and self.removed[agent] then compact(self) end
+	local list = self.list
+	list[#list + 1] = agent
+end
+
+---Takes a living agent out of the list.
+---@param self Roster
+---@param agent Agent
+function roster.remove(self, agent)
+	self.removed = self.removed or {}
+	self.removed[agent], self.walk.removed = true, self.removed
+	roster.depart(agent, self)
+end
+
+---@param walk Cursor
+---@param result any
+---@return boolean
+local function close(walk, result)
+	walk.open = walk.open - 1
+	return result ~= false
+end
+
+---@param walk Cursor
+---@param k integer
+---@return boolean present
+---@return Agent agent
+---@return integer position
+local function agentAt(walk, k)
+	local agent, removed = walk.list[k], walk.removed
+	return not (agent.dead_ or removed and removed[agent]), agent, k
+end
+
+---Opens a loop over the agents that are in the list now, and still are at their turn.
+---@param self Roster
+---@return function, function, any, number, number
+function roster.open(self)
+	local count = #settle(self)
+	self.walk.open = self.walk.open + 1
+	return close, agentAt, self.walk, 1, count
+end
+
+return roster

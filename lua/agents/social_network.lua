@@ -1,0 +1,103 @@
+-- The connections of one agent.
+
+local links = require("base.links")
+local object = require("base.object")
+local order = require("base.order")
+local report = require("base.report")
+local roster = require("agents.roster")
+local sort = require("base.sort")
+
+local network = {}
+
+---Agents with weights, in the string order of their ids. `#network` is their number.
+---@class SocialNetwork: Links
+---@field connections table<string, Agent> By id.
+---@field weights table<string, number> By id.
+---@field count integer
+---@field seen_ integer The departures that had happened when it last held no dead agent.
+---@field sorted_ boolean
+SocialNetwork_ = object.extend({ type_ = "SocialNetwork", unit_ = "agent", holds_ = "Agent" }, links.methods)
+
+---@type fun(self: SocialNetwork, agent: Agent): boolean
+SocialNetwork_.isConnection = links.contains
+
+---@param agent Agent
+---@param weight? number Default: 1.
+function SocialNetwork_:add(agent, weight)
+	if object.kind(agent) == "Agent" and agent.id == nil then
+		report.fail("an agent needs an id to join a SocialNetwork")
+	end
+	links.methods.add(self, agent, weight)
+end
+
+function SocialNetwork_:changed_() self.sorted_ = false end
+
+---@type Agent[]
+local sorting
+
+---@param a integer
+---@param b integer
+---@return boolean
+local function byId(a, b) return order.precedesText(tostring(sorting[a].id), tostring(sorting[b].id)) end
+
+---@param self SocialNetwork
+---@return integer
+local function count(self)
+	if self.seen_ ~= roster.departures() then
+		self.seen_ = roster.departures()
+		local items = self.items_
+		for at = 1, #items do
+			if items[at] and items[at].dead_ then
+				items[at], self.holes_ = false, self.holes_ + 1
+			end
+		end
+	end
+	return #self.items_ - self.holes_
+end
+
+---@return Agent[]
+function SocialNetwork_:settle_()
+	if count(self) < #self.items_ or not self.sorted_ then
+		local positions = links.remaining(self)
+		sorting = self.items_
+		sort(positions, byId)
+		links.keep(self, positions)
+		self.sorted_ = true
+	end
+	return self.items_
+end
+
+---@param value fun(self: SocialNetwork, position: integer): any
+---@return fun(self: SocialNetwork): table
+local function byIds(value)
+	return function(self)
+		local map = {}
+		for position, agent in ipairs(self:settle_()) do
+			map[agent.id] = value(self, position)
+		end
+		return map
+	end
+end
+
+local meta = object.metatable(SocialNetwork_, {
+	count = count,
+	connections = byIds(function(self, position) return self.items_[position] end),
+	weights = byIds(function(self, position) return links.weight(self.weights_, position) end),
+})
+meta.__len = count
+
+---@param agents Agent[] All different and alive.
+---@return SocialNetwork
+function network.of(agents)
+	local self = { items_ = agents, weights_ = 1, holes_ = 0, seen_ = roster.departures(), sorted_ = false }
+	return setmetatable(self, meta)
+end
+
+---Makes an empty SocialNetwork, for `Agent:addSocialNetwork`.
+---
+---    local friends = SocialNetwork()
+---    friends:add(Agent{id = "mary"}, 0.5)
+---@return SocialNetwork
+function SocialNetwork() return network.of({}) end
+
+return network

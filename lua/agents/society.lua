@@ -1,0 +1,188 @@
+-- A population of agents made from one instance.
+
+local agent = require("agents.agent")
+local check = require("base.check")
+local group = require("agents.group")
+local mail = require("agents.mail")
+local object = require("base.object")
+local order = require("base.order")
+local placement = require("agents.placement")
+local report = require("base.report")
+local roster = require("agents.roster")
+local specialize = require("base.specialize")
+local summaries = require("base.summaries")
+
+---Agents, with a summary function for each attribute of the instance. `#society` is their number.
+---@class Society: Agents
+---@field instance Agent What its agents inherit.
+---@field messages Message[] The delayed messages on their way.
+---@field placements table<string, Cells>
+---@field autoincrement integer The id of the next agent.
+---@field mailbox_ Mailbox
+Society_ = object.extend({ type_ = "Society" }, group.shared)
+
+local MAX_AGENTS = 100000000
+local NO_SUMMARY = check.set("id parent cell add notify sample addConnection removeConnection")
+
+---Draws every random attribute, but keeps a value that the model gave.
+---@param newborn Agent
+---@param randoms {name: any, source: Random}[]
+---@param at integer
+local function draw(newborn, randoms, at)
+	local random = randoms[at]
+	if not random then return end
+	local value, given = random.source:sample(), rawget(newborn, random.name)
+	if given == nil then newborn[random.name] = value end
+	return draw(newborn, randoms, at + 1)
+end
+
+---@param self Society
+---@param attributes? table
+---@return Agent
+local function bear(self, attributes)
+	local id, nothing = tostring(self.autoincrement), nil
+	self.autoincrement = self.autoincrement + 1
+	-- The nils reserve room, which saves growing the table when the agent is placed.
+	local newborn = { id = id, serial_ = object.serial(), cell = nothing, cell_ = nothing, seat_ = nothing }
+	if attributes then
+		for key, value in pairs(attributes) do
+			if agent.isInherited(key) then newborn[key] = value end
+		end
+	end
+	setmetatable(newborn, self.heirs_)
+
+	draw(newborn, self.randoms_, 1)
+	newborn:init()
+	group.append(self, newborn)
+	if newborn.dead_ then roster.recount(self.roster_) end
+	return newborn
+end
+
+---Gives summaries for the attributes that `init` gave to the first agent.
+---@param self Society
+---@param first Agent
+local function summarize(self, first)
+	self.summarized_ = true
+	summaries.add(self, first, object.extend(object.extend({}, self.instance), NO_SUMMARY))
+end
+
+---Adds an agent, or makes one from the instance and any further attributes.
+---@param newcomer? Agent|table
+---@return Agent
+function Society_:add(newcomer)
+	if object.kind(check.maybe(1, newcomer, "Agent|table")) ~= "Agent" then
+		local newborn = bear(self, newcomer)
+		if not self.summarized_ then summarize(self, newborn) end
+		return newborn
+	end
+
+	---@cast newcomer Agent
+	if newcomer.parent == self then report.fail("the agent is already in this Society") end
+	-- Its old Society still lists it, but will not be told of its death.
+	if object.kind(newcomer.parent) == "Society" then roster.recount(newcomer.parent.roster_) end
+	newcomer.parent, newcomer.id = self, newcomer.id or tostring(self.autoincrement)
+	self.autoincrement = self.autoincrement + 1
+	group.append(self, newcomer)
+	for name, space in order.pairs(self.placements) do
+		placement.admit(newcomer, name, space)
+	end
+	return newcomer
+end
+
+---@param leaving Agent
+function Society_:release_(leaving)
+	placement.vacate(leaving)
+	leaving.parent = false
+end
+
+---Removes all agents from the Society and from their cells, and starts the ids again.
+function Society_:clear()
+	self:remove(function() return true end)
+	self.autoincrement = 1
+end
+
+---Lets time pass for delayed messages, and delivers those that are then due.
+---@param elapsed? number Default: 1.
+function Society_:synchronize(elapsed)
+	mail.advance(self.mailbox_, check.positive(1, elapsed == nil and 1 or elapsed))
+end
+
+---All that the agents inherit, in one table: one lookup finds any of it.
+---@param model Agent
+---@param class table
+---@return table
+local function flatten(model, class)
+	if model.base_ then flatten(model.base_, class) end
+	for key, value in pairs(model) do
+		if agent.isInherited(key) then class[key] = value end
+	end
+	return class
+end
+
+local CLASS = object.metatable({})
+CLASS.__index = nil
+
+---@param self Society
+---@param model Agent
+local function adopt(self, model)
+	if model.id ~= nil then
+		report.fail("the 'instance' cannot have an 'id', since each agent gets its own")
+	end
+	if model.parent and model.parent.instance ~= model then
+		report.fail("the 'instance' cannot have a 'parent'")
+	end
+
+	local class = flatten(model, object.extend({}, Agent_))
+	object.extend(class, { class_ = class, parent = self, places_ = {}, grave_ = agent.grave(self) })
+	self.heirs_, self.randoms_ = agent.metatable(class, Agent_), {}
+	self.instance = setmetatable(class, CLASS)
+	for _, name in ipairs(order.keys(class)) do
+		if object.kind(class[name]) == "Random" then
+			table.insert(self.randoms_, { name = name, source = class[name] })
+		end
+	end
+	summaries.add(self, class, NO_SUMMARY)
+end
+
+local populatorFor = specialize(function()
+	return function(self, quantity)
+		for _ = 1, quantity do
+			bear(self)
+		end
+	end
+end)
+
+local meta = group.metatable(Society_)
+
+---@class SocietyOptions
+---@field instance Agent The attributes and functions that every agent inherits.
+---@field quantity integer How many agents to start with.
+---@field [string] any Attributes of the Society itself.
+
+---Makes a population. Its agents have the ids "1", "2" and so on.
+---
+---    local herd = Society{instance = Agent{weight = Random{min = 40, max = 60}}, quantity = 100}
+---    print(herd:weight() / #herd)
+---@param options SocietyOptions
+---@return Society
+function Society(options)
+	local self = check.named(options)
+	local model = check.required(self, "instance", "Agent")
+	local quantity = check.integer("quantity", check.required(self, "quantity", "number"), 0, MAX_AGENTS)
+	object.extend(self, {
+		serial_ = object.serial(),
+		roster_ = roster.new(true),
+		mailbox_ = mail.box(),
+		placements = {},
+		autoincrement = 1,
+		summarized_ = false,
+	})
+	self.quantity, self.agents = nil, nil
+
+	adopt(setmetatable(self, meta), model)
+	populatorFor(type(model.init) == "function" and model.init or "none")(self, quantity)
+	if #self > 0 then
+		summarize(self, self:get(1) --[[@as Agent]])
+	end
+	return self
+end

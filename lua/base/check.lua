@@ -1,0 +1,269 @@
+-- Checks of the arguments that a model passes to the API.
+--
+-- An argument is named by its key or its position. Most checks return the value.
+
+local display = require("base.display")
+local object = require("base.object")
+local order = require("base.order")
+local report = require("base.report")
+local session = require("base.session")
+
+local kind, next, type = object.kind, next, type
+
+local check = {}
+
+---@alias ArgumentName string|integer
+
+---@param name ArgumentName
+---@return string
+local function label(name)
+	return type(name) == "number" and "argument #" .. name or "argument '" .. name .. "'"
+end
+
+---The set of the words in a text.
+---@param words string
+---@return table<string, true>
+function check.set(words)
+	local set = {}
+	for word in words:gmatch("[^%s|]+") do
+		set[word] = true
+	end
+	return set
+end
+
+---@type table<string, table<string, true>>
+local unions = setmetatable({}, {
+	__index = function(known, types)
+		known[types] = check.set(types)
+		return known[types]
+	end,
+})
+
+---Fails because of an argument's value.
+---@param name ArgumentName
+---@param expected string
+---@param value any
+---@param help? string
+function check.refuse(name, expected, value, help)
+	if value == nil then
+		report.fail(string.format("%s is missing; it must be %s", label(name), expected), help)
+	end
+	local got = kind(value) == "<Dead Agent>" and "a dead Agent" or display.brief(value)
+	report.fail(string.format("%s must be %s, not %s", label(name), expected, got), help)
+end
+
+---@param types string
+---@return string
+local function oneOfTypes(types)
+	return (types:find("^[AEIOUaeiou]") and "an " or "a ")
+		.. types:gsub("|([^|]*)$", " or %1"):gsub("|", ", ")
+end
+
+---Requires one of some types, written as `"Society|Group"`.
+---@generic T
+---@param name ArgumentName
+---@param value T
+---@param types string
+---@return T
+function check.is(name, value, types)
+	local actual = kind(value)
+	if actual ~= types and not unions[types][actual] then check.refuse(name, oneOfTypes(types), value) end
+	return value
+end
+
+local is = check.is
+
+---Like `check.is`, but nil gives the default.
+---@param name ArgumentName
+---@param value any
+---@param types string
+---@param default? any
+---@return any
+function check.maybe(name, value, types, default)
+	if value == nil then return default end
+	return (is(name, value, types))
+end
+
+---The key of `options` that may be a misspelling of a missing one.
+---@param options table
+---@param key string
+---@param known? table<string, true> Keys that are no misspelling.
+---@return string?
+local function misspelling(options, key, known)
+	for _, given in ipairs(options[key] == nil and order.keys(options) or {}) do
+		if not (known and known[given]) and report.suggest(given, { [key] = true }) then return given end
+	end
+end
+
+---Like `check.is` for an option, which may be missing because it is misspelt.
+---@param options table
+---@param key string
+---@param types string
+---@return any
+function check.required(options, key, types)
+	local given = options[key] == nil and misspelling(options, key)
+	if given then check.refuse(key, oneOfTypes(types), nil, "is '" .. given .. "' a misspelling of it?") end
+	return (is(key, options[key], types))
+end
+
+---Where any name is a valid attribute, warns of those that look like a missing option.
+---@param options table
+---@param keys table<string, true>
+function check.misspelt(options, keys)
+	for _, key in ipairs(order.keys(keys)) do
+		local given = misspelling(options, key, keys)
+		if given then report.warn("unknown argument '" .. given .. "'", "did you mean '" .. key .. "'?") end
+	end
+end
+
+---Requires a number other than NaN and infinity.
+---@param name ArgumentName
+---@param value any
+---@return number
+function check.finite(name, value)
+	if type(value) ~= "number" or value - value ~= 0 then check.refuse(name, "a finite number", value) end
+	return value
+end
+
+---Requires a whole number, within limits if they are given.
+---@param name ArgumentName
+---@param value any
+---@param min? number
+---@param max? number
+---@return integer
+function check.integer(name, value, min, max)
+	if type(value) ~= "number" or value % 1 ~= 0 then check.refuse(name, "a whole number", value) end
+	if min and value < min then check.refuse(name, "at least " .. display.brief(min), value) end
+	if max and value > max then check.refuse(name, "at most " .. display.brief(max), value) end
+	return value
+end
+
+---Requires a number above zero, or from zero if `orZero`.
+---@param name ArgumentName
+---@param value any
+---@param orZero? boolean
+---@return number
+function check.positive(name, value, orZero)
+	if type(value) ~= "number" or not (value > 0 or orZero and value == 0) then
+		check.refuse(name, orZero and "zero or a positive number" or "a positive number", value)
+	end
+	return value
+end
+
+---Requires a number from zero to one.
+---@param name ArgumentName
+---@param value any
+---@return number
+function check.probability(name, value)
+	if type(value) ~= "number" or not (value >= 0 and value <= 1) then
+		check.refuse(name, "a number from 0 to 1", value)
+	end
+	return value
+end
+
+---The keys of a table as a list of literals.
+---@param options table
+---@return string
+function check.list(options)
+	local names = {}
+	for at, key in ipairs(order.keys(options)) do
+		names[at] = display.brief(key)
+	end
+	return table.concat(names, ", ")
+end
+
+---Requires one of the keys of `options`, and returns its entry.
+---@generic T
+---@param name ArgumentName
+---@param value any
+---@param options table<any, T>
+---@return T
+function check.choose(name, value, options)
+	if options[value] == nil then
+		check.refuse(name, "one of " .. check.list(options), value, report.suggest(value, options))
+	end
+	return options[value]
+end
+
+---Requires a plain table; nil counts as an empty one.
+---@param value any
+---@return table
+function check.table(value)
+	if value ~= nil and kind(value) ~= "table" then
+		report.fail(
+			"this takes a table of arguments, not " .. display.brief(value),
+			"write {...} instead of (...)"
+		)
+	end
+	return value or {}
+end
+
+---Requires a table of named arguments; nil counts as an empty one.
+---@param value any
+---@return table
+function check.named(value)
+	local options = check.table(value)
+	if options[1] ~= nil then report.fail("every argument needs a name", "write name = value") end
+	return options
+end
+
+---@param options table
+---@param allowed table<string, any>
+local function warnOfUnknownKeys(options, allowed)
+	for _, key in ipairs(order.keys(options)) do
+		if type(key) ~= "string" then report.fail("every argument needs a name", "write name = value") end
+		if allowed[key] == nil then
+			local help = report.suggest(key, allowed)
+				or next(allowed) and "this takes " .. check.list(allowed)
+			report.warn("unknown argument '" .. key .. "'", help)
+		end
+	end
+end
+
+---Recursive, because a loop here would split the trace of a caller that runs for every event.
+---@param options table
+---@param allowed table<string, any>
+---@param key any
+---@return boolean
+local function areKnown(options, allowed, key)
+	return key == nil or allowed[key] ~= nil and areKnown(options, allowed, (next(options, key)))
+end
+
+---Requires a table of named arguments, and warns of names that are not keys of `allowed`.
+---@param value any
+---@param allowed table<string, any>
+---@return table
+function check.options(value, allowed)
+	local options = check.table(value)
+	if not areKnown(options, allowed, (next(options))) then warnOfUnknownKeys(options, allowed) end
+	return options
+end
+
+---Requires `value` to lie a whole number of steps from `start`, and returns that number.
+---@param name ArgumentName
+---@param value number
+---@param start number
+---@param step number
+---@return integer
+function check.onStep(name, value, start, step)
+	local steps, problem = check.steps(value, start, step)
+	if problem then report.fail(label(name) .. " " .. problem) end
+	return steps
+end
+
+---The number of steps from `start` to `value`, and a complaint if it is not whole.
+---@param value number
+---@param start number
+---@param step number
+---@return integer steps
+---@return string? problem
+function check.steps(value, start, step)
+	local exact = (value - start) / step
+	local steps = math.floor(exact + 0.5)
+	if math.abs(exact - steps) <= session.round then return steps end
+	local below = start + math.floor(exact) * step
+	return steps,
+		string.format("must lie on a step of %s, such as %s or %s, not %s", step, below, below + step, value)
+end
+
+return check

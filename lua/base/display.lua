@@ -1,0 +1,97 @@
+-- Values as text, the same in every process.
+
+local object = require("base.object")
+local order = require("base.order")
+
+local display = {}
+
+local EXACT = 2 ^ 53
+local ROUNDED = 1e14
+
+---A number as Lua 5.3 would write it if it were an integer: with all its digits and no `-0`.
+---Any other value comes back as it is.
+---@param value any
+---@return any
+function display.plain(value)
+	if type(value) ~= "number" then return value end
+	local size = math.abs(value)
+	if size >= ROUNDED and size <= EXACT and value % 1 == 0 then return string.format("%.0f", value) end
+	return value + 0
+end
+
+---@param key any
+---@return string
+local function label(key)
+	if type(key) == "string" and key:find("^[%a_][%w_]*$") then return key end
+	return "[" .. display.brief(key) .. "]"
+end
+
+---A value in a few words: a literal, or else its type.
+---@param value any
+---@return string
+function display.brief(value)
+	local kind = type(value)
+	if kind == "string" then return (string.format("%q", value):gsub("\\\n", "\\n")) end
+	if kind == "number" or kind == "boolean" or kind == "nil" then return tostring(display.plain(value)) end
+	return object.kind(value)
+end
+
+---An object on one line: its type, its size if it has one, and its simple attributes.
+---@param value table
+---@return string
+function display.summary(value)
+	local parts = {}
+	for _, key in ipairs(order.keys(value)) do
+		local field = rawget(value, key)
+		if type(field) ~= "table" and type(field) ~= "function" then
+			parts[#parts + 1] = label(key) .. " = " .. display.brief(field)
+		end
+	end
+	local size = value.unit_ and string.format(" of %d %s%s", #value, value.unit_, #value == 1 and "" or "s")
+	local fields = (parts[1] or not size) and (size and " {" or "{") .. table.concat(parts, ", ") .. "}"
+	return object.kind(value) .. (size or "") .. (fields or "")
+end
+
+---@param value any
+---@param indent string
+---@param open table<table, true> The tables being written, to stop at a cycle.
+---@return string
+local function dump(value, indent, open)
+	if type(value) ~= "table" then
+		return type(value) == "function" and '"function"' or display.brief(value)
+	end
+	if open[value] then return '"<cycle>"' end
+	if next(open) and object.is(value) then return display.brief(tostring(value)) end
+
+	open[value] = true
+	local lines, inner, position = {}, indent .. "    ", 1
+	for _, key in ipairs(order.keys(value)) do
+		local name = key == position and "" or label(key) .. " = "
+		if key == position then position = position + 1 end
+		lines[#lines + 1] = inner .. name .. dump(rawget(value, key), inner, open)
+	end
+	open[value] = nil
+
+	local kind = object.kind(value)
+	local body = lines[1] and "{\n" .. table.concat(lines, ",\n") .. "\n" .. indent .. "}" or "{}"
+	return kind == "table" and body or kind .. body
+end
+
+---A value as Lua source, with one line for each field of a table.
+---@param value any
+---@param indent? string What to put before every line but the first.
+---@return string
+function display.dump(value, indent) return dump(value, indent or "", {}) end
+
+---What `print` shows for a value.
+---@param value any
+---@return string
+function display.text(value)
+	local meta = getmetatable(value)
+	if type(value) == "table" and not (type(meta) == "table" and meta.__tostring) then
+		return display.dump(value)
+	end
+	return tostring(display.plain(value))
+end
+
+return display

@@ -1,0 +1,42 @@
+---@meta
+-- The types of what Rust gives the API, in `src/host/services.rs`.
+
+---@class Settings
+---@field seed integer
+---@field seedWins boolean Whether `seed` replaces the first seed that the model sets.
+---@field rng "default"|"terrame"
+---@field inline boolean
+---@field strict boolean
+---@field quiet boolean
+
+---@class Incident
+---@field message string
+---@field frames {path: string, line: integer}[] The modeller's active lines, innermost first.
+---@field usage? boolean Whether the command line is at fault.
+
+---@class Translation
+---@field plain? string
+---@field inlined? string
+---@field wrapped? boolean Whether the chunk takes the helpers and returns the function.
+---@field usesPast? boolean
+---@field keepsPast? boolean
+---@field refusal? string Why the source cannot run.
+---@field line? integer
+
+---@class Host
+---@field settings Settings
+---@field terminal boolean Whether standard output is a terminal.
+---@field natives table<string, {signature: string, address: lightuserdata, creates: boolean}>
+---@field module fun(name: string): function
+---@field translate fun(source: string, path?: string): Translation
+---@field declare fun(names: string[]) Tells Rust what models can call.
+---@field closest fun(word: string, options: string[]): string?
+---@field sourceLine fun(path: string, line: integer): string?
+---@field warn fun(incident: Incident)
+---@field note fun(text: string)
+---@field seeded fun(seed: integer)
+---@field hideProgress fun()
+---@field exit fun(status: integer)
+local host = {}
+
+return host

@@ -1,0 +1,175 @@
+-- What a Neighborhood and a SocialNetwork share: a list of weighted links.
+--
+-- A removed link leaves `false` in its place, and tidying makes new lists. So a loop
+-- that is under way never sees its list shift, and removing takes constant time.
+
+local check = require("base.check")
+local object = require("base.object")
+local report = require("base.report")
+local selection = require("base.selection")
+
+local links = {}
+
+---One weight for every link, or a weight for each.
+---@alias Weights number|number[]
+
+---@class Links
+---@field items_ any[]
+---@field weights_ Weights
+---@field holes_ integer
+---@field positions_? table<any, integer> Made once the list is too long to search.
+---@field holds_ string The type of what it links to.
+---@field changed_ fun(self: Links) Called before each change.
+---@field settle_ fun(self: Links): any[] Tidies the list, and returns it.
+local Links = {}
+links.methods = Links
+
+local type = type
+
+local SHORT = 12
+
+---@param weights Weights
+---@param position integer
+---@return number
+function links.weight(weights, position)
+	if type(weights) == "number" then return weights end
+	return weights[position]
+end
+
+---@param self Links
+---@param item any
+---@return integer?
+local function find(self, item)
+	local items = self.items_
+	if #items <= SHORT then
+		for position = 1, #items do
+			if items[position] == item then return position end
+		end
+		return nil
+	end
+
+	if not rawget(self, "positions_") then
+		self.positions_ = {}
+		for position, other in ipairs(items) do
+			if other then self.positions_[other] = position end
+		end
+	end
+	return self.positions_[item]
+end
+
+---@param self Links
+---@param item any
+---@return integer
+local function locate(self, item)
+	local position = find(self, check.is(1, item, self.holds_))
+	if not position then report.fail("the " .. self.holds_ .. " is not in this " .. object.kind(self)) end
+	return position --[[@as integer]]
+end
+
+---@param self Links
+---@param position integer
+---@param weight number
+local function store(self, position, weight)
+	local weights = self.weights_
+	if weights == weight then return end
+	if type(weights) == "number" then
+		self.weights_ = {}
+		for at = 1, #self.items_ do
+			self.weights_[at] = weights
+		end
+	end
+	self.weights_[position] = weight
+end
+
+---Keeps only some links, in a new order.
+---@param self Links
+---@param positions integer[]
+function links.keep(self, positions)
+	local items, weights = {}, type(self.weights_) == "table" and {}
+	for at, position in ipairs(positions) do
+		items[at] = self.items_[position]
+		if weights then weights[at] = self.weights_[position] end
+	end
+	self.items_, self.weights_, self.holes_ = items, weights or self.weights_, 0
+	if rawget(self, "positions_") then self.positions_ = nil end
+end
+
+---The positions of the links that have not been removed.
+---@param self Links
+---@return integer[]
+function links.remaining(self)
+	local positions = {}
+	for position, item in ipairs(self.items_) do
+		if item then positions[#positions + 1] = position end
+	end
+	return positions
+end
+
+---Adds a link.
+---@param item any
+---@param weight? number Default: 1.
+function Links:add(item, weight)
+	if find(self, check.is(1, item, self.holds_)) then
+		report.fail("the " .. self.holds_ .. " is already in this " .. object.kind(self))
+	end
+	weight = check.maybe(2, weight, "number", 1)
+	self:changed_()
+	local position = #self.items_ + 1
+	self.items_[position] = item
+	store(self, position, weight)
+	if rawget(self, "positions_") then self.positions_[item] = position end
+end
+
+---Removes a link.
+---@param item any
+---@return boolean? removed
+function Links:remove(item)
+	if type(item) == "table" and item.dead_ then return nil end
+	local position = find(self, check.is(1, item, self.holds_))
+	if not position then
+		return report.warn("cannot remove the " .. self.holds_ .. ": it is not in this " .. object.kind(self))
+	end
+	self:changed_()
+	self.items_[position], self.holes_ = false, self.holes_ + 1
+	if rawget(self, "positions_") then self.positions_[item] = nil end
+	if self.holes_ > SHORT + #self.items_ / 2 then self:settle_() end
+	return true
+end
+
+---Removes all links.
+function Links:clear()
+	self:changed_()
+	links.keep(self, {})
+end
+
+---@param item any
+---@return number
+function Links:getWeight(item) return (links.weight(self.weights_, locate(self, item))) end
+
+---@param item any
+---@param weight number
+---@return true
+function Links:setWeight(item, weight)
+	local position = locate(self, item)
+	check.is(2, weight, "number")
+	self:changed_()
+	store(self, position, weight)
+	return true
+end
+
+---@return boolean
+function Links:isEmpty() return #self == 0 end
+
+---One of the linked objects, at random.
+---@return any
+function Links:sample() return self:settle_()[selection.draw(self)] end
+
+---@param self Links
+---@param item any
+---@return boolean
+function links.contains(self, item)
+	if type(item) == "table" and item.dead_ then return false end
+	return find(self, check.is(1, item, self.holds_)) ~= nil
+end
+
+return links

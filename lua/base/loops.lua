@@ -1,0 +1,139 @@
+-- The protocol behind every `forEach` function.
+--
+-- A loop is described once, by a function that opens it. The plain call and the
+-- `for` loop that `src/host/loader/inline.rs` writes in its place both use that:
+--
+--     close, at, state, first, last, a, b = open(target, name)
+--     present, ... = at(state, k, a, b)     -- for k = first, last
+--     result = close(state, lastResult)
+--
+-- `present` is true for an item, false for one to skip, and nil to end early.
+
+local check = require("base.check")
+local report = require("base.report")
+local specialize = require("base.specialize")
+
+local loops = {}
+
+---@alias Opener fun(target: any, name: any): function, function, any, number, number, any, any
+
+---Loops with at least this many items get compiled code for their own callback.
+local LONG = 32
+
+---Closes a loop that holds nothing. A `forEach` gives false if its callback stopped it.
+---@param _ any
+---@param result any
+---@return boolean
+function loops.close(_, result) return result ~= false end
+
+---Gives the item at `k`, and `k`.
+---@param list any[]
+---@param k integer
+---@return boolean? present
+---@return any item
+---@return integer? position
+function loops.item(list, k)
+	local item = list[k]
+	if item == nil then return nil end
+	return true, item, k
+end
+
+---Opens a loop that gives each item of a list, alone.
+---@param list any[]
+---@return function, function, any, number, number
+function loops.over(list) return loops.close, loops.only, list, 1, #list end
+
+---@param list any[]
+---@param k integer
+---@return boolean present
+---@return any item
+function loops.only(list, k) return true, list[k] end
+
+---@param callback function
+---@param present boolean?
+---@return boolean? present
+---@return any result
+local function visit(callback, present, ...)
+	if present then return true, (callback(...)) end
+	return present
+end
+
+local driverFor = specialize(function()
+	return function(callback, close, at, state, first, last, a, b)
+		for k = first, last do
+			local present, result = visit(callback, at(state, k, a, b))
+			if result == false then return close(state, false) end
+			if present == nil then break end
+		end
+		return close(state)
+	end
+end)
+
+---Stands in for a `forEach` function that another file has replaced after the loader saw its
+---call. The replacement runs as a coroutine, and each call of its callback is a turn of the loop.
+---@param replacement any
+---@return Opener
+local function invert(replacement)
+	return function(...)
+		local arguments = table.pack(...)
+		local finished, outcome = false, nil
+		arguments[arguments.n] = function(...)
+			if finished then
+				report.fail(
+					"a replaced forEach function called its callback too late",
+					"run with --no-inline"
+				)
+			end
+			return coroutine.yield(true, ...)
+		end
+		local resume = coroutine.wrap(function()
+			outcome = replacement(table.unpack(arguments, 1, arguments.n))
+			finished = true
+		end)
+
+		local function close(_, result)
+			if not finished then
+				finished = true
+				resume(result)
+			end
+			return outcome
+		end
+		local function at(_, _, _, _, result) return resume(result) end
+		return close, at, nil, 1, math.huge
+	end
+end
+
+---The opener of each `forEach` function, for inlined code.
+---@type table<function, Opener>
+loops.openers = setmetatable({}, {
+	__index = function(_, replacement) return invert(replacement) end,
+})
+
+---Makes a `forEach` function. It takes a target, perhaps a name, and a callback.
+---@param open Opener
+---@return fun(target: any, name: any, callback?: function): boolean
+function loops.define(open)
+	local driveShort = driverFor(open)
+
+	local function drive(callback, close, at, state, first, last, a, b)
+		local driver = last - first < LONG and driveShort or driverFor(callback)
+		return driver(callback, close, at, state, first, last, a, b)
+	end
+
+	local function forEach(target, name, callback)
+		if type(name) == "function" then return drive(name, open(target, nil)) end
+		if callback == nil then check.refuse(2, "a function", name) end
+		return drive(check.is(3, callback, "function"), open(target, name))
+	end
+
+	loops.openers[forEach] = open
+	return forEach
+end
+
+---Refuses a name in a loop that takes none.
+---@param name any
+function loops.unnamed(name)
+	if name ~= nil then check.refuse(2, "a function", name) end
+end
+
+return loops

@@ -1,0 +1,33 @@
+-- The functions of `src/host/bridge`, called through the FFI.
+--
+-- Indices start at one, and zero means none.
+
+local ffi = require("ffi")
+local host = require("base.host")
+
+---An object of the engine, freed when Lua collects it.
+---@class Handle
+
+ffi.cdef("struct handle;")
+
+local free = ffi.cast(host.natives.free.signature, host.natives.free.address)
+
+---@type table<string, function>
+local native = {}
+
+for name, entry in pairs(host.natives) do
+	local call = ffi.cast(entry.signature, entry.address) --[[@as function]]
+	native[name] = call
+	if entry.creates then
+		native[name] = function(...)
+			local handle = call(...)
+			if handle ~= nil then
+				return (
+					ffi.gc(handle, free --[[@as function]])
+				)
+			end
+		end
+	end
+end
+
+return native

@@ -1,0 +1,80 @@
+-- What all the API's objects share: a type name, private fields and computed attributes.
+
+local object = {}
+
+local byte, type = string.byte, type
+local UNDERSCORE = byte("_")
+
+---TerraME's `type`: the `type_` of an object, else Lua's own name.
+---@param value any
+---@return string
+function object.kind(value)
+	local name = type(value)
+	if name == "table" then return value.type_ or name end
+	return name
+end
+
+---@param key any
+---@return boolean
+function object.isPrivate(key) return type(key) == "string" and byte(key, -1) == UNDERSCORE end
+
+---Whether a table is one of the API's objects.
+---@param value table
+---@return boolean
+function object.is(value)
+	local meta = getmetatable(value)
+	return type(meta) == "table" and meta.object_ == true
+end
+
+local serial = 0
+
+---A number that orders objects by their creation, in every process alike.
+---@param count? integer How many consecutive numbers to reserve.
+---@return integer
+function object.serial(count)
+	local first = serial + 1
+	serial = serial + (count or 1)
+	return first
+end
+
+---@param self table
+---@return string
+local function describe(self) return require("base.display").summary(self) end
+
+---@alias Getters table<any, fun(self: any): any>
+
+---A metatable that looks for a key in `class`, then among the `getters`, then in `fallback`.
+---
+---Getters let an object show attributes, such as `cell.agents`, that it does not store.
+---@param class table
+---@param getters? Getters
+---@param fallback? table
+---@return metatable
+function object.metatable(class, getters, fallback)
+	local meta = { __index = class, __tostring = describe, object_ = true }
+	if getters then
+		local last = fallback or {}
+		meta.__index = function(self, key)
+			local value = class[key]
+			if value ~= nil then return value end
+			local get = getters[key]
+			if get then return get(self) end
+			return last[key]
+		end
+	end
+	return meta
+end
+
+---Copies the fields of `source` into `target`.
+---@generic T: table
+---@param target T
+---@param source table
+---@return T
+function object.extend(target, source)
+	for key, value in pairs(source) do
+		target[key] = value
+	end
+	return target
+end
+
+return object

@@ -1,0 +1,20 @@
+-- What the parts of the API need to know about the run as a whole.
+
+local host = require("base.host")
+
+---@class Session
+---@field folder string The main script's folder, with its separator.
+---@field usesPast boolean Whether any loaded source reads `past`.
+---@field keepsPast boolean Whether the model could tell that `past` tables are reused.
+---@field nilOperand? string The name of the nil that is about to be concatenated.
+---@field beforeRun fun() Called whenever a Timer starts to run.
+local session = {
+	folder = "",
+	usesPast = false,
+	keepsPast = not host.settings.inline,
+	beforeRun = function() end,
+	---Numbers closer than this count as equal in arguments.
+	round = 1e-5,
+}
+
+return session

@@ -1,0 +1,62 @@
+-- Loads the modelling API into a fresh state, and returns what Rust may call.
+--
+-- The API runs in an environment of its own, with Lua's original functions, so a
+-- model that reuses a global name breaks nothing. Each global that the API
+-- defines is also given to the model.
+
+---@type Host
+local host = ...
+
+local private = {}
+for name, value in pairs(_G) do
+	private[name] = value
+	if type(value) == "table" and value ~= _G then
+		private[name] = {}
+		for key, member in pairs(value) do
+			private[name][key] = member
+		end
+	end
+end
+
+---@type table<string, any>
+local modules = {
+	["base.host"] = host,
+	ffi = require("ffi"),
+	["table.new"] = require("table.new"),
+}
+
+---@param name string
+---@return any
+function private.require(name)
+	if modules[name] == nil then modules[name] = private.setfenv(host.module(name), private)() or true end
+	return modules[name]
+end
+
+setmetatable(private, {
+	__newindex = function(_, name, value)
+		rawset(private, name, value)
+		_G[name] = value
+	end,
+})
+
+-- Models branch far more than LuaJIT's defaults allow for, and most of their heap lives long.
+jit.opt.start("maxtrace=20000", "maxside=1000", "maxrecord=20000", "maxirconst=2000")
+jit.opt.start("maxsnap=2000", "sizemcode=512", "maxmcode=65536")
+collectgarbage("setpause", 300)
+
+for _, name in ipairs({
+	"base.elements",
+	"base.utilities",
+	"random.random",
+	"space.cellular_space",
+	"space.loops",
+	"agents.society",
+	"agents.loops",
+	"time.environment",
+	"model.model",
+	"language.globals",
+}) do
+	private.require(name)
+end
+
+return { launch = private.require("model.launch") }

@@ -1,0 +1,110 @@
+-- `load` and its relatives, which pass every source through the loader.
+
+local check = require("base.check")
+local helpers = require("language.helpers")
+local host = require("base.host")
+local session = require("base.session")
+
+local loading = {}
+
+---Compiles Lua 5.3 source. Like `load`, it gives nil and a message on failure.
+---@param source string
+---@param name string A chunk name; that of a file is "@" and its path.
+---@param environment? table
+---@return function? chunk
+---@return string? problem
+function loading.compile(source, name, environment)
+	if source:byte() == 27 then return nil, name:gsub("^[@=]", "") .. ": compiled Lua is not supported" end
+	local translation = host.translate(source, name:match("^@(.*)"))
+	local chunk, problem
+	if translation.plain then
+		chunk, problem = load(translation.plain, name, "t", environment or _G)
+	end
+	if problem then return nil, problem end
+	if translation.refusal or not chunk then
+		return nil,
+			string.format(
+				"%s:%d: %s",
+				name:match("^[@=](.*)") or "[string]",
+				translation.line,
+				translation.refusal
+			)
+	end
+
+	session.usesPast = session.usesPast or translation.usesPast or false
+	session.keepsPast = session.keepsPast or translation.keepsPast or false
+	chunk = translation.inlined and load(translation.inlined, name, "t", environment or _G) or chunk
+	return translation.wrapped and chunk(helpers) or chunk
+end
+
+---@param source string|fun(): string?
+---@param name? string
+---@param mode? string
+---@param environment? table
+---@return function? chunk
+---@return string? problem
+function loading.load(source, name, mode, environment)
+	if type(check.is(1, source, "string|function")) == "function" then
+		local pieces = {}
+		for piece in source do
+			if piece == "" then break end
+			pieces[#pieces + 1] = piece
+		end
+		source = table.concat(pieces)
+	end
+	---@cast source string
+	if mode and not mode:find("t") then return nil, "compiled Lua is not supported" end
+	return loading.compile(source, name or source, environment)
+end
+
+---Reads a file from the working folder, or else from beside the main script.
+---@param path string
+---@return string? source
+---@return string pathOrProblem
+local function read(path)
+	local file, problem = io.open(path, "rb")
+	if not file then
+		path = session.folder .. path
+		file = io.open(path, "rb")
+	end
+	if not file then return nil, "cannot open " .. problem end
+	local source, failure = file:read("*a")
+	file:close()
+	return source, source and path or "cannot read " .. path .. ": " .. failure
+end
+
+---@param path any A string or a File.
+---@param _? string
+---@param environment? table
+---@return function? chunk
+---@return string? problem
+function loading.loadfile(path, _, environment)
+	local source, found = read(tostring(check.is(1, path, "string|File")))
+	if not source then return nil, found end
+	return loading.compile(source, "@" .. found, environment)
+end
+
+---@param path any A string or a File.
+---@return any ...
+function loading.dofile(path)
+	local chunk, problem = loading.loadfile(path)
+	if not chunk then error(problem, 0) end
+	return chunk()
+end
+
+---Finds a module for `require`, beside the main script or on `package.path`.
+---@param name string
+---@return function|string loaderOrProblem
+---@return string? path
+function loading.search(name)
+	local beside = session.folder .. "?.lua;" .. session.folder .. "?/init.lua;"
+	local path, tried = package.searchpath(name, beside .. _G.package.path)
+	if not path then
+		return tried --[[@as string]]
+	end
+	local chunk, problem = loading.loadfile(path)
+	if not chunk then error(problem, 0) end
+	return chunk, path
+end
+
+return loading

@@ -1,0 +1,101 @@
+-- `terrars run`: runs a script, and then its Model if the script itself ran nothing.
+
+local display = require("base.display")
+local loading = require("language.loading")
+local parameters = require("model.parameters")
+local registry = require("model.registry")
+local report = require("base.report")
+local session = require("base.session")
+local stream = require("random.stream")
+
+---Thrown to leave a script whose parameters are only being listed.
+local ENOUGH = {}
+
+---The Models that the command line can mean.
+---@param path string The main script.
+---@param hasRun boolean
+---@return Definition[]
+local function candidates(path, hasRun)
+	local named, found = registry.request.model, {}
+	if registry.configured and not named then return { registry.configured } end
+	for _, definition in ipairs(registry.definitions) do
+		local isOurs = hasRun and definition.values or not hasRun and definition.path == path
+		if named and registry.nameOf(definition) == named or not named and isOurs then
+			found[#found + 1] = definition
+		end
+	end
+	return found
+end
+
+---@param definitions Definition[]
+local function refuseSeveral(definitions)
+	local names = {}
+	for at, definition in ipairs(definitions) do
+		names[at] = registry.nameOf(definition) or "one without a name"
+	end
+	report.usage("the file has several Models: " .. table.concat(names, ", "), "choose one with --model NAME")
+end
+
+---@param definition? Definition
+---@return table
+local function describe(definition)
+	local rows = {}
+	for _, parameter in ipairs(definition and definition.parameters or {}) do
+		---@cast definition Definition
+		local value = (definition.values or {})[parameter.name]
+		if value == nil then value = registry.override(definition, parameter) end
+		if value == nil then value = parameters.default(parameter.declared) end
+		if type(value) ~= "function" then
+			local text = type(value) == "string" and value
+				or value == nil and "(required)"
+				or display.brief(value)
+			rows[#rows + 1] =
+				{ name = parameter.name, value = text, accepts = parameters.accepts(parameter.declared) }
+		end
+	end
+	return { model = definition and registry.nameOf(definition), parameters = rows, seed = stream.seed }
+end
+
+---@param path string
+---@param source string
+---@param request Request
+---@return table outcome
+local function launch(path, source, request)
+	local hasRun = false
+	function session.beforeRun()
+		if not hasRun then registry.verify(registry.definitions) end
+		hasRun = true
+		if request.describe then error(ENOUGH) end
+	end
+
+	local script, problem = loading.compile(source, "@" .. path)
+	if not script then error(problem, 0) end
+	if request.describe then
+		rawset(_G, "print", function() end)
+		local done, incident = xpcall(
+			script,
+			function(thrown) return thrown == ENOUGH or report.incident(thrown) end
+		)
+		if not done and incident ~= true then error(incident) end
+	else
+		script()
+	end
+
+	local definitions = candidates(path, hasRun)
+	local mustChoose = request.describe or not hasRun
+	if #definitions > 1 and mustChoose then refuseSeveral(definitions) end
+	if mustChoose then registry.verify(request.model and registry.definitions or definitions) end
+	if definitions[1] and not hasRun and not request.describe then definitions[1].model:run() end
+	return describe(#definitions == 1 and definitions[1] or nil)
+end
+
+---@param path string
+---@param source string
+---@param request Request
+---@return boolean done
+---@return table outcomeOrIncident
+return function(path, source, request)
+	registry.request, session.folder = request, path:match("^.*[/\\]") or ""
+	local done, result = xpcall(launch, report.incident, path, source, request)
+	return done, type(result) == "table" and result or { message = tostring(result), frames = {} }
+end

@@ -1,0 +1,97 @@
+-- The Models that a run has defined, and what the command line asks of them.
+
+local object = require("base.object")
+local order = require("base.order")
+local parameters = require("model.parameters")
+local report = require("base.report")
+
+---@class Definition
+---@field model table What the modeller calls.
+---@field declarations table
+---@field parameters Parameter[]
+---@field name? string The variable that it was assigned to.
+---@field path? string The file that defined it.
+---@field values? table<string, any> What its latest instance was given, by full name.
+
+---@class Request
+---@field model? string
+---@field set table<string, string> Values as typed, by full name.
+---@field describe boolean
+
+local registry = {
+	---@type Definition[]
+	definitions = {},
+	---@type Request
+	request = { set = {}, describe = false },
+}
+
+---The name of a Model: the variable on the line that defined it, or else a global that holds it.
+---@param definition Definition
+---@return string?
+function registry.nameOf(definition)
+	for _, name in ipairs(definition.name and {} or order.keys(_G)) do
+		if rawequal(rawget(_G, name), definition.model) then definition.name = name end
+	end
+	return definition.name
+end
+
+---@param definition Definition
+---@return boolean
+local function isRequested(definition)
+	return registry.request.model == nil or registry.request.model == registry.nameOf(definition)
+end
+
+local BOOLEANS = { ["true"] = true, ["false"] = false }
+
+---@param text string
+---@param typeName string
+---@return any value The text itself, if it is not of that type.
+local function parse(text, typeName)
+	if typeName == "number" then return tonumber(text) or text end
+	if typeName == "boolean" and BOOLEANS[text:lower()] ~= nil then return BOOLEANS[text:lower()] end
+	return text
+end
+
+---The value that `--set` gives to a parameter, if any.
+---@param definition Definition
+---@param parameter Parameter
+---@return any
+function registry.override(definition, parameter)
+	local text = registry.request.set[parameter.name]
+	if text == nil or not isRequested(definition) then return nil end
+	local value = parse(text, parameters.type(parameter.declared))
+	parameters.check(parameter, value, report.usage)
+	return value
+end
+
+---Refuses a `--model` or `--set` that matches nothing among some Models.
+---@param definitions Definition[]
+function registry.verify(definitions)
+	local request, models, known = registry.request, {}, {}
+	for _, definition in ipairs(definitions) do
+		models[registry.nameOf(definition) or false] = true
+		for _, parameter in ipairs(isRequested(definition) and definition.parameters or {}) do
+			if object.kind(parameter.declared) ~= "function" then known[parameter.name] = true end
+		end
+	end
+
+	if request.model and not models[request.model] then
+		report.usage(
+			"the file has no Model named '" .. request.model .. "'",
+			report.suggest(request.model, models)
+		)
+	end
+	if #definitions == 0 and (request.describe or next(request.set)) then
+		report.usage("the file defines no Model, so it has no parameters")
+	end
+	for _, name in ipairs(order.keys(request.set)) do
+		if not known[name] then
+			report.usage(
+				"the Model has no parameter '" .. name .. "'",
+				report.suggest(name, known) or "--params lists them"
+			)
+		end
+	end
+end
+
+return registry

@@ -1,0 +1,135 @@
+-- The distributions of `Random`: what each takes, and how it draws.
+
+local check = require("base.check")
+local native = require("base.native")
+local order = require("base.order")
+local report = require("base.report")
+local session = require("base.session")
+
+---@class Distribution
+---@field keys? table<string, true> Its arguments, unless any key is one.
+---@field start fun(self: table, options: table) Checks the arguments and keeps them.
+---@field sample fun(self: table): any
+
+---@type table<string, Distribution>
+local distributions = {}
+
+local MAX_CHOICES = 2 ^ 31 - 1
+
+---@param names string
+---@return table<string, true>
+local function keys(names) return check.set("distrib seed " .. names) end
+
+---@param self table
+---@param options table
+local function startRange(self, options)
+	self.min, self.max = check.finite("min", options.min), check.finite("max", options.max)
+	if self.max <= self.min then report.fail("'max' must be greater than 'min'") end
+end
+
+---A distribution whose one or two parameters are positive and default to one.
+---@param draw function
+---@param first string
+---@param second? string
+---@return Distribution
+local function positive(draw, first, second)
+	return {
+		keys = keys(first .. " " .. (second or "")),
+		start = function(self, options)
+			for _, name in ipairs({ first, second }) do
+				self[name] = check.finite(name, check.positive(name, options[name] or 1))
+			end
+		end,
+		sample = function(self)
+			if second then return (draw(self.stream_, self[first], self[second])) end
+			return (draw(self.stream_, self[first]))
+		end,
+	}
+end
+
+distributions.beta = positive(native.random_beta, "alpha", "beta")
+distributions.exponential = positive(native.random_exponential, "lambda")
+distributions.lognormal = positive(native.random_lognormal, "mean", "sd")
+distributions.poisson = positive(native.random_poisson, "lambda")
+distributions.weibull = positive(native.random_weibull, "lambda", "k")
+
+distributions.normal = {
+	keys = keys("mean sd"),
+	start = function(self, options)
+		self.mean = check.finite("mean", options.mean or 1)
+		self.sd = check.finite("sd", check.positive("sd", options.sd or 1, true))
+	end,
+	sample = function(self) return (native.random_normal(self.stream_, self.mean, self.sd)) end,
+}
+
+distributions.bernoulli = {
+	keys = keys("p"),
+	start = function(self, options)
+		self.p, self.gives_ = check.probability("p", options.p), "boolean"
+	end,
+	sample = function(self) return (native.random_bernoulli(self.stream_, self.p)) end,
+}
+
+distributions.continuous = {
+	keys = keys("min max"),
+	start = startRange,
+	sample = function(self) return self.min + native.random_unit(self.stream_) * (self.max - self.min) end,
+}
+
+distributions.step = {
+	keys = keys("min max step"),
+	start = function(self, options)
+		startRange(self, options)
+		self.step = check.positive("step", options.step)
+		self.count_ = check.onStep("max", self.max, self.min, self.step) + 1
+		if self.count_ > MAX_CHOICES then report.fail("'step' is too small: it gives over 2^31 values") end
+	end,
+	sample = function(self)
+		local position = native.random_discrete(self.stream_, self.count_)
+		-- Three steps of 0.1 overshoot 0.3, so the last value is `max` itself.
+		return position == self.count_ and self.max or self.min + self.step * (position - 1)
+	end,
+}
+
+distributions.discrete = {
+	start = function(self, options)
+		local count = #options
+		if count == 0 then report.fail("a discrete distribution needs a list of values") end
+		for key in pairs(options) do
+			if type(key) ~= "number" and key ~= "distrib" and key ~= "seed" then
+				report.fail("a list of values cannot have the named argument '" .. tostring(key) .. "'")
+			end
+		end
+		self.choices_, self.gives_ = table.move(options, 1, count, 1, {}), type(options[1])
+	end,
+	sample = function(self) return self.choices_[native.random_discrete(self.stream_, #self.choices_)] end,
+}
+
+distributions.categorical = {
+	start = function(self, options)
+		local sum = 0
+		self.values, self.sums_ = {}, native.numbers_new()
+		for _, value in ipairs(order.keys(options)) do
+			if value ~= "distrib" and value ~= "seed" then
+				sum = sum + check.positive(tostring(value), options[value], true)
+				table.insert(self.values, value)
+				native.numbers_push(self.sums_, sum)
+			end
+		end
+		if math.abs(sum - 1) >= session.round then
+			report.fail("the probabilities must add up to 1, not " .. sum)
+		end
+		self.gives_ = type(self.values[1])
+	end,
+	sample = function(self) return self.values[native.random_categorical(self.stream_, self.sums_)] end,
+}
+
+distributions.none = {
+	keys = keys(""),
+	start = function() end,
+	sample = function()
+		report.fail("this Random has no distribution to sample", "use number() or integer(), or give it one")
+	end,
+}
+
+return distributions

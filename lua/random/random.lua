@@ -1,0 +1,129 @@
+-- Random numbers.
+
+local check = require("base.check")
+local distributions = require("random.distributions")
+local object = require("base.object")
+local report = require("base.report")
+local stream = require("random.stream")
+
+local integer, maybe, kind = check.integer, check.maybe, object.kind
+local unit, wholeNumber = stream.unit, stream.integer
+
+---A source of random numbers. As an attribute of an instance, it gives each cell or agent a sample.
+---@class Random
+---@field distrib string
+---@field values? any[] The outcomes of a categorical distribution.
+---@field gives_ string The type of its samples.
+Random_ = { type_ = "Random", gives_ = "number" }
+
+---@param self any
+local function checkColon(self)
+	if kind(self) ~= "Random" then report.fail("call this function with a colon, as in random:number()") end
+end
+
+---A whole number from `low` to `high`; from 0 to `low` given one argument; 0 or 1 given none.
+---@param low? integer
+---@param high? integer
+---@return integer
+function Random_:integer(low, high)
+	checkColon(self)
+	if high == nil then
+		local bound = integer(1, low == nil and 1 or low)
+		return (wholeNumber(math.min(bound, 0), math.max(bound, 0)))
+	end
+	if integer(1, low) > integer(2, high) then
+		report.fail("there is no whole number from " .. low .. " to " .. high)
+	end
+	return (
+		wholeNumber(low --[[@as integer]], high)
+	)
+end
+
+---A number between the two bounds; between 0 and the only one; between 0 and 1 given none.
+---@param a? number
+---@param b? number
+---@return number
+function Random_:number(a, b)
+	checkColon(self)
+	a, b = maybe(1, a, "number"), maybe(2, b, "number", 0)
+	if a == nil then return (unit()) end
+	local low = math.min(a, b)
+	return (math.max(a, b) - low) * unit() + low
+end
+
+---@param name ArgumentName
+---@param seed any
+local function reseed(name, seed)
+	if integer(name, seed) == 0 then check.refuse(name, "a whole number other than zero", seed) end
+	stream.reseed(seed)
+end
+
+---Seeds the run's generator.
+---@param seed? integer Default: a number drawn from the generator, so that the run stays repeatable.
+function Random_:reSeed(seed)
+	checkColon(self)
+	reseed(1, seed or stream.index(2 ^ 30))
+end
+
+---A value from the distribution.
+---@return any
+function Random_:sample()
+	checkColon(self)
+	return (distributions[self.distrib].sample(self))
+end
+
+---@param options table
+---@return string
+local function infer(options)
+	if options.p ~= nil then return "bernoulli" end
+	if options.lambda ~= nil then return options.k and "weibull" or "poisson" end
+	if options.mean ~= nil or options.sd ~= nil then return "normal" end
+	if options.min ~= nil and options.max ~= nil then
+		return options.step ~= nil and "step" or "continuous"
+	end
+	if options.alpha or options.beta then return "beta" end
+	if options[1] ~= nil then return "discrete" end
+	local first = next(options)
+	return (first == nil or first == "seed" and next(options, first) == nil) and "none" or "categorical"
+end
+
+local meta = object.metatable(Random_)
+
+---What `Random()` gives. It has no state, and models ask for it inside their loops.
+local plain = setmetatable({ distrib = "none" }, meta)
+
+---@class RandomOptions
+---@field seed? integer Seeds the whole run.
+---@field distrib? "bernoulli"|"beta"|"categorical"|"continuous"|"discrete"|"exponential"|"lognormal"|"none"|"normal"|"poisson"|"step"|"weibull" Default: inferred from the other arguments.
+---@field p? number Bernoulli: the probability of true.
+---@field min? number Continuous and step.
+---@field max? number Continuous and step.
+---@field step? number Step.
+---@field mean? number Normal and lognormal. Default: 1.
+---@field sd? number Normal and lognormal. Default: 1.
+---@field lambda? number Poisson's mean, the exponential's rate or Weibull's scale. Default: 1.
+---@field k? number Weibull's shape. Default: 1.
+---@field alpha? number Beta. Default: 1.
+---@field beta? number Beta. Default: 1.
+---@field [any] any A list of equally likely values, or outcomes with their probabilities.
+
+---Makes a source of random numbers, and seeds the run if `seed` is given.
+---
+---    Random{seed = 42}
+---    local age = Random{min = 0, max = 80, step = 1}
+---    local cover = Random{forest = 0.7, bare = 0.3}
+---    print(age:sample(), cover:sample(), Random():number())
+---@param options? RandomOptions
+---@return Random
+function Random(options)
+	if options == nil then return plain end
+	local name = check.table(options).distrib or infer(options)
+	local distribution = check.choose("distrib", name, distributions)
+	if distribution.keys then check.options(options, distribution.keys) end
+
+	local self = setmetatable({ distrib = name }, meta)
+	distribution.start(self, options)
+	if options.seed ~= nil then reseed("seed", options.seed) end
+	if name ~= "none" then self.stream_ = stream.fork() end
+	return self
+end

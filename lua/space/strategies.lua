@@ -1,0 +1,209 @@
+-- The strategies of `createNeighborhood`.
+
+local check = require("base.check")
+local layer = require("space.layer")
+local native = require("base.native")
+local object = require("base.object")
+local report = require("base.report")
+local specialize = require("base.specialize")
+
+---@class NeighborhoodOptions
+---@field strategy? "moore"|"vonneumann"|"diagonal"|"mxn"|"function"|"coord" Default: `"moore"`.
+---@field name? string Default: `"1"`.
+---@field self? boolean Whether a cell is its own neighbour. Moore, von Neumann and diagonal.
+---@field wrap? boolean Whether opposite edges meet.
+---@field m? integer The odd width of an `"mxn"` window. Default: 3.
+---@field n? integer Its height. Default: `m`.
+---@field filter? fun(cell: Cell, other: Cell): boolean For `"mxn"` and `"function"`.
+---@field weight? fun(cell: Cell, other: Cell): number For `"mxn"` and `"function"`. Default: 1.
+---@field target? CellularSpace Where the neighbours of `"mxn"` and `"coord"` are. It is linked back.
+---@field inmemory? boolean False works the neighbours out again whenever they are needed.
+
+---@class Rule
+---@field stencil? Handle Nil considers every cell.
+---@field shares? boolean Whether the weights of a cell's links add up to one.
+---@field filter? function
+---@field weight? function
+---@field target? CellularSpace
+
+local BOX, CROSS, CORNERS = 0, 1, 2
+
+---@param names string
+---@return table<string, true>
+local function keys(names) return check.set("strategy name inmemory " .. names) end
+
+---@param options table
+---@return boolean
+local function wraps(options) return check.maybe("wrap", options.wrap, "boolean", false) end
+
+---@param shape integer
+---@return {keys: table, rule: fun(options: table): Rule}
+local function adjacent(shape)
+	return {
+		keys = keys("self wrap"),
+		rule = function(options)
+			local centre = check.maybe("self", options.self, "boolean", false)
+			return { stencil = native.stencil_new(shape, 1, 1, centre, wraps(options)), shares = true }
+		end,
+	}
+end
+
+---@param name string
+---@param size any
+---@return integer
+local function reach(name, size)
+	if check.integer(name, size, 1, 2 ^ 30) % 2 == 0 then check.refuse(name, "odd", size) end
+	return (size - 1) / 2
+end
+
+local STRATEGIES = {
+	moore = adjacent(BOX),
+	vonneumann = adjacent(CROSS),
+	diagonal = adjacent(CORNERS),
+	mxn = {
+		keys = keys("m n wrap filter weight target"),
+		rule = function(options)
+			local m = options.m or 3
+			return {
+				stencil = native.stencil_new(
+					BOX,
+					reach("m", m),
+					reach("n", options.n or m),
+					true,
+					wraps(options)
+				),
+				filter = check.maybe("filter", options.filter, "function"),
+				weight = check.maybe("weight", options.weight, "function"),
+				target = check.maybe("target", options.target, "CellularSpace"),
+			}
+		end,
+	},
+	["function"] = {
+		keys = keys("filter weight"),
+		rule = function(options)
+			return {
+				filter = check.required(options, "filter", "function"),
+				weight = check.maybe("weight", options.weight, "function"),
+			}
+		end,
+	},
+	coord = {
+		keys = keys("target"),
+		rule = function(options)
+			local target = check.required(options, "target", "CellularSpace")
+			return { stencil = native.stencil_new(BOX, 0, 0, true, false), target = target }
+		end,
+	},
+}
+
+local function refuseSize() report.fail("a neighborhood cannot have more than 134 million links in all") end
+
+---The links that the rule's stencil gives, before any filter.
+---@param rule Rule
+---@param source Locator
+---@param target Locator
+---@return Handle?
+local function candidatesOf(rule, source, target)
+	return rule.stencil and (native.stencil_connect(rule.stencil, source.grid, target.grid) or refuseSize())
+end
+
+---Applies a rule's filter and weight to the candidates of some rows.
+local refinerFor = specialize(function()
+	return function(rule, candidates, cells, targets, firstRow, lastRow)
+		local filter, weigh = rule.filter, rule.weight
+		local links, weights, count = native.adjacency_new(), weigh and {}, 0
+		for row = firstRow, lastRow do
+			local cell = cells[row]
+			local first = candidates and native.adjacency_start(candidates, row) or 1
+			local last = candidates and native.adjacency_start(candidates, row + 1) - 1 or #targets
+			for link = first, last do
+				local target = candidates and native.adjacency_target(candidates, link) or link
+				if not filter or filter(cell, targets[target]) then
+					count = count + 1
+					if not native.adjacency_push(links, target) then refuseSize() end
+					if weigh then
+						weights[count] = check.maybe("weight", weigh(cell, targets[target]), "number", 1)
+					end
+				end
+			end
+			native.adjacency_end_row(links)
+		end
+		return { rows = lastRow - firstRow + 1, links = links, targets = targets, weights = weights }
+	end
+end)
+
+---@param rule Rule
+---@param candidates Handle?
+---@param source Locator
+---@param target Locator
+---@param row? integer Only this cell.
+---@return Layer
+local function pack(rule, candidates, source, target, row)
+	local packed = { rows = #source.cells, links = candidates, targets = target.cells }
+	if row or rule.filter or rule.weight then
+		local refine = refinerFor(rule.filter or rule.weight or "none")
+		packed = refine(rule, candidates, source.cells, target.cells, row or 1, row or packed.rows)
+	end
+	if not rule.shares then packed.weights = packed.weights or 1 end
+	return packed
+end
+
+---@param rule Rule
+---@param source Locator
+---@param target Locator
+---@param name string
+local function connectOnDemand(rule, source, target, name)
+	local candidates, size
+	for row, cell in ipairs(source.cells) do
+		layer.assign(cell, name, function()
+			if size ~= #target.cells then
+				candidates, size = candidatesOf(rule, source, target), #target.cells
+			end
+			return layer.copy(pack(rule, candidates, source, target, row), 1)
+		end)
+	end
+end
+
+---@param rule Rule
+---@param from CellularSpace|Trajectory
+---@param to CellularSpace|Trajectory
+---@param name string
+---@param inMemory boolean
+local function connect(rule, from, to, name, inMemory)
+	local source, target = from:locator_(), to:locator_()
+	if not inMemory then return connectOnDemand(rule, source, target, name) end
+
+	local packed = pack(rule, candidatesOf(rule, source, target), source, target)
+	if object.kind(from) == "CellularSpace" then
+		packed.site = to.site_
+		from.site_.layers[name] = packed
+	else
+		for row, cell in ipairs(source.cells) do
+			layer.assign(cell, name, layer.copy(packed, row))
+		end
+	end
+end
+
+---Gives every cell a neighbourhood.
+---
+---    local space = CellularSpace{xdim = 10}
+---    space:createNeighborhood{strategy = "vonneumann", wrap = true}
+---@param self CellularSpace|Trajectory
+---@param options? NeighborhoodOptions
+return function(self, options)
+	options = check.named(options)
+	local strategy = check.choose("strategy", options.strategy or "moore", STRATEGIES)
+	local rule = strategy.rule(check.options(options, strategy.keys))
+	local name = check.maybe("name", options.name, "string", "1")
+	local inMemory = check.maybe("inmemory", options.inmemory, "boolean", true)
+	if self.cells[1] and layer.has(self.cells[1], name) then
+		report.fail(
+			"the cells already have a neighborhood named '" .. name .. "'",
+			"give this one another 'name'"
+		)
+	end
+
+	local target = rule.target or self
+	connect(rule, self, target, name, inMemory)
+	if target ~= self then connect(rule, target, self, name, inMemory) end
+end

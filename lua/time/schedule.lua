@@ -1,0 +1,168 @@
+-- Pending events and the clock that they advance.
+--
+-- A Timer has a schedule of its own. While an Environment runs, all its Timers share one.
+
+local display = require("base.display")
+local native = require("base.native")
+local report = require("base.report")
+local session = require("base.session")
+
+local schedule = {}
+
+local pop, release, timeOf = native.queue_pop, native.queue_release, native.queue_time
+local repeatSlot, showTime = native.queue_repeat, native.monitor_time
+
+---The slot of an event that is in no queue.
+local UNQUEUED = 0
+schedule.UNQUEUED = UNQUEUED
+
+---@class Schedule
+---@field queue Handle
+---@field events table<integer, Event|false> By slot.
+---@field now number
+---@field owner Timer What actions get as their second argument.
+
+---@param owner Timer
+---@param now number
+---@return Schedule
+function schedule.new(owner, now) return { queue = native.queue_new(), events = {}, now = now, owner = owner } end
+
+---Fails unless an event can happen at `time`.
+---@param self Schedule
+---@param time any
+function schedule.checkTime(self, time)
+	if type(time) ~= "number" or time - time ~= 0 then
+		report.fail("the time of an Event must be a finite number, not " .. display.brief(time))
+	elseif time < self.now and not native.time_is_due(self.now, time) then
+		report.fail("cannot schedule an Event at time " .. time .. ", since it is already " .. self.now)
+	end
+end
+
+---@param self Schedule
+---@param slot integer
+local function free(self, slot)
+	release(self.queue, slot)
+	self.events[slot] = false
+end
+
+---Takes an event out of its queue, if it is in one.
+---@param event Event
+function schedule.cancel(event)
+	if event.slot_ == UNQUEUED then return end
+	free(event.parent.schedule_, event.slot_)
+	event.slot_ = UNQUEUED
+end
+
+---Queues an event for a Timer, out of any queue that it is in.
+---@param timer Timer
+---@param event Event
+function schedule.add(timer, event)
+	local self = timer.schedule_
+	schedule.cancel(event)
+	local slot = native.queue_push(self.queue, math.max(event.time, self.now), event.priority)
+	self.events[slot] = event
+	event.time, event.slot_, event.parent = timeOf(self.queue, slot), slot, timer
+end
+
+---A Timer's waiting events in firing order. The owner of a schedule has them all.
+---@param timer Timer
+---@return Event[]
+function schedule.pending(timer)
+	local self, events = timer.schedule_, {}
+	local slots = native.queue_in_order(self.queue)
+	for at = 1, native.indices_count(slots) do
+		local event = self.events[native.indices_get(slots, at)] --[[@as Event]]
+		if self.owner == timer or event.parent == timer then events[#events + 1] = event end
+	end
+	return events
+end
+
+---Moves a Timer and its events to another schedule.
+---@param timer Timer
+---@param to Schedule
+function schedule.transfer(timer, to)
+	if timer.schedule_ == to then return end
+	local events = schedule.pending(timer)
+	for _, event in ipairs(events) do
+		schedule.checkTime(to, event.time)
+	end
+	for _, event in ipairs(events) do
+		schedule.cancel(event)
+	end
+	timer.schedule_ = to
+	for _, event in ipairs(events) do
+		schedule.add(timer, event)
+	end
+end
+
+---Queues an event that has just fired for one period later.
+---@param self Schedule
+---@param event Event
+---@param slot integer
+local function again(self, event, slot)
+	local time = repeatSlot(self.queue, slot, event.time, event.period, event.priority)
+	event.slot_ = slot
+	if time > self.now and time < math.huge then
+		event.time = time
+		return
+	end
+
+	schedule.cancel(event)
+	if event.period == math.huge then return end
+	if time == event.time then
+		report.fail("a period of " .. event.period .. " is too small to advance time " .. time)
+	end
+	schedule.checkTime(self, time)
+	event.time = time
+	schedule.add(event.parent, event)
+end
+
+---@param self Schedule
+---@param slot integer
+local function fire(self, slot)
+	local event, now =
+		self.events[slot], --[[@as Event]]
+		timeOf(self.queue, slot)
+	self.now, event.slot_ = now, UNQUEUED
+	showTime(now)
+	local result = event.action(event, self.owner)
+
+	if event.slot_ ~= UNQUEUED then
+		free(self, slot) -- The action has queued its own event again.
+	elseif result == false or event.period == 0 then
+		free(self, slot)
+		event.parent = nil
+	elseif event.parent.schedule_ == self then
+		again(self, event, slot)
+	else
+		free(self, slot) -- The action has moved the Timer to another schedule.
+		event.time = event.time + event.period
+		schedule.add(event.parent, event)
+	end
+end
+
+---The innermost schedule that is running.
+---@type Schedule?
+local running
+
+---Fires the events that are due by `finalTime`. The clock ends there, unless none are left.
+---@param self Schedule
+---@param finalTime number
+function schedule.run(self, finalTime)
+	session.beforeRun()
+	local outer, queue = running, self.queue
+	running = self
+
+	local slot = pop(queue, finalTime)
+	if not outer and slot ~= 0 then native.monitor_span(timeOf(queue, slot), finalTime) end
+	while slot ~= 0 do
+		fire(self, slot)
+		slot = pop(queue, finalTime)
+	end
+
+	if native.queue_pending(queue) > 0 then self.now = math.max(self.now, finalTime) end
+	running = outer
+	showTime(outer and outer.now or 0 / 0)
+end
+
+return schedule
