@@ -1,0 +1,39 @@
+-- The mean age and the work of the traffic model's three methods.
+dofile("../models/traffic.lua")
+
+local say = print
+rawset(_G, "print", function() end)
+
+local function measure(method, cars, runs)
+	local age, squares, updates, everyCar, started = 0, 0, 0, 0, os.clock()
+	for _ = 1, runs do
+		local model = Traffic { method = method, cars = cars }
+		model:run()
+		age, squares = age + model.meanAge / runs, squares + model.meanAge ^ 2 / runs
+		updates = updates + (model.lightUpdates + model.carUpdates) / runs
+		-- As the NetLogo model counts: every event calls every car, even one that has left.
+		everyCar = everyCar + (model.lightUpdates + model.events * cars) / runs
+	end
+	local row = "| %d | %s | %.2f ± %.2f | %.0f | %s | %.2f |"
+	local counted = method == "events" and "" or string.format("%.0f", everyCar)
+	say(
+		row:format(
+			cars,
+			method,
+			age,
+			math.sqrt((squares - age ^ 2) / runs),
+			updates,
+			counted,
+			(os.clock() - started) / runs * 1000
+		)
+	)
+end
+
+say(
+	"| Cars | Method | Mean age | Updates | Updates with departed cars | ms a run |\n|---|---|---|---|---|---|"
+)
+for _, cars in ipairs { 20, 50, 76, 100, 400 } do
+	for _, method in ipairs { "lights", "steps", "events" } do
+		measure(method, cars, cars == 20 and 20000 or 1000)
+	end
+end

@@ -1,0 +1,78 @@
+//! Finding, creating and recording models.
+
+use crate::support::{Folder, run};
+
+#[test]
+fn every_listed_model_runs_by_name_without_a_warning() {
+    let folder = Folder::new();
+    let listing = folder.terrars("models").output();
+    assert!(listing.lines().count() >= 4);
+    for name in listing.lines().filter_map(|line| line.split(' ').next()) {
+        assert_ne!(
+            folder.terrars(&format!("run {name} --strict --seed 1 --out none")).output(),
+            ""
+        );
+    }
+}
+
+#[test]
+fn an_unknown_model_is_a_usage_error_with_a_hint() {
+    Folder::new().terrars("run trafic").says(2, &["did you mean 'traffic'"]);
+}
+
+#[test]
+fn new_writes_a_model_that_runs_and_never_overwrites() {
+    let folder = Folder::new();
+    folder.terrars("new mine").says(0, &["terrars run mine.lua"]);
+    let starter = folder.read("mine.lua");
+    assert!(folder.terrars("run mine.lua --strict").output().starts_with("step 5: "));
+    folder.terrars("new mine.lua --from life").says(2, &["already exists"]);
+    assert_eq!(folder.read("mine.lua"), starter);
+}
+
+#[test]
+fn a_users_copy_wins_over_the_built_in_model() {
+    let folder = Folder::new();
+    folder.terrars("new life --from life").output();
+    folder.write("life.lua", folder.read("life.lua").replace("alive: ", "mine: "));
+    assert!(folder.terrars("run life --set dim=5").output().starts_with("mine: "));
+}
+
+#[test]
+fn files_are_found_beside_the_script() {
+    let folder = Folder::new();
+    folder.write("study/main.lua", "print(require('rules') + dofile('values.lua'))");
+    folder.write("study/rules.lua", "return 9 // 2");
+    folder.write("study/values.lua", "return 1 << 40");
+    assert_eq!(folder.terrars("run study/main.lua").output(), "1099511627780\n");
+}
+
+#[test]
+fn print_shows_tables_and_objects() {
+    let printed = run(
+        "print({1, a = {b = 'x'}}) print(Cell{wet = true}, CellularSpace{xdim = 1}:sample(), nil)",
+        "",
+    );
+    let table = "{\n    1,\n    a = {\n        b = \"x\"\n    }\n}\n";
+    assert_eq!(
+        printed.output(),
+        format!("{table}Cell{{wet = true, x = 0, y = 0}}\tCell{{x = 0, y = 0}}\tnil\n")
+    );
+}
+
+#[test]
+fn out_keeps_a_record_whose_command_repeats_the_run() {
+    let folder = Folder::new();
+    let first = folder.terrars("run traffic --set cars=7 --rng terrame --out study").output();
+    let record: serde_json::Value = serde_json::from_str(&folder.read("study/run.json")).unwrap();
+    assert_eq!((&record["format"], &record["parameters"]["cars"]), (&1.into(), &"7".into()));
+    let command = record["command"].as_str().unwrap().strip_prefix("terrars ").unwrap();
+    assert_eq!(folder.terrars(command).output(), first);
+    folder.terrars("run traffic --out study").says(2, &["not empty"]);
+}
+
+#[test]
+fn os_exit_keeps_output_and_status() {
+    let ran = run("io.write('partial') os.exit(3)", "--seed 1");
+    assert_eq!((ran.status, ran.out.as_str()), (3, "partial"));
+}

@@ -1,0 +1,10 @@
+//! The `terrars` command, as a user runs it.
+
+mod commands;
+mod differential;
+mod errors;
+mod parameters;
+mod seeds;
+mod support;
+#[cfg(unix)]
+mod terminal;

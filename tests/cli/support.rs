@@ -1,0 +1,78 @@
+//! Runs the binary in a scratch folder.
+
+use std::path::PathBuf;
+use std::process::Command;
+
+use tempfile::TempDir;
+
+pub struct Folder(TempDir);
+
+#[derive(Debug, PartialEq, Eq)]
+pub struct Ran {
+    pub status: i32,
+    pub out: String,
+    pub err: String,
+}
+
+impl Folder {
+    pub fn new() -> Self {
+        Self(tempfile::tempdir().unwrap())
+    }
+
+    /// A folder that holds `source` as `model.lua`.
+    pub fn with(source: impl AsRef<[u8]>) -> Self {
+        let folder = Self::new();
+        folder.write("model.lua", source);
+        folder
+    }
+
+    pub fn path(&self, name: &str) -> PathBuf {
+        self.0.path().join(name)
+    }
+
+    pub fn write(&self, name: &str, contents: impl AsRef<[u8]>) {
+        std::fs::create_dir_all(self.path(name).parent().unwrap()).unwrap();
+        std::fs::write(self.path(name), contents).unwrap();
+    }
+
+    pub fn read(&self, name: &str) -> String {
+        std::fs::read_to_string(self.path(name)).unwrap()
+    }
+
+    pub fn command(&self, line: &str) -> Command {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_terrars"));
+        command.args(shlex::split(line).unwrap()).current_dir(self.0.path());
+        command
+    }
+
+    pub fn terrars(&self, line: &str) -> Ran {
+        let output = self.command(line).output().unwrap();
+        let [out, err] = [&output.stdout, &output.stderr]
+            .map(|bytes| String::from_utf8_lossy(bytes).into_owned());
+        Ran { status: output.status.code().expect("killed by a signal"), out, err }
+    }
+}
+
+/// Runs `source` as a model.
+pub fn run(source: &str, flags: &str) -> Ran {
+    Folder::with(source).terrars(&format!("run model.lua {flags}"))
+}
+
+impl Ran {
+    /// The output of a command that must have succeeded.
+    #[track_caller]
+    pub fn output(self) -> String {
+        assert_eq!(self.status, 0, "{}", self.err);
+        self.out
+    }
+
+    /// Asserts the exit status, and some parts of standard error.
+    #[track_caller]
+    pub fn says(&self, status: i32, parts: &[&str]) {
+        assert_eq!(self.status, status, "{}", self.err);
+        for part in parts {
+            assert!(self.err.contains(part), "no {part:?} in:\n{}", self.err);
+        }
+        assert!(!self.err.contains("terrars:") && !self.err.contains("panicked"), "{}", self.err);
+    }
+}

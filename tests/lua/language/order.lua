@@ -1,0 +1,68 @@
+-- The order in which tables are walked.
+
+local t = require("support")
+local test, equal, fails = t.test, t.equal, t.fails
+
+local function keys(map)
+	local list = {}
+	for key in pairs(map) do
+		table.insert(list, key)
+	end
+	return list
+end
+
+test("pairs gives the sequence, then numbers, strings and booleans in order", function()
+	local map = {
+		"a",
+		"b",
+		[0] = 1,
+		[9.5] = 1,
+		[7] = 1,
+		b = 1,
+		B = 1,
+		["10"] = 1,
+		["9"] = 1,
+		[true] = 1,
+		[false] = 1,
+	}
+	equal(keys(map), { 1, 2, 0, 7, 9.5, "B", "10", "9", "b", false, true })
+	equal(t.visits(forEachElement, map), keys(map))
+	equal(t.visits(forEachOrderedElement, { "a", [0] = 1, [-1] = 1, x = 1 }), { -1, 0, 1, "x" })
+end)
+
+test("cells and agents as keys come in the order of their creation", function()
+	local space, society = t.world(5, 20)
+	local set = {}
+	forEachAgent(Group { target = society, random = true }, function(agent) set[agent] = true end)
+	forEachCell(Trajectory { target = space, random = true }, function(cell) set[cell] = true end)
+	equal(keys(set), table.move(society.agents, 1, 20, 26, table.move(space.cells, 1, 25, 1, {})))
+end)
+
+test("a walk may clear keys, and the next walk sees every change", function()
+	local map, seen = { 1, 2, 3, a = 1, b = 1, c = 1, d = 1, e = 1, f = 1 }, {}
+	keys(map)
+	for key in pairs(map) do
+		table.insert(seen, key)
+		map[2], map.b = nil, nil
+	end
+	equal(seen, { 1, 3, "a", "c", "d", "e", "f" })
+	map.a, map.z = nil, 1
+	equal(keys(map), { 1, 3, "c", "d", "e", "f", "z" })
+end)
+
+test("next follows the same order, also in nested walks", function()
+	local map, seen = { "first", z = 1, y = 2, x = 3 }, {}
+	for key in next, map do
+		table.insert(seen, key)
+		for _ in next, map do
+			collectgarbage("step")
+		end
+	end
+	equal({ seen, next({}) == nil, (next(map, "x")) }, { keys(map), true, "y" })
+end)
+
+test("__pairs is honoured, and private fields of objects are not shown", function()
+	equal(keys(setmetatable({}, { __pairs = function() return ipairs { "a", "b" } end })), { 1, 2 })
+	equal(keys(CellularSpace { xdim = 1, instance = Cell { wet = true } }.cells[1]), { "wet", "x", "y" })
+	fails("table expected", pairs, nil)
+end)

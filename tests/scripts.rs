@@ -1,0 +1,49 @@
+//! Runs each script under `tests/lua` as a test, with and without the loader's optimisations.
+
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use libtest_mimic::{Arguments, Failed, Trial};
+
+const ROOT: &str = env!("CARGO_MANIFEST_DIR");
+
+fn entries(folder: &Path) -> Vec<PathBuf> {
+    let mut paths: Vec<_> = folder.read_dir().unwrap().map(|entry| entry.unwrap().path()).collect();
+    paths.sort();
+    paths
+}
+
+fn run(script: &Path, flags: &[&str]) -> Result<(), Failed> {
+    let scratch = tempfile::tempdir()?;
+    let output = Command::new(env!("CARGO_BIN_EXE_terrars"))
+        .arg("run")
+        .arg(script)
+        .args(["--strict", "--out", "none"])
+        .args(flags)
+        .env("LUA_PATH", format!("{ROOT}/tests/lua/?.lua"))
+        .env("PROJECT", ROOT)
+        .current_dir(&scratch)
+        .output()?;
+    let [stdout, stderr] = [output.stdout, output.stderr].map(String::from_utf8);
+    let (stdout, stderr) = (stdout?, stderr?);
+    if output.status.success() && stdout.contains("ok: ") {
+        return Ok(());
+    }
+    Err(format!("{stdout}{stderr}").into())
+}
+
+fn main() {
+    let topics =
+        entries(&Path::new(ROOT).join("tests/lua")).into_iter().filter(|path| path.is_dir());
+    let mut trials = Vec::new();
+    for script in topics.flat_map(|topic| entries(&topic)) {
+        let [topic, name] =
+            [script.parent().unwrap(), &script].map(|path| path.file_stem().unwrap().display());
+        for (suffix, flags) in [("", &[][..]), ("::no_inline", &["--no-inline"])] {
+            let script = script.clone();
+            trials
+                .push(Trial::test(format!("{topic}::{name}{suffix}"), move || run(&script, flags)));
+        }
+    }
+    libtest_mimic::run(&Arguments::from_args(), trials).exit();
+}
