@@ -126,9 +126,7 @@ end
 ---@param self Roster
 ---@return boolean usable
 local function updateIndex(self)
-	local index, list =
-		self.index, --[[@as table]]
-		self.list
+	local index, list = assert(self.index), self.list
 	for position = index.listed + 1, #list do
 		if index.positions[list[position].serial_] then return false end
 		index.positions[list[position].serial_] = position

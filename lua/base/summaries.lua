@@ -97,6 +97,7 @@ local callers = specialize(function()
 	end)
 end)
 
+---@type table<string, function>
 local BY_TYPE = { number = sum, boolean = countTrue, string = countByValue }
 
 ---A summary, whose loop is made when it is first called.
@@ -108,7 +109,6 @@ local function summaryOf(name, example)
 	local make = BY_TYPE[kind == "Random" and example.gives_ or kind]
 	if not make and kind ~= "function" then return nil end
 
-	---@type function?
 	local loop
 	return function(collection, first, second, third)
 		loop = loop or (make or callers(example))(name)

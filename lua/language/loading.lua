@@ -14,7 +14,7 @@ local loading = {}
 ---@return function? chunk
 ---@return string? problem
 function loading.compile(source, name, environment)
-	if source:byte() == 27 then return nil, name:gsub("^[@=]", "") .. ": compiled Lua is not supported" end
+	if source:byte() == 27 then return nil, "compiled Lua is not supported" end
 	local translation = host.translate(source, name:match("^@(.*)"))
 	local chunk, problem
 	if translation.plain then

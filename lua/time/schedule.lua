@@ -120,9 +120,8 @@ end
 ---@param self Schedule
 ---@param slot integer
 local function fire(self, slot)
-	local event, now =
-		self.events[slot], --[[@as Event]]
-		timeOf(self.queue, slot)
+	local event = self.events[slot] --[[@as Event]]
+	local now = timeOf(self.queue, slot)
 	self.now, event.slot_ = now, UNQUEUED
 	showTime(now)
 	local result = event.action(event, self.owner)

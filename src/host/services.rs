@@ -8,7 +8,7 @@ use std::rc::Rc;
 
 use mlua::{BString, FromLuaMulti, Function, Lua, LuaSerdeExt, Table};
 
-use super::diagnostic::{Diagnostic, Incident};
+use super::diagnostic::Diagnostic;
 use super::{Program, Settings, bridge, embedded, hint, loader, monitor};
 
 /// The table that `lua/init.lua` receives.

@@ -7,9 +7,12 @@ use crate::engine::occupancy::{Gathering, Occupancy};
 use crate::engine::placement;
 use crate::engine::random::Generator;
 
-/// Agents and their cells, in turn.
+/// Agents and their cells, in turn. Only the order within a cell matters, and going
+/// cell by cell spares Lua a cache miss for each.
 fn interleave(pairs: Option<Vec<(u32, u32)>>) -> Option<New<Indices>> {
-    Some(New(pairs?.into_iter().flat_map(<[u32; 2]>::from).collect()))
+    let mut pairs = pairs?;
+    pairs.sort_by_key(|&(_, cell)| cell);
+    Some(New(pairs.into_iter().flat_map(<[u32; 2]>::from).collect()))
 }
 
 super::natives! {

@@ -47,7 +47,7 @@ test("closures capture their own turn's parameters, which the callback may assig
 	local getters = {}
 	forEachElement(LIST, function(at, value)
 		getters[at] = function() return value end
-		at, value = 99, value + at
+		at, value = 99, value + at -- luacheck: ignore
 	end)
 	equal({ getters[1](), getters[2](), getters[3]() }, { 11, 22, 33 })
 end)
