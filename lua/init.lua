@@ -28,14 +28,38 @@ local modules = {
 ---@param name string
 ---@return any
 function private.require(name)
-	if modules[name] == nil then modules[name] = private.setfenv(host.module(name), private)() or true end
+	if modules[name] == nil then
+		modules[name] = private.setfenv(host.module(name), private)() or true
+		if modules["model.launch"] then modules["language.vocabulary"](private) end
+	end
 	return modules[name]
 end
 
+---The globals that few models use, by the module that defines them when one is first called.
+local LAZY = {
+	["data.data_frame"] = "DataFrame",
+	["raster.raster"] = "Raster",
+	["system.directory"] = "Directory currentDir isFile isDirectory forEachFile forEachDirectory forEachRecursiveDirectory",
+	["system.file"] = "File",
+	["system.packages"] = "import getPackage packageInfo isLoaded filePath filesByExtension getLuaFile",
+}
+
+local homes, stubs = {}, {}
+for module, names in pairs(LAZY) do
+	for name in names:gmatch("%S+") do
+		homes[name], stubs[name] = module, function(...) return private[name](...) end
+		_G[name] = stubs[name]
+	end
+end
+
 setmetatable(private, {
+	__index = function(_, name)
+		if homes[name] then private.require(homes[name]) end
+		return private.rawget(private, name)
+	end,
 	__newindex = function(_, name, value)
-		rawset(private, name, value)
-		_G[name] = value
+		private.rawset(private, name, value)
+		if private.rawget(private._G, name) == stubs[name] then private.rawset(private._G, name, value) end
 	end,
 })
 
@@ -58,5 +82,7 @@ for _, name in ipairs({
 }) do
 	private.require(name)
 end
+
+private.require("language.vocabulary")(_G)
 
 return { launch = private.require("model.launch") }

@@ -1,8 +1,8 @@
 //! terrars runs simulation models written in Lua with TerraME's objects.
 //!
-//! Each module uses only those listed before it: [`engine`], [`host`], [`cli`].
+//! Each module uses only those listed before it: [`engine`], [`data`], [`host`], [`cli`].
 
 pub mod cli;
+pub mod data;
 pub mod engine;
-pub mod files;
 pub mod host;

@@ -38,9 +38,11 @@ end
 
 ---@param self Society
 ---@param attributes? table
+---@param id? string Default: the next number.
 ---@return Agent
-local function bear(self, attributes)
-	local id, nothing = tostring(self.autoincrement), nil
+local function bear(self, attributes, id)
+	local nothing = nil
+	id = id or tostring(self.autoincrement)
 	self.autoincrement = self.autoincrement + 1
 	-- The nils reserve room, which saves growing the table when the agent is placed.
 	local newborn = { id = id, serial_ = object.serial(), cell = nothing, cell_ = nothing, seat_ = nothing }
@@ -152,11 +154,35 @@ local populatorFor = specialize(function()
 	end
 end)
 
+---@param self Society
+local function populateFromFile(self)
+	local records = require("data.records")
+	local options = require("system.file").readOptions(self)
+	local rows = records.read(
+		object.extend(
+			options,
+			{ file = self.file, as = self.as, missing = self.missing, instance = self.instance }
+		)
+	)
+	self.file = rows.file
+	local highest = 0
+	for row = 1, rows.rows do
+		local attributes = records.row(rows, row)
+		bear(self, attributes, attributes.id and tostring(attributes.id))
+		highest = math.max(highest, math.floor(tonumber(attributes.id) or 0))
+	end
+	-- Newborns must not get an id that the file has used.
+	self.autoincrement = math.max(self.autoincrement, highest + 1)
+end
+
 local meta = group.metatable(Society_)
 
----@class SocietyOptions
+---@class SocietyOptions: ReadOptions
 ---@field instance Agent The attributes and functions that every agent inherits.
----@field quantity integer How many agents to start with.
+---@field quantity? integer How many agents to start with.
+---@field file? File|string Instead, a table or vector file with a row for each agent.
+---@field as? table<string, string> The file's names by the names that agents get.
+---@field missing? number What stands for a missing value.
 ---@field [string] any Attributes of the Society itself.
 
 ---Makes a population. Its agents have the ids "1", "2" and so on.
@@ -168,7 +194,9 @@ local meta = group.metatable(Society_)
 function Society(options)
 	local self = check.named(options)
 	local model = check.required(self, "instance", "Agent")
-	local quantity = check.integer("quantity", check.required(self, "quantity", "number"), 0, MAX_AGENTS)
+	if self.file and self.quantity then report.fail("give 'quantity' or 'file', not both") end
+	local quantity = self.file and 0
+		or check.integer("quantity", check.required(self, "quantity", "number"), 0, MAX_AGENTS)
 	object.extend(self, {
 		serial_ = object.serial(),
 		roster_ = roster.new(true),
@@ -181,6 +209,7 @@ function Society(options)
 
 	adopt(setmetatable(self, meta), model)
 	populatorFor(type(model.init) == "function" and model.init or "none")(self, quantity)
+	if self.file then populateFromFile(self) end
 	if #self > 0 then
 		summarize(self, self:get(1) --[[@as Agent]])
 	end

@@ -7,6 +7,8 @@ local display = {}
 
 local EXACT = 2 ^ 53
 local ROUNDED = 1e14
+local KEYWORDS = " and break do else elseif end false for function goto if in local nil not or repeat return "
+	.. "then true until while "
 
 ---A number as Lua 5.3 would write it if it were an integer: with all its digits and no `-0`.
 ---Any other value comes back as it is.
@@ -22,7 +24,9 @@ end
 ---@param key any
 ---@return string
 local function label(key)
-	if type(key) == "string" and key:find("^[%a_][%w_]*$") then return key end
+	if type(key) == "string" and key:find("^[%a_][%w_]*$") and not KEYWORDS:find(" " .. key .. " ") then
+		return key
+	end
 	return "[" .. display.brief(key) .. "]"
 end
 
@@ -55,8 +59,14 @@ end
 ---@param value any
 ---@param indent string
 ---@param open table<table, true> The tables being written, to stop at a cycle.
+---@param isExact? boolean
 ---@return string
-local function dump(value, indent, open)
+local function dump(value, indent, open, isExact)
+	if isExact and type(value) == "number" and tonumber(tostring(value)) ~= value then
+		return value == value and string.format("%.17g", value) or "0 / 0"
+	elseif isExact and type(value) == "number" and math.abs(value) == math.huge then
+		return value > 0 and "math.huge" or "-math.huge"
+	end
 	if type(value) ~= "table" then
 		return type(value) == "function" and '"function"' or display.brief(value)
 	end
@@ -68,7 +78,7 @@ local function dump(value, indent, open)
 	for _, key in ipairs(order.keys(value)) do
 		local name = key == position and "" or label(key) .. " = "
 		if key == position then position = position + 1 end
-		lines[#lines + 1] = inner .. name .. dump(rawget(value, key), inner, open)
+		lines[#lines + 1] = inner .. name .. dump(rawget(value, key), inner, open, isExact)
 	end
 	open[value] = nil
 
@@ -80,8 +90,9 @@ end
 ---A value as Lua source, with one line for each field of a table.
 ---@param value any
 ---@param indent? string What to put before every line but the first.
+---@param isExact? boolean Whether numbers get all the digits that they need to be read back.
 ---@return string
-function display.dump(value, indent) return dump(value, indent or "", {}) end
+function display.dump(value, indent, isExact) return dump(value, indent or "", {}, isExact) end
 
 ---What `print` shows for a value.
 ---@param value any

@@ -27,6 +27,7 @@
 ---@field settings Settings
 ---@field terminal boolean Whether standard output is a terminal.
 ---@field natives table<string, {signature: string, address: lightuserdata, creates: boolean}>
+---@field services fun(): table<string, function> Each gives true and its results, or false and a message.
 ---@field module fun(name: string): function
 ---@field translate fun(source: string, path?: string): Translation
 ---@field declare fun(names: string[]) Tells Rust what models can call.

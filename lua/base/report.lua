@@ -10,11 +10,12 @@ local MAX_LEVEL = 100
 
 ---The lines of the modeller's files that are running, innermost first.
 ---@param limit integer
+---@param thread? thread One that has failed.
 ---@return {path: string, line: integer}[]
-function report.frames(limit)
+function report.frames(limit, thread)
 	local frames = {}
-	for level = 2, MAX_LEVEL do
-		local info = debug.getinfo(level, "Sl")
+	for level = 0, MAX_LEVEL do
+		local info = debug.getinfo(thread or coroutine.running(), level, "Sl")
 		if not info or #frames == limit then break end
 		if info.source:sub(1, 1) == "@" then
 			frames[#frames + 1] = { path = info.source:sub(2), line = info.currentline }
@@ -77,10 +78,10 @@ function report.suggest(word, options)
 	return meant and "did you mean '" .. meant .. "'?" or nil
 end
 
----Describes an error for Rust. It must run before the stack unwinds.
 ---@param problem any
+---@param thread thread
 ---@return Incident
-function report.incident(problem)
+local function describe(problem, thread)
 	if getmetatable(problem) == Incident then return problem end
 
 	local message = type(problem) == "string" and problem or require("base.display").text(problem)
@@ -88,7 +89,22 @@ function report.incident(problem)
 		message =
 			message:gsub("concatenate a nil value$", "concatenate " .. session.nilOperand .. " (a nil value)")
 	end
-	return setmetatable({ message = message, frames = report.frames(MAX_FRAMES) }, Incident)
+	return setmetatable({ message = message, frames = report.frames(MAX_FRAMES, thread) }, Incident)
+end
+
+---Like `pcall`, but describes an error for Rust. The call runs as a coroutine, whose stack
+---can still be read after it has overflowed.
+---@param action function
+---@return boolean done
+---@return any ... Its results, or an Incident.
+function report.attempt(action, ...)
+	local thread = coroutine.create(action)
+	local results = table.pack(coroutine.resume(thread, ...))
+	if not results[1] then return false, describe(results[2], thread) end
+	if coroutine.status(thread) ~= "dead" then
+		return false, describe("attempt to yield from outside a coroutine", thread)
+	end
+	return table.unpack(results, 1, results.n)
 end
 
 return report

@@ -108,13 +108,3 @@ model.package.loaded.utf8 = model.utf8
 
 local searchers = model.package.searchers
 searchers[2], searchers[3], searchers[4] = loading.search, nil, nil
-
----The names of all that a model can call, for the loader and for spelling hints.
-local names = {}
-for name, value in pairs(model) do
-	names[#names + 1] = name
-	for member in pairs(type(value) == "table" and value ~= model and value or {}) do
-		if type(member) == "string" and not object.isPrivate(member) then names[#names + 1] = member end
-	end
-end
-host.declare(names)

@@ -9,7 +9,7 @@ local session = require("base.session")
 local stream = require("random.stream")
 
 ---Thrown to leave a script whose parameters are only being listed.
-local ENOUGH = {}
+local ENOUGH = "the parameters have been listed"
 
 ---The Models that the command line can mean.
 ---@param path string The main script.
@@ -65,18 +65,15 @@ local function launch(path, source, request)
 	function session.beforeRun()
 		if not hasRun then registry.verify(registry.definitions) end
 		hasRun = true
-		if request.describe then error(ENOUGH) end
+		if request.describe then error(ENOUGH, 0) end
 	end
 
 	local script, problem = loading.compile(source, "@" .. path)
 	if not script then error(problem, 0) end
 	if request.describe then
 		rawset(_G, "print", function() end)
-		local done, incident = xpcall(
-			script,
-			function(thrown) return thrown == ENOUGH or report.incident(thrown) end
-		)
-		if not done and incident ~= true then error(incident) end
+		local done, incident = report.attempt(script)
+		if not done and incident.message ~= ENOUGH then error(incident) end
 	else
 		script()
 	end
@@ -96,6 +93,5 @@ end
 ---@return table outcomeOrIncident
 return function(path, source, request)
 	registry.request, session.folder = request, path:match("^.*[/\\]") or ""
-	local done, result = xpcall(launch, report.incident, path, source, request)
-	return done, type(result) == "table" and result or { message = tostring(result), frames = {} }
+	return report.attempt(launch, path, source, request)
 end

@@ -46,10 +46,15 @@ function parameters.list(declarations, group, list)
 	return list
 end
 
+---Whether a parameter is declared as file patterns, such as `"*.csv;*.shp"`.
+---@param declared any
+---@return boolean
+local function isFilePattern(declared) return type(declared) == "string" and declared:find("^%*%.") ~= nil end
+
 ---@param declared any
 ---@return any
 function parameters.default(declared)
-	if kind(declared) == "Mandatory" then return nil end
+	if kind(declared) == "Mandatory" or isFilePattern(declared) then return nil end
 	if kind(declared) == "Choice" then return declared.default end
 	return declared
 end
@@ -58,6 +63,7 @@ end
 ---@param declared any
 ---@return string
 function parameters.type(declared)
+	if isFilePattern(declared) then return "File" end
 	return kind(declared) == "Mandatory" and declared.value or kind(parameters.default(declared))
 end
 
@@ -83,6 +89,7 @@ end
 ---@param declared any
 ---@return string
 function parameters.accepts(declared)
+	if isFilePattern(declared) then return "a file like " .. declared end
 	if kind(declared) ~= "Choice" then
 		return parameters.type(declared) == "boolean" and "true or false" or "a " .. parameters.type(declared)
 	end
@@ -99,6 +106,13 @@ end
 ---@param value any
 ---@return boolean
 local function fits(declared, value)
+	if isFilePattern(declared) and (kind(value) == "string" or kind(value) == "File") then
+		return (declared:lower() .. ";"):find(
+			"*" .. (tostring(value):lower():match("%.[^./]*$") or "?") .. ";",
+			1,
+			true
+		) ~= nil
+	end
 	if kind(value) ~= parameters.type(declared) then return false end
 	if kind(declared) ~= "Choice" then return true end
 	local options = optionsOf(declared)
@@ -126,6 +140,7 @@ end
 ---@param value any
 ---@return any
 function parameters.resolve(declared, value)
+	if isFilePattern(declared) then return require("system.file").source("file", value) end
 	if hasNames(declared) then return declared.values[value] end
 	return value
 end

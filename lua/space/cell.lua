@@ -19,6 +19,7 @@ local cell = {}
 ---@field y integer
 ---@field past table<string, any> The attributes as they were at the last `synchronize`.
 ---@field parent? CellularSpace
+---@field geom? Geometry
 ---@field agents Agent[]
 ---@field neighborhoods table<string, Neighborhood|function>
 ---@field site_ Site
@@ -36,7 +37,11 @@ function Cell_:on_synchronize() end
 function Cell_:synchronize() past.ofCell(self) end
 
 ---@return string
-function Cell_:getId() return self.id_ or tostring(self.index_) end
+function Cell_:getId()
+	local origin = self.site_.origin
+	-- As in TerraME, the rows of a raster or a vector file count from zero.
+	return self.id_ or tostring(self.index_ - (origin and (origin.shapes or origin.width) and 1 or 0))
+end
 
 ---@param id string
 function Cell_:setId(id)
@@ -44,17 +49,23 @@ function Cell_:setId(id)
 	self.site_.ids = nil
 end
 
----The distance between the two cells' coordinates.
+---The gap between the two cells' shapes, or, without shapes, the distance between their coordinates.
 ---@param other Cell
 ---@return number
 function Cell_:distance(other)
 	check.is(1, other, "Cell")
+	if self.geom and other.geom then return (self.geom:distance(other.geom)) end
 	return math.sqrt((self.x - other.x) ^ 2 + (self.y - other.y) ^ 2)
 end
 
----The area of the cell's geometry.
----@return number?
-function Cell_:area() report.fail("the cell has no geometry, so it has no area") end
+---The area of the cell's shape, in the units of its file.
+---@return number
+function Cell_:area()
+	local origin = self.site_.origin
+	local area = self.geom and self.geom:area() or origin and require("data.geometry").cellArea(origin)
+	if not area then report.fail("the cell has no geometry, so it has no area") end
+	return area --[[@as number]]
+end
 
 ---Gives the cell a neighbourhood, or a function that makes it each time it is needed.
 ---@param neighborhood Neighborhood|fun(cell: Cell): Neighborhood
@@ -101,6 +112,14 @@ end
 
 ---@type Getters
 cell.getters = {
+	geom = function(self)
+		local origin = self.site_.origin
+		local hasShape = origin
+			and origin.shapes
+			and self.parent.geometry ~= false
+			and self.index_ <= origin.rows
+		return hasShape and require("data.geometry").of(origin, self.index_) or nil
+	end,
 	past = function(self) return rawset(self, "past", {}).past end,
 	site_ = function(self) return rawset(self, "site_", site.new({ self })).site_ end,
 	serial_ = function(self) return self.site_.serial + self.index_ end,

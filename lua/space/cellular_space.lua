@@ -76,8 +76,9 @@ function CellularSpace_:get(x, y)
 	return home.ids[x]
 end
 
----Makes the cells anew, as they were at the start.
-function CellularSpace_:load()
+---@param self CellularSpace
+---@return Breed
+local function fillRectangle(self)
 	local width, height = self.xdim, self.ydim
 	local cells = tableNew(width * height, 0)
 	self.site_ = site.new(cells, native.grid_new(width, height))
@@ -89,20 +90,94 @@ function CellularSpace_:load()
 		local x = math.floor((index - 1) / height)
 		cells[index] = make(x, index - 1 - x * height, index)
 	end
+	return breed
+end
+
+---@param self CellularSpace
+---@return Breed
+local function fillFromFile(self)
+	local sheet = require("data.cells").read(self)
+	local home = site.new(tableNew(sheet.rows, 0), native.grid_new(0, 0))
+	self.site_, home.origin, home.isTopDown = home, sheet, sheet.isTopDown
+
+	-- As in TerraME, the bounds of a vector file or a raster include the origin.
+	local bound = (sheet.shapes or sheet.width) and 0 or math.huge
+	local xMin, xMax, yMin, yMax = bound, -bound, bound, -bound
+	local breed = instance.breed(self, self.instance, sheet.names)
+	local make = instance.constructor(breed, sheet)
+	for index = 1, sheet.rows do
+		local x, y = sheet.x[index], sheet.y[index]
+		if not sheet.width and find(home, x, y) then
+			local text = "two rows of '%s' are at (%d, %d)"
+			local complain = sheet.shapes and report.warn or report.fail
+			if not (sheet.shapes and self.overlaps_) then
+				complain(text:format(sheet.file:name(), x, y), "name other attributes with 'xy'")
+			end
+			self.overlaps_ = true
+		end
+		site.append(home, make(x, y, index))
+		if sheet.ids then rawset(home.cells[index], "id_", tostring(sheet.ids[index])) end
+		xMin, xMax, yMin, yMax = math.min(xMin, x), math.max(xMax, x), math.min(yMin, y), math.max(yMax, y)
+	end
+	self.xMin, self.xMax, self.yMin, self.yMax = xMin + 0, xMax + 0, yMin + 0, yMax + 0
+	self.xdim, self.ydim = xMax - xMin + 1, yMax - yMin + 1
+	sheet.columns, sheet.x, sheet.y, sheet.ids = nil, nil, nil, nil
+	return breed
+end
+
+---@param self table
+---@return boolean
+local function hasFile(self)
+	return (self.file or self.directory or self.layer or self.project or self.raster) ~= nil
+end
+
+---Makes the cells anew, as they were at the start.
+function CellularSpace_:load()
+	local breed = (hasFile(self) and fillFromFile or fillRectangle)(self)
+	local cells = self.site_.cells
 	self.cells = table.move(cells, 1, #cells, 1, tableNew(#cells, 0))
 	instance.start(self, breed)
 end
 
+---Reads a neighbourhood from a GAL, GWT or GPM file.
+---@param options {file: File|string, name?: string, check?: boolean}
+function CellularSpace_:loadNeighborhood(options) require("data.weights").intoSpace(self, options) end
+
 local meta = object.metatable(CellularSpace_)
 meta.__len = trajectory.count
 
----@class CellularSpaceOptions
----@field xdim integer The number of columns.
+local SIZE_KEYS = check.set("xdim ydim instance")
+local FILE_KEYS = check.set("file instance missing attrname geometry encoding decimal variable")
+
+---@param self table
+local function checkSize(self)
+	integer("xdim", check.required(self, "xdim", "number"), 1)
+	check.misspelt(self, SIZE_KEYS)
+	self.ydim, self.source = integer("ydim", self.ydim or self.xdim, 1), self.source or "virtual"
+	if self.xdim * self.ydim > site.MAX_CELLS then
+		report.fail(
+			string.format("%d x %d cells are more than the limit of 100 million", self.xdim, self.ydim)
+		)
+	end
+end
+
+---@class CellularSpaceOptions: ReadOptions
+---@field xdim? integer The number of columns of a space without a file.
 ---@field ydim? integer The number of rows. Default: `xdim`.
+---@field file? File|string A `.csv`, `.shp`, `.geojson`, `.tif`, `.asc`, `.nc` or `.pgm` file.
+---@field directory? Directory|string GeoTIFFs of one size, each an attribute.
+---@field project? Project|File|string
+---@field layer? Layer|string
+---@field xy? string[]|fun(row: table): integer, integer The attributes with the coordinates. Default: `col` and `row`, or `x` and `y`.
+---@field zero? "top"|"bottom" `"bottom"` turns the rows over. It is the default for `col` and `row`.
+---@field as? table<string, string> The file's names by the names that cells get.
+---@field missing? number What stands for a missing value.
+---@field attrname? string The name of a raster's one attribute.
+---@field geometry? boolean False leaves `cell.geom` out.
 ---@field instance? Cell The attributes and functions that every cell starts with.
 ---@field [string] any Attributes of the space itself.
 
----Makes a rectangle of cells from (0, 0), listed by x, then y.
+---Makes the cells of a file, or a rectangle of cells from (0, 0), listed by x, then y.
 ---
 ---    local forest = CellularSpace{xdim = 50, instance = Cell{cover = Random{tree = 0.6, bare = 0.4}}}
 ---    print(forest:cover().tree)
@@ -110,13 +185,12 @@ meta.__len = trajectory.count
 ---@return CellularSpace
 function CellularSpace(options)
 	local self = check.named(options)
-	integer("xdim", check.required(self, "xdim", "number"), 1)
-	check.misspelt(self, check.set("xdim ydim instance"))
-	self.ydim = integer("ydim", self.ydim or self.xdim, 1)
-	if self.xdim * self.ydim > site.MAX_CELLS then
-		report.fail(
-			string.format("%d x %d cells are more than the limit of 100 million", self.xdim, self.ydim)
-		)
+	if hasFile(self) then
+		if self.xdim or self.ydim then report.fail("give 'xdim' or a file, not both") end
+		check.misspelt(self, FILE_KEYS)
+		check.maybe("geometry", self.geometry, "boolean")
+	else
+		checkSize(self)
 	end
 	check.maybe("instance", self.instance, "Cell")
 

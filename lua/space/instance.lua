@@ -19,25 +19,35 @@ local instance = {}
 ---@field meta metatable
 ---@field names any[] The attributes that each cell stores.
 ---@field values any[] Their first values.
----@field randoms {name: any, source: Random}[]
+---@field randoms {name: any, source: Random, fillsGaps?: boolean}[]
 
 ---@param space CellularSpace
 ---@param model Cell? The instance.
+---@param data? string[] The attributes that a file gives. The instance only fills their gaps.
 ---@return Breed
-function instance.breed(space, model)
+function instance.breed(space, model, data)
 	if model and (model.instanceOf_ or space) ~= space then
 		report.fail("this Cell is already the instance of another CellularSpace", "make a Cell for each")
 	end
 	local class = object.extend({ parent = space, site_ = space.site_ }, Cell_)
 	local breed = { names = {}, values = {}, randoms = {} }
+	local isData = {}
+	for _, name in ipairs(data or {}) do
+		isData[name] = true
+		site.note(space.site_, name)
+	end
 	for _, name in ipairs(order.keys(model or {})) do
 		local value = rawget(model --[[@as Cell]], name)
 		if type(value) == "function" or class[name] ~= nil and name ~= "parent" then class[name] = value end
 		if type(value) ~= "function" and not site.BUILT_IN[name] then
 			local isRandom = object.kind(value) == "Random"
-			if isRandom then table.insert(breed.randoms, { name = name, source = value }) end
-			table.insert(breed.names, name)
-			table.insert(breed.values, not isRandom and value)
+			if isRandom then
+				table.insert(breed.randoms, { name = name, source = value, fillsGaps = isData[name] })
+			end
+			if not isData[name] then
+				table.insert(breed.names, name)
+				table.insert(breed.values, not isRandom and value)
+			end
 			site.note(space.site_, name)
 		end
 	end
@@ -54,20 +64,24 @@ function instance.breed(space, model)
 end
 
 local CONSTRUCTOR = [[
-local setmetatable, meta, names, values, nothing = ...
+local setmetatable, meta, names, values, columns, nothing = ...
 return function(x, y, index) return setmetatable({x = x, y = y, index_ = index, %s}, meta) end]]
 
 ---A function that makes a cell with all its fields in one step.
 ---@param breed Breed
+---@param data? Columns
 ---@return fun(x: integer, y: integer, index: integer): Cell
-function instance.constructor(breed)
+function instance.constructor(breed, data)
 	local fields = { session.usesPast and "past = nothing" or nil }
 	for at, name in ipairs(breed.names) do
 		local key = type(name) == "string" and string.format("%q", name) or "names[" .. at .. "]"
 		fields[#fields + 1] = string.format("[%s] = values[%d]", key, at)
 	end
+	for at, name in ipairs(data and data.names or {}) do
+		fields[#fields + 1] = string.format("[%q] = columns[%d][index]", name, at)
+	end
 	local chunk = assert(load(CONSTRUCTOR:format(table.concat(fields, ", ")), "=terrars:cell"))
-	return chunk(setmetatable, breed.meta, breed.names, breed.values)
+	return chunk(setmetatable, breed.meta, breed.names, breed.values, data and data.columns)
 end
 
 local starterFor = specialize(function()
@@ -80,12 +94,13 @@ local starterFor = specialize(function()
 end)
 
 ---@param target Cell
----@param randoms {name: any, source: Random}[]
+---@param randoms {name: any, source: Random, fillsGaps?: boolean}[]
 ---@param at integer
 function instance.draw(target, randoms, at)
 	local random = randoms[at]
 	if not random then return end
-	target[random.name] = random.source:sample()
+	local value = random.source:sample()
+	if not random.fillsGaps or rawget(target, random.name) == nil then target[random.name] = value end
 	return instance.draw(target, randoms, at + 1)
 end
 
@@ -96,12 +111,19 @@ local NO_SUMMARY = check.set("x y id")
 ---@param breed Breed
 function instance.start(space, breed)
 	local model = space.instance
-	if not model then return end
-	starterFor(type(model.init) == "function" and model.init or "none")(space.cells, breed.randoms)
+	if model then
+		starterFor(type(model.init) == "function" and model.init or "none")(space.cells, breed.randoms)
+	end
 	if rawget(space, "summarized_") then return end
 	space.summarized_ = true
-	summaries.add(space, model, NO_SUMMARY)
-	summaries.add(space, space.cells[1] or {}, object.extend(object.extend({}, model), NO_SUMMARY))
+	summaries.add(space, model or {}, NO_SUMMARY)
+
+	-- A file's columns were not named with this space in mind, so a clash is no mistake.
+	local skipped = object.extend(object.extend({}, model or {}), NO_SUMMARY)
+	for _, name in ipairs(space.site_.origin and space.site_.origin.names or {}) do
+		skipped[name] = skipped[name] or space[name]
+	end
+	summaries.add(space, space.cells[1], skipped)
 end
 
 return instance

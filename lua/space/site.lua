@@ -28,6 +28,8 @@ site.BUILT_IN = { x = true, y = true, past = true, parent = true, geom = true }
 ---@field noted table<any, true>
 ---@field filledBy? Copier What made the `past` of every cell, while that is known.
 ---@field ids? table<string, Cell>
+---@field origin? Origin The file that its cells came from.
+---@field isTopDown? boolean Whether y grows downwards in pictures.
 
 ---@param cells Cell[]
 ---@param grid? Handle

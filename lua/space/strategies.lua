@@ -8,7 +8,8 @@ local report = require("base.report")
 local specialize = require("base.specialize")
 
 ---@class NeighborhoodOptions
----@field strategy? "moore"|"vonneumann"|"diagonal"|"mxn"|"function"|"coord" Default: `"moore"`.
+---@field strategy? "moore"|"vonneumann"|"diagonal"|"mxn"|"function"|"coord"|"borders" Default: `"moore"`, or `"borders"` for shapes without columns and rows.
+---@field corners? boolean Whether, for `"borders"`, one shared point is enough. Default: true.
 ---@field name? string Default: `"1"`.
 ---@field self? boolean Whether a cell is its own neighbour. Moore, von Neumann and diagonal.
 ---@field wrap? boolean Whether opposite edges meet.
@@ -21,6 +22,7 @@ local specialize = require("base.specialize")
 
 ---@class Rule
 ---@field stencil? Handle Nil considers every cell.
+---@field corners? boolean Set if the candidates are the cells whose shapes touch.
 ---@field shares? boolean Whether the weights of a cell's links add up to one.
 ---@field filter? function
 ---@field weight? function
@@ -87,6 +89,12 @@ local STRATEGIES = {
 			}
 		end,
 	},
+	borders = {
+		keys = keys("corners"),
+		rule = function(options)
+			return { corners = check.maybe("corners", options.corners, "boolean", true), shares = true }
+		end,
+	},
 	coord = {
 		keys = keys("target"),
 		rule = function(options)
@@ -104,6 +112,7 @@ local function refuseSize() report.fail("a neighborhood cannot have more than 13
 ---@param target Locator
 ---@return Handle?
 local function candidatesOf(rule, source, target)
+	if rule.corners ~= nil then return require("data.geometry").borders(source, rule.corners) end
 	return rule.stencil and (native.stencil_connect(rule.stencil, source.grid, target.grid) or refuseSize())
 end
 
@@ -192,8 +201,17 @@ end
 ---@param options? NeighborhoodOptions
 return function(self, options)
 	options = check.named(options)
-	local strategy = check.choose("strategy", options.strategy or "moore", STRATEGIES)
+	local origin = self.cells[1] and self.cells[1].site_.origin
+	local isScattered = origin and origin.isScattered
+	local strategy =
+		check.choose("strategy", options.strategy or isScattered and "borders" or "moore", STRATEGIES)
 	local rule = strategy.rule(check.options(options, strategy.keys))
+	if isScattered and rule.stencil then
+		report.fail(
+			"the file gives these cells no columns and rows",
+			"use strategy = \"borders\", or give the space an 'xy'"
+		)
+	end
 	local name = check.maybe("name", options.name, "string", "1")
 	local inMemory = check.maybe("inmemory", options.inmemory, "boolean", true)
 	if self.cells[1] and layer.has(self.cells[1], name) then

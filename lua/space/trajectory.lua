@@ -40,6 +40,11 @@ function Cells:sample() return self.cells[selection.draw(self)] end
 ---@return table<any, Trajectory>
 function Cells:split(by) return (selection.split(self, by, Trajectory)) end
 
+---Writes attributes to a `.csv`, `.shp`, `.geojson`, `.tif` or `.asc` file, or to a new layer.
+---@param target File|string
+---@param names? string|string[] Attributes, or functions of the cell. Default: all simple attributes.
+function Cells:save(target, names) require("data.saving").save(self, target, names) end
+
 local BOUNDS = check.set("xmin xmax ymin ymax")
 
 ---The cells inside a rectangle, its borders included.

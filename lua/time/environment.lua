@@ -109,6 +109,10 @@ function Environment_:run(finalTime)
 	if finalTime < math.huge then shared.now = math.max(shared.now, finalTime) end
 end
 
+---Reads a GPM file that links the cells of one of its spaces to those of another.
+---@param options {file: File|string, name?: string, bidirect?: boolean}
+function Environment_:loadNeighborhood(options) require("data.weights").intoEnvironment(self, options) end
+
 local meta = object.metatable(Environment_)
 
 ---Makes an Environment of spaces, agents, Timers, instances of Models and other Environments.

@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use anyhow::{Result, ensure};
 
 use super::{Usage, models};
-use crate::files::Staged;
+use crate::data::atomic::Staged;
 use crate::host::embedded::Model;
 use crate::host::monitor;
 

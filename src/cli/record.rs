@@ -6,7 +6,7 @@ use std::path::Path;
 use anyhow::Result;
 use serde::Serialize;
 
-use crate::files;
+use crate::data::atomic;
 use crate::host::{Outcome, Request, Rng, Settings};
 
 /// The version of this file's layout.
@@ -55,7 +55,7 @@ impl<'a> Record<'a> {
     }
 
     pub fn write(&self, folder: &Path) -> Result<()> {
-        files::write(
+        atomic::write(
             &folder.join("run.json"),
             format!("{}\n", serde_json::to_string_pretty(self)?).as_bytes(),
         )

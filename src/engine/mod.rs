@@ -4,6 +4,7 @@
 //! attributes stay in Lua.
 
 pub mod adjacency;
+pub mod borders;
 pub mod distribution;
 pub mod grid;
 pub mod neighborhood;
@@ -12,6 +13,7 @@ pub mod occupancy;
 pub mod placement;
 pub mod queue;
 pub mod random;
+pub mod raster;
 pub mod tally;
 pub mod time;
 

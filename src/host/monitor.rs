@@ -45,10 +45,17 @@ struct Console {
     last_output: Option<Instant>,
     /// The line that tells how to repeat a run that was given no seed.
     seed_line: Option<String>,
+    /// What must be dropped although the process ends without unwinding.
+    leftovers: Vec<Box<dyn Send>>,
 }
 
-static CONSOLE: Mutex<Console> =
-    Mutex::new(Console { quiet: false, bar: None, last_output: None, seed_line: None });
+static CONSOLE: Mutex<Console> = Mutex::new(Console {
+    quiet: false,
+    bar: None,
+    last_output: None,
+    seed_line: None,
+    leftovers: Vec::new(),
+});
 
 fn console() -> std::sync::MutexGuard<'static, Console> {
     CONSOLE.lock().unwrap_or_else(std::sync::PoisonError::into_inner)
@@ -160,6 +167,11 @@ pub fn note(text: &str) {
     }
 }
 
+/// Keeps something, such as a temporary folder, until the process ends in any way.
+pub fn drop_at_exit(leftover: impl Send + 'static) {
+    console().leftovers.push(Box::new(leftover));
+}
+
 /// Ends the process. It does not free the model's memory, which can take longer than the run.
 pub fn exit(mut status: u8) -> ! {
     let mut console = console();
@@ -173,5 +185,6 @@ pub fn exit(mut status: u8) -> ! {
     {
         console.say(&line);
     }
+    console.leftovers.clear();
     std::process::exit(status.into())
 }

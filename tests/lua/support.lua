@@ -78,6 +78,19 @@ function support.printed(action)
 	return lines
 end
 
+-- Writes a file in the scratch folder, and returns its name.
+function support.file(name, contents)
+	local handle = assert(io.open(name, "wb"))
+	handle:write(contents)
+	handle:close()
+	return name
+end
+
+function support.contents(name)
+	local handle = assert(io.open(name, "rb"))
+	return handle:read("a"), handle:close()
+end
+
 function support.model(name) dofile(os.getenv("PROJECT") .. "/models/" .. name .. ".lua") end
 
 return support

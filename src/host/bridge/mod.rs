@@ -7,6 +7,7 @@
 #![allow(unsafe_code)]
 
 mod convert;
+pub mod exchange;
 mod lists;
 mod networks;
 mod placement;
@@ -76,6 +77,7 @@ pub(super) fn new_state() -> Lua {
 pub(super) fn table(lua: &Lua) -> mlua::Result<Table> {
     let table = lua.create_table()?;
     let topics = [
+        exchange::NATIVES,
         lists::NATIVES,
         networks::NATIVES,
         placement::NATIVES,

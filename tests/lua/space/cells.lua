@@ -133,14 +133,11 @@ test("a Trajectory can be built, filtered, cloned, shuffled and cleared", functi
 	fails("empty", path.sample, path)
 
 	local shuffled = Trajectory { target = space, random = true }
-	equal(
-		{
-			#shuffled,
-			table.concat(t.visits(forEachCell, shuffled, t.point))
-				== table.concat(t.visits(forEachCell, space, t.point)),
-		},
-		{ 25, false }
-	)
+	equal({
+		#shuffled,
+		table.concat(t.visits(forEachCell, shuffled, t.point))
+			== table.concat(t.visits(forEachCell, space, t.point)),
+	}, { 25, false })
 end)
 
 test("forEachCellPair and forEachAttribute", function()

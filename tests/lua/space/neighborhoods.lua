@@ -60,14 +60,11 @@ test("a target links two spaces both ways", function()
 	land:createNeighborhood { strategy = "coord", target = sky }
 	land:createNeighborhood { strategy = "mxn", target = sky, name = "wide" }
 	equal({ land:get(1, 1):sample(), sky:get(1, 1):sample() }, { sky:get(1, 1), land:get(1, 1) })
-	equal(
-		{
-			#land:get(2, 2):getNeighborhood(),
-			#land:get(2, 2):getNeighborhood("wide"),
-			#sky:get(1, 1):getNeighborhood("wide"),
-		},
-		{ 0, 1, 9 }
-	)
+	equal({
+		#land:get(2, 2):getNeighborhood(),
+		#land:get(2, 2):getNeighborhood("wide"),
+		#sky:get(1, 1):getNeighborhood("wide"),
+	}, { 0, 1, 9 })
 end)
 
 test("a Trajectory's neighbours are its own cells", function()

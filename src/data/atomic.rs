@@ -63,3 +63,39 @@ pub fn write(path: &Path, contents: &[u8]) -> Result<()> {
 fn cannot_write(path: &Path) -> String {
     format!("cannot write '{}'", path.display())
 }
+
+/// Files that belong together, such as those of a Shapefile. None is replaced until all are written.
+#[derive(Default)]
+pub struct Batch {
+    files: Vec<Staged>,
+    stale: Vec<PathBuf>,
+}
+
+impl Batch {
+    pub fn add(
+        &mut self,
+        path: &Path,
+        write: impl FnOnce(&mut BufWriter<&File>) -> Result<()>,
+    ) -> Result<()> {
+        anyhow::ensure!(!path.is_dir(), "'{}' is a folder", path.display());
+        self.files.push(Staged::new(path, write)?);
+        Ok(())
+    }
+
+    /// Writes a small file, or, without `text`, removes an old one that would now mislead.
+    pub fn add_text(&mut self, path: PathBuf, text: Option<&str>) -> Result<()> {
+        let Some(text) = text else {
+            self.stale.push(path);
+            return Ok(());
+        };
+        self.add(&path, |file| Ok(file.write_all(text.as_bytes())?))
+    }
+
+    pub fn commit(self) -> Result<()> {
+        self.files.into_iter().try_for_each(Staged::commit)?;
+        for path in self.stale.iter().filter(|path| path.exists()) {
+            fs::remove_file(path).with_context(|| cannot_write(path))?;
+        }
+        Ok(())
+    }
+}

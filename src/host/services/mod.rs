@@ -2,11 +2,15 @@
 //!
 //! `lua/base/host.lua` gives their types.
 
+mod files;
+mod rasters;
+mod tables;
+
 use std::cell::RefCell;
 use std::io::IsTerminal;
 use std::rc::Rc;
 
-use mlua::{BString, FromLuaMulti, Function, Lua, LuaSerdeExt, Table};
+use mlua::{BString, FromLuaMulti, Function, IntoLuaMulti, Lua, LuaSerdeExt, Table};
 
 use super::diagnostic::Diagnostic;
 use super::{Program, Settings, bridge, embedded, hint, loader, monitor};
@@ -26,6 +30,8 @@ pub(super) fn table(
     host.set("seeded", action(lua, monitor::model_set_seed)?)?;
     host.set("note", action(lua, |text: String| monitor::note(&text))?)?;
     host.set("exit", action(lua, |status| monitor::exit(status))?)?;
+
+    host.set("services", lua.create_function(|lua, ()| Services::all(lua))?)?;
 
     let closest = |_: &Lua, (word, options): (BString, Vec<BString>)| {
         let options: Vec<String> = options.iter().map(BString::to_string).collect();
@@ -59,6 +65,37 @@ pub(super) fn table(
     };
     host.set("translate", lua.create_function(translate)?)?;
     Ok(host)
+}
+
+/// Functions that can fail. Each gives true and its results, or false and a message.
+struct Services<'a> {
+    lua: &'a Lua,
+    table: Table,
+}
+
+impl Services<'_> {
+    fn all(lua: &Lua) -> mlua::Result<Table> {
+        let services = Services { lua, table: lua.create_table()? };
+        [files::add, rasters::add, tables::add].iter().try_for_each(|add| add(&services))?;
+        Ok(services.table)
+    }
+
+    fn add<A: FromLuaMulti, R: IntoLuaMulti>(
+        &self,
+        name: &str,
+        serve: impl Fn(&Lua, A) -> anyhow::Result<R> + 'static,
+    ) -> mlua::Result<()> {
+        let function = self.lua.create_function(move |lua, arguments: mlua::MultiValue| {
+            let result = A::from_lua_multi(arguments, lua)
+                .map_err(Into::into)
+                .and_then(|arguments| serve(lua, arguments));
+            match result {
+                Ok(results) => (true, results).into_lua_multi(lua),
+                Err(error) => (false, format!("{error:#}")).into_lua_multi(lua),
+            }
+        })?;
+        self.table.set(name, function)
+    }
 }
 
 /// A function that neither fails nor returns anything.

@@ -1,0 +1,276 @@
+-- A table of named columns and numbered rows.
+
+local check = require("base.check")
+local display = require("base.display")
+local file = require("system.file")
+local loading = require("language.loading")
+local object = require("base.object")
+local order = require("base.order")
+local report = require("base.report")
+local service = require("base.service")
+
+local dataFrame = {}
+
+---A table as Rust reads and writes it. Its columns may have gaps.
+---@class Columns
+---@field rows integer
+---@field names string[]
+---@field columns any[][]
+
+---`frame[2000]` is a row and `frame.demand` a column; both can be changed. `#frame` counts rows.
+---@class DataFrame
+---@field data_ table<string, table<number, any>>
+---@field rows_ table<number, true>
+---@field count_ integer
+---@field last_? number The greatest row.
+---@field step_ number
+---@field instance_ table What rows inherit.
+---@field [any] any
+local DataFrame_ = { type_ = "DataFrame" }
+
+---@param self DataFrame
+---@param row number
+local function noteRow(self, row)
+	if self.rows_[row] then return end
+	self.rows_[row], self.count_ = true, self.count_ + 1
+	rawset(self, "last_", math.max(row, self.last_ or row))
+end
+
+---@param self DataFrame
+---@param row number
+---@param name string
+---@param value any
+local function store(self, row, name, value)
+	self.data_[check.is("column", name, "string")] = self.data_[name] or {}
+	self.data_[name][check.finite("row", row)] = value
+	noteRow(self, row)
+end
+
+---Adds a row, or changes one.
+---@param values table<string, any>
+---@param row? number Default: one step after the last.
+function DataFrame_:add(values, row)
+	if type(values) ~= "table" then check.refuse(1, "a table", values) end
+	row = row or self.last_ and self.last_ + self.step_ or 1
+	noteRow(self, check.finite(2, row))
+	for name, value in order.pairs(values) do
+		if name ~= "parent" and type(value) ~= "function" then store(self, row, name, value) end
+	end
+end
+
+---Removes a row. Where rows are numbered from one without gaps, the later ones move up.
+---@param row number
+function DataFrame_:remove(row)
+	if not self.rows_[row] then check.refuse(1, "one of the rows", row) end
+	local last = self.last_ == self.count_ and #self.rows_ == self.count_ and self.count_ or row
+	for _, column in pairs(self.data_) do
+		if last > row then table.move(column, row + 1, last, row) end
+		column[last] = nil
+	end
+	self.rows_[last], self.count_ = nil, self.count_ - 1
+	if last == self.last_ then
+		self.last_ = self.rows_[last - self.step_] and last - self.step_
+			or order.keys(self.rows_)[self.count_]
+	end
+end
+
+---The numbers of the rows, as keys.
+---@return table<number, true>
+function DataFrame_:rows() return self.rows_ end
+
+---The names of the columns, as keys.
+---@return table<string, true>
+function DataFrame_:columns()
+	local names = {}
+	for name in pairs(self.data_) do
+		names[name] = true
+	end
+	return names
+end
+
+---@param self DataFrame
+---@return Columns
+function dataFrame.columnsOf(self)
+	local rows, names, columns = order.keys(self.rows_), order.keys(self.data_), {}
+	for at, name in ipairs(names) do
+		columns[at] = {}
+		for position, row in ipairs(rows) do
+			local value = self.data_[name][row]
+			columns[at][position] = type(value) == "table" and display.text(value) or value
+		end
+	end
+	return { rows = #rows, names = names, columns = columns }
+end
+
+---Writes the columns as `.csv`, or the columns with their row numbers as `.lua`.
+---@param target File|string
+function DataFrame_:save(target)
+	target = file.target(1, target)
+	local extension = target:extension():lower()
+	if extension == "csv" then return target:write(self) end
+	if extension ~= "lua" then
+		report.fail("a DataFrame is saved as .csv or .lua, not as '" .. target:name() .. "'")
+	end
+	service.writeFile(target.filename, "return " .. display.dump(self.data_, "", true) .. "\n")
+end
+
+---A row or a column, which reads and writes its frame.
+---@param values fun(view: table): table A plain copy.
+---@param meta table
+---@return metatable
+local function view(values, meta)
+	return object.extend(meta, {
+		__tostring = function(self) return display.dump(values(self)) end,
+		__pairs = function(self) return order.pairs(values(self)) end,
+		__ipairs = function(self) return ipairs(values(self)) end,
+	})
+end
+
+local rowMeta = view(function(self)
+	local values = {}
+	for name, column in pairs(self.frame_.data_) do
+		values[name] = column[self.key_]
+	end
+	return values
+end, {
+	__index = function(self, name)
+		local column = self.frame_.data_[name]
+		if column then return column[self.key_] end
+		return self.frame_.instance_[name]
+	end,
+	__newindex = function(self, name, value) store(self.frame_, self.key_, name, value) end,
+	__len = function(self) return getn(self.frame_.data_) end,
+})
+
+local columnMeta = view(function(self) return self.frame_.data_[self.key_] end, {
+	__index = function(self, row) return self.frame_.data_[self.key_][row] end,
+	__newindex = function(self, row, value) store(self.frame_, row, self.key_, value) end,
+	__len = function(self) return self.frame_.count_ end,
+})
+
+local meta = object.metatable(DataFrame_)
+
+function meta.__index(self, key)
+	if type(key) == "number" then return setmetatable({ frame_ = self, key_ = key }, rowMeta) end
+	return DataFrame_[key]
+		or self.data_[key] and setmetatable({ frame_ = self, key_ = key }, columnMeta)
+		or nil
+end
+
+function meta.__newindex(self, key, values)
+	if object.isPrivate(key) then return rawset(self, key, values) end
+	if type(values) ~= "table" then check.refuse(2, "a table", values) end
+	if type(check.is(1, key, "string|number")) == "number" then return self:add(values, key) end
+	local column = {}
+	for row, value in order.pairs(values) do
+		column[check.finite("row", row)] = value
+		noteRow(self, row)
+	end
+	self.data_[key] = column
+end
+
+function meta.__len(self) return self.count_ end
+
+function meta.__pairs(self)
+	local rows, at = order.keys(self.rows_), 0
+	return function()
+		at = at + 1
+		return rows[at], rows[at] and self[rows[at]]
+	end
+end
+
+meta.__ipairs = meta.__pairs
+
+function meta.__tostring(self)
+	local names = order.keys(self.data_)
+	local lines = { "\t" .. table.concat(names, "\t") }
+	for _, row in ipairs(order.keys(self.rows_)) do
+		local values = { row }
+		for at, name in ipairs(names) do
+			values[at + 1] = display.text(self.data_[name][row])
+		end
+		lines[#lines + 1] = table.concat(values, "\t")
+	end
+	return table.concat(lines, "\n")
+end
+
+---@param step number
+---@param instance? table
+---@return DataFrame
+local function empty(step, instance)
+	return setmetatable(
+		{ data_ = {}, rows_ = {}, count_ = 0, step_ = step, instance_ = instance or {} },
+		meta
+	)
+end
+
+---@param source Columns
+---@return DataFrame
+function dataFrame.of(source)
+	local self = empty(1)
+	for row = 1, source.rows do
+		noteRow(self, row)
+	end
+	for at, name in ipairs(source.names) do
+		self.data_[name] = source.columns[at]
+	end
+	return self
+end
+
+---@param source File
+---@return DataFrame
+local function read(source)
+	if source:extension():lower() ~= "lua" then return source:read() end
+	local chunk, problem = loading.loadfile(source, "t", { math = { huge = math.huge } })
+	if not chunk then error(problem, 0) end
+	local self = empty(1)
+	for name, column in order.pairs(check.is("file", chunk(), "table")) do
+		self[name] = column
+	end
+	return self
+end
+
+local SETTINGS = check.set("first step last instance")
+
+---Makes a table from a list of rows, from named columns, or from a `.csv` or `.lua` file.
+---
+---    local plan = DataFrame{first = 2000, step = 10, demand = {7, 8, 9}}
+---    print(plan[2010].demand, plan.demand[2020])
+---@param options {first?: number, step?: number, last?: number, instance?: table, file?: File|string, [any]: any}
+---@return DataFrame
+function DataFrame(options)
+	if check.table(options or false).file then return read(file.source("file", options.file)) end
+	local first, step = check.finite("first", options.first or 1), check.positive("step", options.step or 1)
+	if options.instance ~= nil and type(options.instance) ~= "table" then
+		check.refuse("instance", "a table", options.instance)
+	end
+
+	local self, length = empty(step, options.instance), nil
+	for _, key in ipairs(order.keys(options)) do
+		local values = options[key]
+		if type(key) == "number" then
+			self:add(values, first + (key - 1) * step)
+		elseif not SETTINGS[key] then
+			if options[1] ~= nil then report.fail("give a DataFrame rows or named columns, not both") end
+			length = length or #check.is(key, values, "table")
+			if #check.is(key, values, "table") ~= length then
+				report.fail("column '" .. key .. "' has " .. #values .. " values, not " .. length)
+			end
+			self.data_[key] = {}
+			for position, value in order.pairs(values) do
+				store(self, first + (check.finite("row", position) - 1) * step, key, value)
+			end
+		end
+	end
+
+	if #self == 0 and (first ~= 1 or step ~= 1) then report.fail("'first' and 'step' need some rows") end
+	if
+		options.last
+		and check.onStep("last", check.finite("last", options.last), first, step) ~= #self - 1
+	then
+		report.fail("the rows end at " .. tostring(self.last_) .. ", not at " .. options.last)
+	end
+	return self
+end
+
+return dataFrame

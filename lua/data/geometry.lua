@@ -1,0 +1,54 @@
+-- What cells from a file know of their shape.
+
+local native = require("base.native")
+local object = require("base.object")
+local report = require("base.report")
+local service = require("base.service")
+
+local geometry = {}
+
+---The shape of a cell, in the units of its file.
+---@class Geometry
+---@field shapes_ userdata
+---@field row_ integer
+local Geometry = { type_ = "Geometry" }
+
+---@return number
+function Geometry:area() return (service.area(self.shapes_, self.row_)) end
+
+---The gap between two shapes at their closest; zero if they touch.
+---@param other Geometry
+---@return number
+function Geometry:distance(other)
+	return (service.shapeDistance(self.shapes_, self.row_, other.shapes_, other.row_))
+end
+
+local meta = object.metatable(Geometry)
+
+---@param origin Origin
+---@param row integer
+---@return Geometry
+function geometry.of(origin, row) return setmetatable({ shapes_ = origin.shapes, row_ = row }, meta) end
+
+---The area of one cell of a raster, if its file says.
+---@param origin Origin
+---@return number?
+function geometry.cellArea(origin)
+	local size = origin.reference and select(2, service.describeReference(origin.reference))
+	return size and size[1] * size[2]
+end
+
+---The links between the cells of a space whose shapes touch.
+---@param home Locator|Site
+---@param corners boolean
+---@return Handle
+function geometry.borders(home, corners)
+	local origin = home.origin
+	if not (origin and origin.shapes and origin.rows == #home.cells) then
+		report.fail("strategy 'borders' needs a whole CellularSpace from a Shapefile or GeoJSON")
+	end
+	service.borders(origin and origin.shapes, corners)
+	return (native.take_adjacency())
+end
+
+return geometry

@@ -1,0 +1,279 @@
+-- A grid of numbers that Rust owns: making one, its cells, and its files.
+
+local check = require("base.check")
+local file = require("system.file")
+local native = require("base.native")
+local object = require("base.object")
+local report = require("base.report")
+local service = require("base.service")
+local tableNew = require("table.new")
+
+local raster = {}
+
+local get, set, type = native.raster_get, native.raster_set, type
+
+local NODATA = 0 / 0
+local MAX_CELLS = 2e9
+
+---A grid of numbers and nodata, with (0, 0) in the south-west. `#raster` is its number of cells.
+---@class Raster
+---@field xdim integer
+---@field ydim integer
+---@field type "byte"|"int16"|"int32"|"float32"|"float64" How it is stored. It widens when it has to.
+---@field crs? string Its coordinate system.
+---@field west? number Where its edges are on the map.
+---@field north? number
+---@field resolution? number The width of a cell.
+---@field grid_ userdata
+---@field handle_ Handle
+---@field reference_? userdata
+---@operator add(Raster|number): Raster
+---@operator sub(Raster|number): Raster
+---@operator mul(Raster|number): Raster
+---@operator div(Raster|number): Raster
+Raster_ = { type_ = "Raster", notify = require("base.notify") }
+
+---@param part integer
+---@param at? integer
+---@return fun(self: Raster): any
+local function referenced(part, at)
+	return function(self)
+		local value = self.reference_ and (select(part, service.describeReference(self.reference_)))
+		return at and value and value[at] or value
+	end
+end
+
+raster.meta = object.metatable(Raster_, {
+	type = function(self) return (service.rasterKind(self.grid_)) end,
+	west = referenced(1, 1),
+	north = referenced(1, 4),
+	resolution = referenced(2, 1),
+	crs = referenced(3),
+	handle_ = function(self)
+		service.lendRaster(self.grid_)
+		return rawset(self, "handle_", native.take_raster()).handle_
+	end,
+})
+
+function raster.meta.__len(self) return self.xdim * self.ydim end
+
+function raster.meta.__tostring(self)
+	return string.format("Raster of %d x %d cells (%s)", self.xdim, self.ydim, self.type)
+end
+
+---The bytes of raster that may be garbage before the collector is run for their sake.
+local SLACK = 8e6
+local unseen = 0
+
+---@param grid userdata
+---@param reference? userdata
+---@return Raster
+function raster.wrap(grid, reference)
+	unseen = unseen + service.rasterBytes()
+	if unseen > SLACK + 8 * 1024 * collectgarbage("count") then
+		unseen = 0
+		collectgarbage()
+	end
+	local width, height = service.rasterSize(grid)
+	return setmetatable(
+		{ xdim = width, ydim = height, grid_ = grid, reference_ = reference, serial_ = object.serial() },
+		raster.meta
+	)
+end
+
+---@param width integer
+---@param height integer
+---@param reference? userdata
+---@param value? number Default: nodata.
+---@param storage? string
+---@return Raster
+function raster.new(width, height, reference, value, storage)
+	if width * height > MAX_CELLS then
+		report.fail(width .. " x " .. height .. " cells are more than the limit of 2 billion")
+	end
+	return raster.wrap(service.newRaster(width, height, storage or "byte", value or NODATA), reference)
+end
+
+---What a cell stores for a value: true is one, false is zero, and nil is nodata.
+---@param value any
+---@return number
+function raster.number(value)
+	if type(value) == "number" then return value end
+	if value == nil then return NODATA end
+	return check.is("value", value, "number|boolean") and 1 or 0
+end
+
+---All cells in rows from the north, with gaps for nodata.
+---@param self Raster
+---@return number[]
+function raster.values(self)
+	local values, handle = tableNew(#self, 0), self.handle_
+	for index = 1, #self do
+		local value = get(handle, index)
+		if value == value then values[index] = value end
+	end
+	return values
+end
+
+---Whether two rasters of one size cover one place, as far as both say where they are.
+---@param a? userdata
+---@param b? userdata
+---@return boolean
+function raster.liesAlike(a, b)
+	if a == b or not (a and b) then return true end
+	local first, size = service.describeReference(a)
+	local second = service.describeReference(b)
+	for at = 1, first and second and 6 or 0 do
+		if math.abs(first[at] - second[at]) > (at % 3 == 1 and 1e-2 or 1e-6) * size[1] then return false end
+	end
+	return true
+end
+
+---The position of a cell in rows from the north; nil outside the raster.
+---@param self Raster
+---@param x integer
+---@param y integer
+---@return integer?
+local function indexOf(self, x, y)
+	x, y = check.integer(1, x), check.integer(2, y)
+	if x >= 0 and x < self.xdim and y >= 0 and y < self.ydim then
+		return (self.ydim - 1 - y) * self.xdim + x + 1
+	end
+end
+
+---@param self Raster
+---@param x integer
+---@param y integer
+---@return integer
+function raster.index(self, x, y)
+	return indexOf(self, x, y)
+		or report.fail(string.format("(%d, %d) is outside the %s", x, y, tostring(self)))
+		or 0
+end
+
+---The value of a cell; nil if it has no data or is outside the raster.
+---@param x integer
+---@param y integer
+---@return number?
+function Raster_:get(x, y)
+	local value = get(self.handle_, indexOf(self, x, y) or 0)
+	if value == value then return value end
+end
+
+---Changes a cell.
+---@param x integer
+---@param y integer
+---@param value number|boolean|nil Nil is nodata.
+function Raster_:set(x, y, value) set(self.handle_, raster.index(self, x, y), raster.number(value)) end
+
+---A copy, which shares its memory until either changes.
+---@return Raster
+function Raster_:clone() return raster.wrap(service.copyRaster(self.grid_), self.reference_) end
+
+local TYPES = check.set("byte int16 int32 float32 float64")
+
+---A copy in another type. Whole types drop fractions, and refuse values beyond their range.
+---@param storage "byte"|"int16"|"int32"|"float32"|"float64"
+---@return Raster
+function Raster_:as(storage)
+	check.choose(1, storage, TYPES)
+	return raster.wrap(service.convertRaster(self.grid_, storage), self.reference_)
+end
+
+---Writes a `.tif` or `.asc` file.
+---@param target File|string
+function Raster_:save(target)
+	for _, warning in
+		ipairs(service.writeImage(file.target(1, target).filename, { self.grid_ }, self.reference_))
+	do
+		report.warn(warning)
+	end
+end
+
+---A space with a cell for each of the raster's, at the same coordinates and place on the map.
+---@param options? {attrname?: string, instance?: Cell, missing?: number} The attribute is `b0` by default.
+---@return CellularSpace
+function Raster_:toCellularSpace(options)
+	return CellularSpace(object.extend({ raster = self }, check.named(options)))
+end
+
+local FROM_FILE, FROM_CELLS = check.set("file band variable"), check.set("target select")
+local FROM_SIZE = check.set("xdim ydim like value nodata type west north resolution crs")
+
+---@param options table
+---@return Raster
+local function read(options)
+	local source, reading = file.source("file", options.file), file.readOptions(options)
+	reading.band = reading.band or 0
+	local image = service.read(source.filename, reading)
+	if not image.bands then
+		report.fail("'" .. source:name() .. "' is not a raster", "open it as a CellularSpace")
+	end
+	return raster.wrap(image.bands[1], image.reference)
+end
+
+---@param options table
+---@return Raster
+local function create(options)
+	local like = check.maybe("like", options.like, "Raster")
+	local width = like and like.xdim or check.integer("xdim", check.required(options, "xdim", "number"), 1)
+	local height = like and like.ydim or check.integer("ydim", options.ydim or width, 1)
+	local reference = like and like.reference_
+	if options.west or options.north or options.resolution or options.crs or options.nodata then
+		local size = check.finite("resolution", check.positive("resolution", options.resolution or 1))
+		local west, north =
+			check.finite("west", options.west or 0), check.finite("north", options.north or height * size)
+		local crs = check.maybe("crs", options.crs, "string")
+		reference = service.reference(
+			west,
+			north,
+			{ size, size },
+			crs,
+			check.maybe("nodata", options.nodata, "number")
+		)
+	end
+
+	local value = check.maybe("value", options.value, "number|function", 0)
+	check.choose("type", options.type or "byte", TYPES)
+	local self = raster.new(width, height, reference, type(value) == "number" and value or 0, options.type)
+	if type(value) == "function" then require("raster.map").fill(self, value, {}) end
+	return self
+end
+
+---@class RasterOptions
+---@field file? File|string A `.tif`, `.asc`, `.nc` or `.pgm` file.
+---@field band? integer From zero. Default: 0.
+---@field variable? string Of a NetCDF file.
+---@field target? CellularSpace|Trajectory Cells to take values from.
+---@field select? string Their attribute or function.
+---@field xdim? integer
+---@field ydim? integer Default: `xdim`.
+---@field like? Raster One to take the size and place from.
+---@field value? number|fun(x: integer, y: integer): number|boolean|nil Default: 0.
+---@field type? "byte"|"int16"|"int32"|"float32"|"float64"
+---@field west? number
+---@field north? number
+---@field resolution? number
+---@field crs? string Such as `"EPSG:32723"`.
+---@field nodata? number What files use for nodata, unless a cell has that value.
+
+---Makes a raster from a file, from cells, or from a size.
+---
+---    local slope = Raster{xdim = 100, value = function(x, y) return x + y end}
+---    print((slope * 2):gt(100):sum())
+---@param options RasterOptions
+---@return Raster
+function Raster(options)
+	require("raster.operations")
+	if check.named(options).file then return read(check.options(options, FROM_FILE)) end
+	if not options.target then return create(check.options(options, FROM_SIZE)) end
+	local saving, target =
+		require("data.saving"), check.is("target", options.target, "CellularSpace|Trajectory")
+	return saving.toRaster(
+		saving.spaceOf(target),
+		target.cells,
+		check.required(check.options(options, FROM_CELLS), "select", "string")
+	)
+end
+
+return raster

@@ -1,0 +1,181 @@
+-- TerraME packages: folders with a `description.lua`, Lua files in `lua/` and files in `data/`.
+--
+-- They are looked for beside the main script, in the working folder and in `TERRARS_PATH`.
+
+local check = require("base.check")
+local file = require("system.file")
+local loading = require("language.loading")
+local object = require("base.object")
+local report = require("base.report")
+local session = require("base.session")
+
+---The packages inside the binary, by the module that gives their contents.
+local BUILT_IN = { base = false, gis = "data.gis" }
+
+---The version of TerraME whose API this is.
+local API_VERSION = "2.0.1"
+
+local loaded = { base = true }
+
+---@param name string
+---@return string? folder With a final slash.
+local function find(name)
+	local separator = package.config:sub(1, 1) == "/" and ":" or ";"
+	local folders = { session.folder == "" and "." or session.folder, "." }
+	for folder in (os.getenv("TERRARS_PATH") or ""):gmatch("[^" .. separator .. "]+") do
+		folders[#folders + 1] = folder
+	end
+	for _, folder in ipairs(folders) do
+		if isFile(folder .. "/" .. name .. "/description.lua") then
+			return Directory(folder) .. name .. "/"
+		end
+	end
+end
+
+---Runs a Lua file with globals of its own, and returns them.
+---@param source File|string
+---@param globals? table Those to start with.
+---@return table
+function getLuaFile(source, globals)
+	globals = setmetatable(check.maybe(2, globals, "table", {}), { __index = _G })
+	local chunk, problem = loading.loadfile(file.source(1, source), "t", globals)
+	if not chunk then error(problem, 0) end
+	chunk()
+	return setmetatable(globals, nil)
+end
+
+---@param version string
+---@return integer[]
+local function numbersOf(version)
+	local numbers = {}
+	for number in version:gmatch("%d+") do
+		numbers[#numbers + 1] = tonumber(number)
+	end
+	return numbers
+end
+
+---What a package's `description.lua` says, with its `path`, its `data` folder and `tdepends`.
+---@param name? string Default: `"base"`.
+---@return table
+function packageInfo(name)
+	name = check.maybe(1, name, "string", "base")
+	name = name == "terrame" and "base" or name
+	local folder = find(name)
+	if not folder and BUILT_IN[name] == nil then
+		report.fail(
+			"there is no package '" .. name .. "'",
+			"put its folder beside the script, or in a folder of TERRARS_PATH"
+		)
+	end
+
+	local info = BUILT_IN[name] == nil and getLuaFile(folder .. "description.lua")
+		or { package = name, version = API_VERSION }
+	info.path = Directory(folder or session.folder .. ".")
+	info.data = Directory(info.path .. "data")
+	for entry in (info.depends or ""):gmatch("[^,]+") do
+		local other, operator, version = entry:match("^%s*([%w_]+)%s*%(([<>=]=)%s*([%d.]+)%)%s*$")
+		if not other then
+			report.fail("package '" .. name .. "' depends on '" .. entry .. "'", "write it as: ca (>= 0.2)")
+		end
+		info.tdepends = info.tdepends or {}
+		table.insert(info.tdepends, { package = other, operator = operator, version = numbersOf(version) })
+	end
+	return info
+end
+
+---@param name string
+---@param info table
+local function importDependencies(name, info)
+	for _, need in ipairs(info.tdepends or {}) do
+		local version, difference = tostring(packageInfo(need.package).version), 0
+		for at = #need.version, 1, -1 do
+			local gap = (numbersOf(version)[at] or 0) - need.version[at]
+			difference = gap ~= 0 and gap or difference
+		end
+		if difference ~= 0 and need.operator ~= (difference > 0 and ">=" or "<=") then
+			local wanted = need.package .. " " .. need.operator .. " " .. table.concat(need.version, ".")
+			report.fail("package '" .. name .. "' needs " .. wanted .. ", but its version is " .. version)
+		end
+		if need.package ~= "terrame" then import(need.package) end
+	end
+end
+
+---Runs the files of a package, in the order of its `load.lua` or else by name.
+---@param name string
+---@param globals table
+local function run(name, globals)
+	if BUILT_IN[name] ~= nil then
+		return object.extend(globals, BUILT_IN[name] and require(BUILT_IN[name]) or {})
+	end
+	local info = packageInfo(name)
+	importDependencies(name, info)
+	if not isDirectory(info.path .. "lua") then return end
+
+	local listed = isFile(info.path .. "load.lua")
+		and check.is("files", getLuaFile(info.path .. "load.lua").files, "table")
+	for _, script in ipairs(listed or Directory(info.path .. "lua"):list()) do
+		if script:find("%.lua$") then
+			local chunk, problem = loading.loadfile(info.path .. "lua/" .. script, "t", globals)
+			if not chunk then error(problem, 0) end
+			chunk()
+		end
+	end
+end
+
+---Loads a package into the globals.
+---@param name string
+---@param reload? boolean Whether to load it again if it has been.
+function import(name, reload)
+	if loaded[check.is(1, name, "string")] and not check.maybe(2, reload, "boolean") then return end
+	packageInfo(name)
+	loaded[name] = true
+	run(name, _G)
+end
+
+---Whether a package has been imported.
+---@param name string
+---@return boolean
+function isLoaded(name) return loaded[check.is(1, name, "string")] == true end
+
+---Loads a package into a table of its own.
+---@param name string
+---@return table contents
+---@return table<string, true> shadowed The names that are globals too.
+function getPackage(name)
+	local contents, shadowed = setmetatable({}, { __index = _G }), {}
+	run(check.is(1, name, "string"), contents)
+	for key in pairs(contents) do
+		shadowed[key] = rawget(_G, key) ~= nil or nil
+	end
+	return contents, shadowed
+end
+
+---A data file. Without a package it is looked for beside the main script, in its `data/`, then
+---in the `data/` of `base`.
+---@param name string
+---@param package? string
+---@return File
+function filePath(name, package)
+	check.is(1, name, "string")
+	local folders = { packageInfo(check.maybe(2, package, "string")).data .. "/" }
+	if package == nil then folders = { session.folder .. "./", session.folder .. "data/", folders[1] } end
+	for _, folder in ipairs(folders) do
+		if isFile(folder .. name) then return File((folder:gsub("%./$", "")) .. name) end
+	end
+	file.refuseMissing(name, folders)
+	return File(name)
+end
+
+---The data files of a package that have an extension.
+---@param package string
+---@param extension string
+---@return File[]
+function filesByExtension(package, extension)
+	local data, found = packageInfo(check.is(1, package, "string")).data, {}
+	check.is(2, extension, "string")
+	if not data:exists() then return found end
+	forEachFile(data, function(candidate)
+		if candidate:extension() == extension then found[#found + 1] = candidate end
+	end)
+	return found
+end

@@ -1,0 +1,165 @@
+//! ESRI ASCII grids.
+
+use std::collections::HashMap;
+use std::io::Write;
+use std::path::Path;
+use std::sync::Arc;
+
+use anyhow::{Context, Result, bail, ensure};
+
+use super::atomic::Batch;
+use super::reference::{Crs, Reference, Transform};
+use super::table::Exact;
+use super::{Dataset, Options, check_size};
+use crate::engine::raster::Raster;
+
+const KEYS: [&str; 10] = [
+    "ncols",
+    "nrows",
+    "xllcorner",
+    "yllcorner",
+    "xllcenter",
+    "yllcenter",
+    "cellsize",
+    "dx",
+    "dy",
+    "nodata_value",
+];
+
+pub(super) fn read(path: &Path, options: &Options) -> Result<Dataset> {
+    options.bands(1)?;
+    let (raster, reference) = parse(&super::read_text(path, None)?)?;
+    Ok(Dataset::Image(vec![raster.into()], Reference { crs: Crs::beside(path)?, ..reference }))
+}
+
+/// A grid has no thousands marks, so a comma is a decimal one.
+fn number(word: &str) -> Result<f64> {
+    word.parse()
+        .or_else(|_| word.replace(',', ".").parse())
+        .ok()
+        .with_context(|| format!("'{word:.20}' is not a number"))
+}
+
+fn parse(text: &str) -> Result<(Raster, Reference)> {
+    let key = |word: &str| KEYS.into_iter().find(|key| word.eq_ignore_ascii_case(key));
+    // Whatever comes before the first key is a title.
+    let mut words = text.split_ascii_whitespace().skip_while(|word| key(word).is_none()).peekable();
+    let mut header = HashMap::new();
+    while let Some(name) = words.peek().and_then(|word| key(word)) {
+        header.insert(name, number(words.nth(1).unwrap_or_default()).context(name)?);
+    }
+
+    let get = |names: &[&str]| {
+        let value =
+            names.iter().find_map(|name| header.get(name)).filter(|value| value.is_finite());
+        value.copied().with_context(|| format!("its header has no {}", names[0]))
+    };
+    let (width, height) = (get(&["ncols"])? as usize, get(&["nrows"])? as usize);
+    let size = (get(&["cellsize", "dx"])?, get(&["cellsize", "dy"])?);
+    ensure!(size.0 > 0.0 && size.1 > 0.0, "its cell size is not positive");
+    let edge = |corner, centre, size: f64| {
+        get(&[corner]).or_else(|error| get(&[centre]).map(|at| at - size / 2.0).or(Err(error)))
+    };
+    let (west, south) =
+        (edge("xllcorner", "xllcenter", size.0)?, edge("yllcorner", "yllcenter", size.1)?);
+
+    check_size(width, height, text.len() / 2)?;
+    let mut values = Vec::with_capacity(width * height);
+    for word in words {
+        values.push(number(word).with_context(|| format!("row {}", values.len() / width + 1))?);
+    }
+    ensure!(
+        values.len() == width * height,
+        "its header says {width} x {height} cells, but it has {} values",
+        values.len()
+    );
+
+    let nodata = header.get("nodata_value").copied();
+    // Programs that work in single precision write that marker with varying digits.
+    if let Some(marker) = nodata.filter(|marker| marker.abs() > 1e30) {
+        values
+            .iter_mut()
+            .filter(|value| (**value / marker - 1.0).abs() < 1e-5)
+            .for_each(|value| *value = marker);
+    }
+    let transform = Some(Transform::upright(west, south + height as f64 * size.1, size));
+    Ok((
+        Raster::from_values(width, height, values, nodata),
+        Reference { transform, nodata, crs: Crs::default() },
+    ))
+}
+
+pub(super) fn stage(
+    path: &Path,
+    bands: &[Arc<Raster>],
+    reference: &Reference,
+    warnings: &mut Vec<String>,
+) -> Result<Batch> {
+    let [raster] = bands else {
+        bail!("an ASCII grid holds one attribute, not {}; a GeoTIFF holds several", bands.len())
+    };
+    let Transform([west, dx, skew_x, north, skew_y, dy]) = reference.transform_for(raster.height());
+    ensure!(
+        skew_x == 0.0 && skew_y == 0.0 && dx > 0.0 && dy < 0.0,
+        "an ASCII grid cannot be rotated; a GeoTIFF can"
+    );
+    let (kind, nodata) = reference.storage(bands);
+
+    let mut batch = Batch::default();
+    batch.add(path, |out| {
+        writeln!(out, "ncols {}\nnrows {}", raster.width(), raster.height())?;
+        writeln!(
+            out,
+            "xllcorner {}\nyllcorner {}",
+            Exact(west),
+            Exact(north + raster.height() as f64 * dy)
+        )?;
+        if dx == -dy {
+            writeln!(out, "cellsize {}", Exact(dx))?;
+        } else {
+            writeln!(out, "dx {}\ndy {}", Exact(dx), Exact(-dy))?;
+        }
+        nodata.iter().try_for_each(|marker| writeln!(out, "NODATA_value {}", Exact(*marker)))?;
+        for (index, value) in raster.export::<f64>(nodata.unwrap_or(0.0)).enumerate() {
+            let end = if (index + 1) % raster.width() == 0 { '\n' } else { ' ' };
+            // Other programs take the type of the whole grid from its first numbers.
+            if index == 0 && !kind.is_whole() {
+                write!(out, "{value:?}{end}")
+            } else {
+                write!(out, "{}{end}", Exact(value))
+            }?;
+        }
+        Ok(())
+    })?;
+    reference.crs.stage_beside(path, &mut batch, warnings)?;
+    Ok(batch)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::engine::raster::tests::values;
+    use proptest::prelude::*;
+
+    #[test]
+    fn untidy_grids_read_like_the_clean_one() {
+        for text in [
+            "ncols 2\nnrows 2\nxllcorner 10\nyllcorner 20\ncellsize 2\nNODATA_value -9\n1.5 -9\n3 4\n",
+            "Survey 2020\r\nNROWS 2\r\nNCOLS 2\r\nXLLCENTER 11\r\nYLLCENTER 21\r\ndx 2\r\ndy 2,0\r\n\r\n1,5\tnan 3\r\n4",
+        ] {
+            let (raster, reference) = parse(text).unwrap();
+            assert_eq!(values(&raster), [Some(1.5), None, Some(3.0), Some(4.0)]);
+            assert_eq!(reference.transform, Some(Transform::upright(10.0, 24.0, (2.0, 2.0))));
+        }
+    }
+
+    proptest! {
+        #![proptest_config(crate::engine::seeded(1000))]
+
+        #[test]
+        fn a_grid_is_read_only_if_it_has_all_its_values(width in -1..4, height in 0..4, count in 0..12usize) {
+            let text = format!("ncols {width} nrows {height} xllcorner 0 yllcorner 0 cellsize 1 {}", "7 ".repeat(count));
+            prop_assert_eq!(parse(&text).is_ok(), count > 0 && width * height == count as i32);
+        }
+    }
+}

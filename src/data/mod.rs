@@ -1,0 +1,152 @@
+//! The files that modellers have: one module for each format.
+//!
+//! Every error names the file and its cause. Every write leaves the old file whole if it fails.
+
+mod ascii_grid;
+pub mod atomic;
+pub mod csv;
+mod dbf;
+mod geojson;
+mod geotiff;
+mod netcdf;
+mod pgm;
+pub mod reference;
+mod shapefile;
+pub mod shapes;
+pub mod table;
+pub mod weights;
+
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use anyhow::{Context, Result, anyhow, bail, ensure};
+use serde::Deserialize;
+
+use crate::engine::raster::{MAX_CELLS, Raster};
+use reference::Reference;
+use shapes::Shapes;
+use table::Table;
+
+/// What a file holds.
+#[derive(Debug)]
+pub enum Dataset {
+    Table(Table),
+    /// A row and a shape for each feature.
+    Features(Table, Shapes),
+    /// Bands of one size.
+    Image(Vec<Arc<Raster>>, Reference),
+}
+
+/// What a file cannot say about itself.
+#[derive(Clone, Debug, Default, Deserialize)]
+pub struct Options {
+    #[serde(flatten)]
+    pub csv: csv::Dialect,
+    /// The encoding of a CSV, DBF or GeoJSON file, by its usual name.
+    pub encoding: Option<String>,
+    /// The variable of a NetCDF file.
+    pub variable: Option<String>,
+    /// The only band to read, from zero.
+    pub band: Option<usize>,
+}
+
+/// Reads a file in the format that its extension names.
+pub fn read(path: &Path, options: &Options) -> Result<Dataset> {
+    reading(path, || match extension(path).as_str() {
+        "csv" | "tsv" | "txt" => csv::read(path, options).map(Dataset::Table),
+        "shp" => shapefile::read(path, options),
+        "geojson" | "json" => geojson::read(path, options),
+        "pgm" => pgm::read(path, options),
+        "asc" => ascii_grid::read(path, options),
+        "tif" | "tiff" => geotiff::read(path, options),
+        "nc" => netcdf::read(path, options),
+        _ => bail!("terrars reads .csv, .shp, .geojson, .pgm, .asc, .tif and .nc files"),
+    })
+}
+
+/// Writes a file in the format that its extension names, and returns any warnings.
+pub fn write(path: &Path, dataset: &Dataset) -> Result<Vec<String>> {
+    let mut warnings = Vec::new();
+    let stage = || match (extension(path).as_str(), dataset) {
+        ("shp", Dataset::Features(table, shapes)) => {
+            shapefile::stage(path, table, shapes, &mut warnings)
+        }
+        ("geojson" | "json", Dataset::Features(table, shapes)) => {
+            geojson::stage(path, table, shapes, &mut warnings)
+        }
+        ("asc", Dataset::Image(bands, reference)) => {
+            ascii_grid::stage(path, bands, reference, &mut warnings)
+        }
+        ("tif" | "tiff", Dataset::Image(bands, reference)) => {
+            geotiff::stage(path, bands, reference)
+        }
+        _ => bail!(
+            "terrars writes .csv, .shp, .geojson, .asc and .tif files; a Raster only the last two"
+        ),
+    };
+    let files = { stage }()
+        .map_err(|error| anyhow!("cannot write '{}': {}", path.display(), error.root_cause()))?;
+    files.commit()?;
+    Ok(warnings)
+}
+
+/// Runs a reader. Its error gets the file's name, and so does a library's panic on a corrupt file.
+pub fn reading<T>(path: &Path, read: impl FnOnce() -> Result<T>) -> Result<T> {
+    let hook = std::panic::take_hook();
+    std::panic::set_hook(Box::new(|_| {}));
+    let result = catch_unwind(AssertUnwindSafe(read))
+        .unwrap_or_else(|_| Err(anyhow!("the file is corrupt")));
+    std::panic::set_hook(hook);
+    result.with_context(|| format!("cannot read '{}'", path.display()))
+}
+
+fn extension(path: &Path) -> String {
+    path.extension().unwrap_or_default().to_string_lossy().to_lowercase()
+}
+
+/// The file beside `path` with another extension, in whichever case it exists.
+fn sibling(path: &Path, extension: &str) -> PathBuf {
+    let upper = path.with_extension(extension.to_uppercase());
+    let is_upper = path.extension().is_some_and(|own| own.to_ascii_uppercase() == own);
+    let lower = path.with_extension(extension);
+    if upper.exists() || is_upper && !lower.exists() { upper } else { lower }
+}
+
+/// Reads a text file. A byte-order mark overrides `encoding`, which defaults to UTF-8.
+fn read_text(path: &Path, encoding: Option<&str>) -> Result<String> {
+    let label = encoding.unwrap_or("utf-8");
+    let encoding = encoding_rs::Encoding::for_label(label.as_bytes())
+        .with_context(|| format!("there is no encoding '{label}'"))?;
+    let bytes = std::fs::read(path)?;
+    let (text, used, is_invalid) = encoding.decode(&bytes);
+    if is_invalid {
+        let line = text.split('\u{fffd}').next().unwrap_or_default().matches('\n').count() + 1;
+        bail!(
+            "line {line} is not {}\nhelp: save it as UTF-8, or give encoding = \"latin1\"",
+            used.name()
+        );
+    }
+    Ok(text.into_owned())
+}
+
+/// Checks the size that a header claims, before anything that large is allocated.
+fn check_size(width: usize, height: usize, room: usize) -> Result<()> {
+    ensure!(width > 0 && height > 0, "it has no cells");
+    let cells = width.saturating_mul(height);
+    ensure!(cells <= room, "its header claims {width} x {height} cells, more than the file holds");
+    ensure!(
+        cells <= MAX_CELLS,
+        "its {width} x {height} cells are more than the limit of {MAX_CELLS}"
+    );
+    Ok(())
+}
+
+impl Options {
+    /// The bands to read, of a file that has `count`.
+    fn bands(&self, count: usize) -> Result<std::ops::Range<usize>> {
+        let Some(band) = self.band else { return Ok(0..count) };
+        ensure!(band < count, "it has no band {band}; its {count} count from 0");
+        Ok(band..band + 1)
+    }
+}

@@ -1,0 +1,64 @@
+//! Rows of attributes, stored by column.
+
+use std::fmt;
+
+/// One attribute of one row.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub enum Value {
+    #[default]
+    Null,
+    Boolean(bool),
+    Number(f64),
+    /// Boxed twice, to keep a value at 16 bytes: most are numbers.
+    Text(Box<Box<str>>),
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Column {
+    pub name: String,
+    pub values: Vec<Value>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Table {
+    /// Each has `rows` values.
+    pub columns: Vec<Column>,
+    pub rows: usize,
+}
+
+impl From<&str> for Value {
+    fn from(text: &str) -> Self {
+        Self::Text(Box::new(text.into()))
+    }
+}
+
+impl From<f64> for Value {
+    fn from(number: f64) -> Self {
+        if number.is_nan() { Self::Null } else { Self::Number(number) }
+    }
+}
+
+/// A number as the shortest text that reads back as it.
+pub struct Exact(pub f64);
+
+impl fmt::Display for Exact {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        let is_plain = self.0 == 0.0 || (1e-5..1e16).contains(&self.0.abs());
+        if is_plain {
+            write!(formatter, "{}", self.0 + 0.0)
+        } else {
+            write!(formatter, "{:e}", self.0)
+        }
+    }
+}
+
+impl fmt::Display for Value {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Self::Null => Ok(()),
+            Self::Boolean(value) => value.fmt(formatter),
+            Self::Number(number) => Exact(*number).fmt(formatter),
+            Self::Text(text) => text.fmt(formatter),
+        }
+    }
+}

@@ -1,0 +1,88 @@
+//! What `File` and `Directory` need from the operating system.
+
+use std::fs::{self, File, FileTimes};
+use std::path::{Path, PathBuf};
+use std::time::{Duration, SystemTime, UNIX_EPOCH};
+
+use anyhow::Context;
+use mlua::{BString, Lua, LuaSerdeExt};
+use serde::Serialize;
+
+use super::Services;
+use crate::data::atomic::{self, Staged};
+use crate::host::monitor;
+
+/// The names that LuaFileSystem gives to what it knows of a file.
+#[derive(Serialize)]
+struct Attributes {
+    mode: &'static str,
+    size: u64,
+    access: f64,
+    modification: f64,
+}
+
+fn seconds(time: std::io::Result<SystemTime>) -> f64 {
+    time.ok()
+        .and_then(|time| time.duration_since(UNIX_EPOCH).ok())
+        .map_or(0.0, |since| since.as_secs() as f64)
+}
+
+fn cannot(action: &str, path: &Path) -> String {
+    format!("cannot {action} '{}'", path.display())
+}
+
+pub(super) fn add(services: &Services) -> mlua::Result<()> {
+    services.add("currentDir", |_, ()| Ok(std::env::current_dir()?))?;
+    services.add("setCurrentDir", |_, path: PathBuf| {
+        std::env::set_current_dir(&path).with_context(|| cannot("enter", &path))
+    })?;
+    services.add("createDir", |_, path: PathBuf| {
+        fs::create_dir_all(&path).with_context(|| cannot("create", &path))
+    })?;
+    services.add("deleteDir", |_, path: PathBuf| {
+        fs::remove_dir_all(&path).with_context(|| cannot("delete", &path))
+    })?;
+    services.add("deleteFile", |_, path: PathBuf| {
+        fs::remove_file(&path).with_context(|| cannot("delete", &path))
+    })?;
+    services.add("writeFile", |_, (path, contents): (PathBuf, BString)| {
+        atomic::write(&path, &contents)
+    })?;
+
+    services.add("attributes", |lua: &Lua, path: PathBuf| {
+        let attributes = fs::metadata(path).ok().map(|found| Attributes {
+            mode: if found.is_dir() { "directory" } else { "file" },
+            size: found.len(),
+            access: seconds(found.accessed()),
+            modification: seconds(found.modified()),
+        });
+        Ok(attributes.map(|attributes| lua.to_value(&attributes)).transpose()?)
+    })?;
+    services.add("list", |_, path: PathBuf| {
+        let entries = fs::read_dir(&path).with_context(|| cannot("list", &path))?;
+        Ok(entries.map(|entry| Ok(entry?.file_name())).collect::<std::io::Result<Vec<_>>>()?)
+    })?;
+    services.add("copyFile", |_, (from, to): (PathBuf, PathBuf)| {
+        let mut source = File::open(&from).with_context(|| cannot("read", &from))?;
+        Staged::new(&to, |out| Ok(std::io::copy(&mut source, out).map(drop)?))?.commit()
+    })?;
+    services.add("touch", |_, (path, access, modification): (PathBuf, u32, u32)| {
+        let moment = |seconds: u32| UNIX_EPOCH + Duration::from_secs(seconds.into());
+        let times =
+            FileTimes::new().set_accessed(moment(access)).set_modified(moment(modification));
+        File::options()
+            .write(true)
+            .open(&path)
+            .and_then(|file| file.set_times(times))
+            .with_context(|| cannot("touch", &path))
+    })?;
+    services.add("temporaryDir", |_, (parent, prefix): (PathBuf, String)| {
+        let folder = tempfile::Builder::new()
+            .prefix(&prefix)
+            .tempdir_in(&parent)
+            .with_context(|| cannot("write in", &parent))?;
+        let path = folder.path().to_owned();
+        monitor::drop_at_exit(folder);
+        Ok(path)
+    })
+}

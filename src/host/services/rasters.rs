@@ -1,0 +1,131 @@
+//! Whole-raster operations for Lua. Single cells go through the bridge.
+
+use std::sync::Arc;
+
+use anyhow::{Context, ensure};
+use mlua::{FromLua, IntoLua, Lua, LuaSerdeExt, UserData, UserDataRef, Value};
+
+use super::Services;
+use crate::engine::random::Generator;
+use crate::engine::raster::expression::Expression;
+use crate::engine::raster::focal::Window;
+use crate::engine::raster::statistics::{self, Summary};
+use crate::engine::raster::{Kind, Raster, distance, patches, spread};
+use crate::host::bridge::exchange;
+pub(super) use crate::host::bridge::exchange::Grid;
+
+impl UserData for Grid {}
+
+impl FromLua for Grid {
+    fn from_lua(value: Value, lua: &Lua) -> mlua::Result<Self> {
+        match value {
+            Value::Integer(_) | Value::Number(_) => {
+                Ok(Expression::Number(lua.unpack(value)?).into())
+            }
+            _ => Ok(UserDataRef::<Self>::from_lua(value, lua)?.clone()),
+        }
+    }
+}
+
+impl IntoLua for Summary {
+    fn into_lua(self, lua: &Lua) -> mlua::Result<Value> {
+        let known =
+            [("mean", self.mean()), ("min", self.min), ("max", self.max), ("sd", self.deviation())];
+        let fields = [("count", self.count), ("sum", self.sum)]
+            .into_iter()
+            .chain(known.into_iter().filter(|_| self.count > 0.0));
+        lua.create_table_from(fields).map(Value::Table)
+    }
+}
+
+fn kind_named(name: &str) -> anyhow::Result<Kind> {
+    Kind::ALL
+        .into_iter()
+        .find(|kind| kind.name() == name)
+        .context("there is no such type of raster")
+}
+
+fn same_size(a: &Grid, b: &Grid) -> anyhow::Result<()> {
+    if let Some((a, b)) = a.expression().shape().zip(b.expression().shape()) {
+        ensure!(
+            a == b,
+            "the rasters must have one size, not {} x {} and {} x {}",
+            a.0,
+            a.1,
+            b.0,
+            b.1
+        );
+    }
+    Ok(())
+}
+
+fn window(lua: &Lua, value: Value, raster: &Raster) -> anyhow::Result<Window> {
+    let window: Window = lua.from_value(value)?;
+    let fits = 2 * window.radius < raster.width().min(raster.height());
+    ensure!(fits || !window.wrap, "a window that wraps cannot be larger than the raster");
+    Ok(window)
+}
+
+pub(super) fn add(services: &Services) -> mlua::Result<()> {
+    services.add("newRaster", |_, (width, height, kind, value): (usize, usize, String, f64)| {
+        Ok(Grid::from(Arc::new(Raster::filled(width, height, kind_named(&kind)?, value))))
+    })?;
+    services.add("lendRaster", |_, grid: Grid| {
+        exchange::lend(grid);
+        Ok(())
+    })?;
+    services
+        .add("rasterSize", |_, grid: Grid| Ok(grid.expression().shape().unwrap_or_default()))?;
+    services.add("rasterKind", |_, grid: Grid| Ok(grid.raster().kind().name()))?;
+    services.add("rasterBytes", |_, ()| Ok(exchange::take_allocated()))?;
+    services.add("copyRaster", |_, grid: Grid| Ok(Grid::from(grid.expression())))?;
+    services.add("convertRaster", |_, (grid, kind): (Grid, String)| {
+        let (raster, kind) = (grid.raster(), kind_named(&kind)?);
+        let Summary { min, max, .. } = statistics::of(&raster);
+        let fits =
+            !kind.is_whole() || min > max || kind.holds(min.trunc()) && kind.holds(max.trunc());
+        ensure!(fits, "values from {min} to {max} do not fit in '{}'", kind.name());
+        Ok(Grid::from(Arc::new(raster.convert(kind))))
+    })?;
+    services.add("operate", |lua, (operator, a, b): (Value, Grid, Grid)| {
+        same_size(&a, &b)?;
+        Ok(Grid::from(a.expression().apply(lua.from_value(operator)?, b.expression())))
+    })?;
+
+    services.add("focal", |lua, (grid, statistic, around): (Grid, Value, Value)| {
+        let raster = grid.raster();
+        Ok(Grid::from(
+            window(lua, around, &raster)?.statistic(&raster, lua.from_value(statistic)?).evaluate(),
+        ))
+    })?;
+    services.add("diffuse", |lua, (grid, rate, around): (Grid, f64, Value)| {
+        let raster = grid.raster();
+        Ok(Grid::from(window(lua, around, &raster)?.diffuse(&raster, rate).evaluate()))
+    })?;
+    services.add("distance", |_, (grid, size): (Grid, [f64; 2])| {
+        Ok(Grid::from(Arc::new(distance::to_marked(&grid.raster(), size.into()))))
+    })?;
+    services.add("patches", |_, (grid, corners): (Grid, bool)| {
+        let (labels, count) = patches::label(&grid.raster(), corners);
+        Ok((Grid::from(Arc::new(labels)), count))
+    })?;
+    services.add(
+        "spread",
+        |_, (chances, starts, corners, rounds, seed): (Grid, Vec<usize>, bool, u32, u64)| {
+            let starts: Vec<usize> = starts.iter().map(|start| start.wrapping_sub(1)).collect();
+            let result = spread::from(
+                &starts,
+                &chances.raster(),
+                corners,
+                rounds,
+                &mut Generator::new(seed),
+            );
+            Ok((Grid::from(Arc::new(result.origins)), Grid::from(Arc::new(result.rounds))))
+        },
+    )?;
+    services.add("statistics", |_, grid: Grid| Ok(statistics::of(&grid.raster())))?;
+    services.add("zonal", |lua, (grid, zones): (Grid, Grid)| {
+        same_size(&grid, &zones)?;
+        Ok(lua.create_table_from(statistics::zonal(&grid.raster(), &zones.raster()))?)
+    })
+}
