@@ -38,6 +38,10 @@ end
 ---The globals that few models use, by the module that defines them when one is first called.
 local LAZY = {
 	["data.data_frame"] = "DataFrame",
+	["observe.chart"] = "Chart",
+	["observe.log"] = "Log",
+	["observe.map"] = "Map",
+	["observe.sheets"] = "TextScreen VisualTable Clock",
 	["raster.raster"] = "Raster",
 	["system.directory"] = "Directory currentDir isFile isDirectory forEachFile forEachDirectory forEachRecursiveDirectory",
 	["system.file"] = "File",

@@ -62,6 +62,8 @@ LandUse = Model {
 		}
 		model.cleared = 0
 		forEachCell(model.region, function(self) model.cleared = model.cleared + self.cleared * self.km2 end)
+		model.map = Map { target = model.region, select = "cleared", min = 0, max = 1, slices = 4, color = { "darkGreen", "#f2d98d" }, title = "Share cleared" }
+		model.map:update(0)
 	end,
 
 	execute = function(model, event)
@@ -75,6 +77,7 @@ LandUse = Model {
 			return wanted > 0
 		end)
 
+		model.map:update()
 		if event:getTime() < model.finalTime then return end
 		print(string.format("cleared: %.1f of %.0f km²", model.cleared, model.region:km2()))
 		if model.output ~= "" then model.region:save(model.output, { "road", "cleared", "reserve" }) end

@@ -36,8 +36,11 @@ Life = Model {
 
 		local function report() print("alive: " .. (model.world:state().alive or 0) .. " of " .. #model.world) end
 
+		model.map = Map { target = model.world, select = "state", value = { "alive", "dead" }, color = { "#1b5e20", "white" } }
+
 		model.timer = Timer {
 			Event { action = model.world },
+			Event { action = model.map },
 			Event { start = model.finalTime, priority = "low", action = report },
 		}
 	end,

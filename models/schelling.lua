@@ -54,7 +54,12 @@ Schelling = Model {
 			)
 		end
 
+		model.map = Map { target = model.residents, select = "group", value = { "orange", "blue" }, color = { "orange", "#0072b2" }, symbol = "square", size = 1.3 }
+		model.chart = Chart { target = model.residents, select = "happy", yLabel = "Residents" }
+
 		model.timer = Timer {
+			Event { action = model.map },
+			Event { action = model.chart },
 			Event { action = Group { target = model.residents, random = true } },
 			Event { start = model.finalTime, priority = "low", action = report },
 		}

@@ -148,6 +148,14 @@ function methods.events(model, schedule)
 	end)
 end
 
+local function draw(model)
+	local headings = { "north", "east", "south", "west" }
+	local lights = Map { target = model.lights, select = "color", value = { "green", "red" }, color = { "#a8dba8", "#f08a7e" }, grid = true }
+	model.map = Map { target = model.traffic, background = lights, select = "heading", value = headings, symbol = headings, color = "black", title = "Lights and cars" }
+	model.chart = Chart { target = model.traffic, select = "#", label = "Cars", style = "steps", title = "Cars left", xLabel = "Minutes" }
+	model.traffic:notify(0)
+end
+
 local function report(model, now)
 	local total = 0
 	for _, age in ipairs(model.ages) do
@@ -176,11 +184,14 @@ Traffic = Model {
 		Environment { model.lights, model.traffic }:createPlacement { strategy = "void" }
 		forEachAgent(model.traffic, function(car) car:enter(model.lights:get(round(car.x), round(car.y))) end)
 
+		draw(model)
+
 		model.timer, model.finalTime = Timer(), math.huge
 		local function schedule(start, rule)
 			local function action(event)
 				model.events = model.events + 1
 				local again = rule(event:getTime())
+				model.traffic:notify(event)
 				if #model.traffic == 0 then
 					report(model, event:getTime())
 					model.timer:clear()

@@ -42,6 +42,9 @@ Wildfire = Model {
 			)
 		end
 		model.load, model.burns, model.burnt = model.full, model.full * 0, 0
+		model.map = Map { target = function() return model.load end, min = 0, max = 100, color = "YlGn", background = "lightBlue", title = "Fuel" }
+		model.chart = Chart { target = model, select = "burnt", style = "sticks", width = 8, title = "Cells burnt", xLabel = "Year" }
+		model.map:update(0)
 	end,
 
 	execute = function(model, event)
@@ -54,6 +57,8 @@ Wildfire = Model {
 		-- Fire takes all the fuel, and a fifth grows back each year.
 		model.load = (model.load * burning:eq(0) + model.full / 5):atMost(model.full)
 		model.burns, model.burnt = model.burns + burning, burning:sum()
+		model.map:update()
+		model.chart:update()
 		print(
 			string.format(
 				"year %d: %d cells burnt, in %d scars",

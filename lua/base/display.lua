@@ -30,6 +30,13 @@ local function label(key)
 	return "[" .. display.brief(key) .. "]"
 end
 
+---A name such as `birthRate` or `birth_rate` as "Birth Rate".
+---@param name string
+---@return string
+function display.caption(name)
+	return (name:gsub("(%l)([%u%d])", "%1 %2"):gsub("_", " "):gsub("%f[%w\128-\255]%l", string.upper):gsub("%s+$", ""))
+end
+
 ---A value in a few words: a literal, or else its type.
 ---@param value any
 ---@return string

@@ -8,6 +8,7 @@
 ---@field inline boolean
 ---@field strict boolean
 ---@field quiet boolean
+---@field record boolean Whether the run keeps its pictures.
 
 ---@class Incident
 ---@field message string

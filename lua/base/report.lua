@@ -89,7 +89,14 @@ local function describe(problem, thread)
 		message =
 			message:gsub("concatenate a nil value$", "concatenate " .. session.nilOperand .. " (a nil value)")
 	end
-	return setmetatable({ message = message, frames = report.frames(MAX_FRAMES, thread) }, Incident)
+
+	-- The function that failed has lost its line, which is left in the message.
+	local frames = report.frames(MAX_FRAMES, thread)
+	if frames[1] and frames[1].line < 1 then frames[1].line = tonumber(message:match("^.-:(%d+): ")) or 0 end
+	for at = #frames, 1, -1 do
+		if frames[at].line < 1 then table.remove(frames, at) end
+	end
+	return setmetatable({ message = message, frames = frames }, Incident)
 end
 
 ---Like `pcall`, but describes an error for Rust. The call runs as a coroutine, whose stack

@@ -7,6 +7,10 @@ local session = require("base.session")
 
 local loading = {}
 
+---Notes whether a source or a parameter could name a GIF to save.
+---@param text string
+function loading.noteGif(text) session.namesGif = session.namesGif or text:find("%.[Gg][Ii][Ff]") ~= nil end
+
 ---Compiles Lua 5.3 source. Like `load`, it gives nil and a message on failure.
 ---@param source string
 ---@param name string A chunk name; that of a file is "@" and its path.
@@ -31,6 +35,7 @@ function loading.compile(source, name, environment)
 			)
 	end
 
+	loading.noteGif(source)
 	session.usesPast = session.usesPast or translation.usesPast or false
 	session.keepsPast = session.keepsPast or translation.keepsPast or false
 	chunk = translation.inlined and load(translation.inlined, name, "t", environment or _G) or chunk

@@ -83,6 +83,7 @@ local function launch(path, source, request)
 	if #definitions > 1 and mustChoose then refuseSeveral(definitions) end
 	if mustChoose then registry.verify(request.model and registry.definitions or definitions) end
 	if definitions[1] and not hasRun and not request.describe then definitions[1].model:run() end
+	if session.afterScript then session.afterScript() end
 	return describe(#definitions == 1 and definitions[1] or nil)
 end
 
@@ -93,5 +94,8 @@ end
 ---@return table outcomeOrIncident
 return function(path, source, request)
 	registry.request, session.folder = request, path:match("^.*[/\\]") or ""
+	for _, value in pairs(request.set) do
+		loading.noteGif(value)
+	end
 	return report.attempt(launch, path, source, request)
 end

@@ -30,13 +30,6 @@ Model_ = { notify = require("base.notify") }
 ---Runs the instance's Timer or Environment until its `finalTime`.
 function Model_:run() self.runner_:run(self.finalTime) end
 
----A name such as `birthRate` or `birth_rate` as "Birth Rate".
----@param name string
----@return string
-local function label(name)
-	return (name:gsub("(%l)([%u%d])", "%1 %2"):gsub("_", " "):gsub("%f[%w]%l", string.upper):gsub("%s+$", ""))
-end
-
 ---The parameters that differ from their defaults, or "Default".
 ---@return string
 function Model_:title()
@@ -49,9 +42,9 @@ function Model_:title()
 			and type(value) ~= "function"
 		then
 			local isOption = kind(declared) == "Choice" and type(value) == "string"
-			parts[#parts + 1] = label(parameter.key)
+			parts[#parts + 1] = display.caption(parameter.key)
 				.. " = "
-				.. (isOption and label(value) or display.brief(value))
+				.. (isOption and display.caption(value) or display.brief(value))
 		end
 	end
 	return parts[1] and table.concat(parts, ", ") or "Default"

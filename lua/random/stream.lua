@@ -39,6 +39,22 @@ end
 ---@return Handle
 function stream.fork() return replaysTerraME and native.random_fork(main) or main end
 
+---Generators that are free to hold a copy of the main one.
+---@type Handle[]
+local spares = {}
+
+---Calls a function, and then takes back its draws: looking at a model must not change it.
+---@param action function
+---@return any result
+function stream.aside(action, ...)
+	local saved = table.remove(spares) or native.random_new()
+	native.random_copy(saved, main)
+	local result = action(...)
+	native.random_copy(main, saved)
+	spares[#spares + 1] = saved
+	return result
+end
+
 ---A number from zero up to, but not including, one.
 ---@return number
 function stream.unit() return (unit(main)) end

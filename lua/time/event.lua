@@ -110,6 +110,19 @@ ACTIONS.Group = {
 ACTIONS.CellularSpace, ACTIONS.Trajectory = ACTIONS.Cell, ACTIONS.Group
 
 ---@type ActionKind
+local OBSERVER = {
+	priority = PRIORITIES.verylow,
+	start = 0,
+	make = function(observer)
+		return function(event) observer:update(event) end
+	end,
+}
+
+for name in pairs(check.set("Map Chart Log TextScreen VisualTable Clock")) do
+	ACTIONS[name] = OBSERVER
+end
+
+---@type ActionKind
 local MODEL = {
 	make = function(model)
 		return function(event)
@@ -123,9 +136,9 @@ local meta = object.metatable(Event_)
 
 ---@class EventOptions
 ---@field action function|table A function of the event and its Timer, which returns false to end the event; or an object to `execute`.
----@field start? number Default: the period.
+---@field start? number Default: the period, or 0 for an observer.
 ---@field period? number|false Zero or false for once. Default: 1.
----@field priority? number|"veryhigh"|"high"|"medium"|"low"|"verylow" Lower goes first. Default: 0, or -5 for cells.
+---@field priority? number|"veryhigh"|"high"|"medium"|"low"|"verylow" Lower goes first. Default: 0; -5 for cells; 10 for observers.
 
 ---Makes an event. A Cell or CellularSpace synchronizes before it executes, a Society
 ---delivers its messages, and a Group or Trajectory rebuilds.
@@ -154,5 +167,3 @@ function Event(options)
 		serial_ = object.serial(),
 	}, meta)
 end
-
-return ACTIONS

@@ -144,6 +144,10 @@ end
 ---@type Schedule?
 local running
 
+---The time of the schedule that is running, if one is.
+---@return number?
+function schedule.now() return running and running.now end
+
 ---Fires the events that are due by `finalTime`. The clock ends there, unless none are left.
 ---@param self Schedule
 ---@param finalTime number

@@ -6,6 +6,7 @@
 mod models;
 mod new;
 mod record;
+mod results;
 mod run;
 
 use std::process::ExitCode;

@@ -8,6 +8,7 @@ use serde::Serialize;
 
 use crate::data::atomic;
 use crate::host::{Outcome, Request, Rng, Settings};
+use crate::render::{Exhibit, report};
 
 /// The version of this file's layout.
 const FORMAT: u32 = 1;
@@ -52,6 +53,18 @@ impl<'a> Record<'a> {
             rng: settings.rng,
             command: shlex::try_join(command.iter().map(String::as_str))?,
         })
+    }
+
+    /// The page that shows the run.
+    pub fn report(&self, exhibits: &[Exhibit]) -> Result<String> {
+        let facts = [
+            ("seed", self.seed.to_string()),
+            ("terrars", self.terrars.to_owned()),
+            ("to repeat it", self.command.clone()),
+        ];
+        let parameters: Vec<_> =
+            self.parameters.iter().map(|(&name, &value)| (name, value.to_owned())).collect();
+        report::page(self.model.unwrap_or(self.script), &facts, &parameters, exhibits)
     }
 
     pub fn write(&self, folder: &Path) -> Result<()> {

@@ -3,10 +3,10 @@
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result};
 
 use super::record::Record;
-use super::{Usage, models};
+use super::{Usage, models, results};
 use crate::host::embedded::Model;
 use crate::host::{Host, Outcome, Request, Rng, Script, Settings, monitor};
 
@@ -36,7 +36,7 @@ pub(super) struct Args {
     #[arg(long, value_name = "NAME")]
     model: Option<String>,
 
-    /// Keep the record of the run in this new or empty folder, or nowhere
+    /// Keep the results in this new or empty folder, or nowhere [default: MODEL.out/001, 002, ...]
     #[arg(long, value_name = "DIR|none")]
     out: Option<PathBuf>,
 
@@ -64,8 +64,10 @@ fn assignment(text: &str) -> Result<(String, String), &'static str> {
 
 pub(super) fn run(args: &Args) -> Result<()> {
     let script = find_script(&args.script)?;
-    let folder = args.out.as_deref().filter(|&out| out != "none" && !args.params);
-    folder.map(claim).transpose()?;
+    let record = !args.params && args.out.as_deref().is_none_or(|out| out != "none");
+    let named = args.out.as_deref().filter(|_| record).map(results::claim).transpose()?;
+    // The model may change the working directory.
+    let start = std::env::current_dir()?;
 
     let settings = Settings {
         seed: args.seed.unwrap_or_else(|| rand::random_range(1..1_000_000_000)),
@@ -74,6 +76,7 @@ pub(super) fn run(args: &Args) -> Result<()> {
         inline: !args.no_inline,
         strict: args.strict,
         quiet: args.quiet,
+        record,
     };
     let set = args.set.iter().cloned().collect();
     let request = Request { model: args.model.clone(), set, describe: args.params };
@@ -88,10 +91,15 @@ pub(super) fn run(args: &Args) -> Result<()> {
     if args.params {
         list_parameters(&outcome)?;
     }
-    if let Some(folder) = folder {
-        Record::new(&args.script, &settings, &request, &outcome)?.write(folder)?;
-        monitor::note(&format!("results in {}", folder.display()));
-    }
+    let exhibits = host.exhibits();
+    let folder = match named {
+        Some(folder) => folder,
+        None if exhibits.is_empty() => return Ok(()),
+        None => results::next_folder(&start, &script.name)?,
+    };
+    results::write(&folder, &Record::new(&args.script, &settings, &request, &outcome)?, &exhibits)?;
+    let shown = if exhibits.is_empty() { folder } else { folder.join("report.html") };
+    monitor::note(&format!("results in {}", shown.strip_prefix(&start).unwrap_or(&shown).display()));
     Ok(())
 }
 
@@ -110,16 +118,6 @@ fn find_script(name: &str) -> Result<Script> {
         None if path.is_dir() => Err(Usage(format!("'{name}' is a folder, not a model")).into()),
         None => Err(models::unknown("there is no file or model named", name).into()),
     }
-}
-
-/// Makes the output folder before the run, so that a long run cannot end with nowhere to write.
-fn claim(folder: &Path) -> Result<()> {
-    let name = folder.display();
-    std::fs::create_dir_all(folder)
-        .with_context(|| format!("cannot create the folder '{name}'"))?;
-    let is_empty = folder.read_dir()?.next().is_none();
-    ensure!(is_empty, Usage(format!("'{name}' is not empty; choose a new folder for --out")));
-    Ok(())
 }
 
 fn list_parameters(outcome: &Outcome) -> Result<()> {

@@ -42,6 +42,8 @@ pub struct Settings {
     /// Whether warnings are errors.
     pub strict: bool,
     pub quiet: bool,
+    /// Whether the run keeps its pictures.
+    pub record: bool,
 }
 
 /// The main file of a model.
@@ -109,6 +111,11 @@ impl Host {
         };
         let entries = start().map_err(|error| anyhow!("cannot start Lua: {error}"))?;
         Ok(Self { lua, entries, program })
+    }
+
+    /// Takes the pictures of the script that has ended.
+    pub fn exhibits(&self) -> Vec<crate::render::Exhibit> {
+        self.lua.remove_app_data().unwrap_or_default()
     }
 
     /// Runs a script, and then its Model if the script itself ran nothing.

@@ -18,6 +18,10 @@ super::natives! {
         rng.fork().map(New)
     }
 
+    fn random_copy(into: &mut Generator, from: &mut Generator) {
+        into.clone_from(from);
+    }
+
     fn random_unit(rng: &mut Generator) -> f64 {
         rng.unit()
     }

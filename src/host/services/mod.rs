@@ -3,6 +3,7 @@
 //! `lua/base/host.lua` gives their types.
 
 mod files;
+mod pictures;
 mod rasters;
 mod tables;
 
@@ -76,7 +77,7 @@ struct Services<'a> {
 impl Services<'_> {
     fn all(lua: &Lua) -> mlua::Result<Table> {
         let services = Services { lua, table: lua.create_table()? };
-        [files::add, rasters::add, tables::add].iter().try_for_each(|add| add(&services))?;
+        [files::add, pictures::add, rasters::add, tables::add].iter().try_for_each(|add| add(&services))?;
         Ok(services.table)
     }
 

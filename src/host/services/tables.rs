@@ -142,6 +142,16 @@ pub(super) fn add(services: &Services) -> mlua::Result<()> {
     services.add("splitCsv", |_, (line, separator): (mlua::LuaString, char)| {
         csv::split(&line.to_string_lossy(), separator)
     })?;
+    services.add("csvHeader", |_, (names, separator): (Vec<String>, char)| {
+        let mut line = Vec::new();
+        csv::write_header(&mut line, names.iter().map(String::as_str), separator)?;
+        Ok(mlua::BString::from(line))
+    })?;
+    services.add("csvRow", |_, (values, separator): (Vec<Value>, char)| {
+        let mut line = Vec::new();
+        csv::write_row(&mut line, values.iter(), separator)?;
+        Ok(mlua::BString::from(line))
+    })?;
     services.add("writeCsv", |_, (path, table, separator): (PathBuf, Table, char)| {
         csv::write(&path, &table, separator)
     })?;

@@ -1,0 +1,108 @@
+-- Where a Map's cells and agents are in its picture, and their classes at this moment.
+
+local ffi = require("ffi")
+local native = require("base.native")
+local object = require("base.object")
+local report = require("base.report")
+local saving = require("data.saving")
+local stream = require("random.stream")
+
+local ground = {}
+
+---A larger Raster is drawn from every second cell, or third, and so on.
+local MAX_SIDE = 1500
+local MAX_PLACES = 2e8
+
+---@class Ground
+---@field count integer The number of places.
+---@field width? integer Of a lattice, whose places go in rows from the top.
+---@field height? integer
+---@field shapes? userdata Else a shape for each place.
+---@field places? table<integer, integer> From zero, by the index of a cell.
+---@field site? Site
+---@field step? integer The cells of a Raster between places.
+
+---@param target CellularSpace|Trajectory|Raster
+---@return Ground
+function ground.of(target)
+	if object.kind(target) == "Raster" then
+		local step = math.ceil(math.max(target.xdim, target.ydim) / MAX_SIDE)
+		local width, height = math.ceil(target.xdim / step), math.ceil(target.ydim / step)
+		return { count = width * height, width = width, height = height, step = step }
+	end
+
+	local space = saving.spaceOf(target --[[@as Cells]])
+	local lattice, origin, places = saving.lattice(space, space.cells), space.site_.origin, {}
+	for at, cell in ipairs(space.cells) do
+		places[cell.index_] = (lattice and lattice.indices[at] or cell.index_) - 1
+	end
+	if not lattice then return { count = origin.rows, shapes = origin.shapes, places = places, site = space.site_ } end
+	local width, height = lattice.width, lattice.height
+	if width * height > MAX_PLACES then report.fail("the cells span " .. width .. " x " .. height .. " places, too many for a Map") end
+	return { count = width * height, width = width, height = height, places = places, site = space.site_ }
+end
+
+---@alias Reader fun(member: table): any
+
+---Calls `visit` with the place and the value of each cell.
+---@param self Ground
+---@param target table
+---@param read Reader
+---@param visit fun(place: integer, value: any)
+function ground.eachCell(self, target, read, visit)
+	local step, places = self.step, self.places
+	if places then
+		local cells = target.cells
+		for at = 1, #cells do
+			local place = places[cells[at].index_]
+			if place then visit(place, read(cells[at])) end
+		end
+		return
+	end
+	if math.ceil(target.xdim / step) ~= self.width or math.ceil(target.ydim / step) ~= self.height then
+		report.fail("the Raster of a Map must keep its size")
+	end
+	for place = 0, self.count - 1 do
+		local index = (math.floor(place / self.width) * target.xdim + place % self.width) * step + 1
+		local value = native.raster_get(target.handle_, index)
+		if value == value then visit(place, value) end
+	end
+end
+
+---The class of each place, a byte each.
+---@param self Ground
+---@param target table
+---@param read Reader
+---@param classOf fun(value: any): integer
+---@return string
+function ground.cells(self, target, read, classOf)
+	local count = self.count
+	local classes = ffi.new("uint8_t[?]", count)
+	stream.aside(ground.eachCell, self, target, read, function(place, value)
+		if place >= 0 and place < count then classes[place] = classOf(value) end
+	end)
+	return ffi.string(classes, count)
+end
+
+---Each place and class that agents have, as `place * 256 + class`.
+---@param self Ground
+---@param agents Agent[]
+---@param read Reader
+---@param classOf fun(value: any): integer
+---@return integer[]
+function ground.agents(self, agents, read, classOf)
+	local marks, seen = {}, {}
+	stream.aside(function()
+		for _, agent in ipairs(agents) do
+			local cell = agent.cell
+			local place = cell and cell.site_ == self.site and self.places[cell.index_]
+			local mark = place and place * 256 + classOf(read(agent))
+			if mark and not seen[mark] then
+				seen[mark], marks[#marks + 1] = true, mark
+			end
+		end
+	end)
+	return marks
+end
+
+return ground

@@ -1,0 +1,138 @@
+-- What all observers share: how they join a run, and how they read their target.
+
+local check = require("base.check")
+local display = require("base.display")
+local file = require("system.file")
+local host = require("base.host")
+local object = require("base.object")
+local order = require("base.order")
+local report = require("base.report")
+local service = require("base.service")
+local session = require("base.session")
+local stream = require("random.stream")
+
+local observer = {}
+
+---A model that makes thousands of pictures, one for each replicate, must not keep them all.
+local MAX_EXHIBITS = 40
+
+---@class Observer
+---@field update fun(self: Observer, time?: number|Event)
+---@field picture_? fun(self: Observer): table
+---@field isKept_? boolean Whether it is among the results of the run.
+
+---@type Observer[]
+local kept = {}
+
+local function exhibit()
+	local counts = {}
+	for _, self in ipairs(kept) do
+		local name = object.kind(self):lower()
+		counts[name] = (counts[name] or 0) + 1
+		service.exhibit(counts[name] == 1 and name or name .. "-" .. counts[name], self:picture_())
+	end
+end
+
+---Makes an observer follow the `notify` of its target, and shows it among the results.
+---@param self table
+---@param target table
+function observer.attach(self, target)
+	self.serial_ = object.serial()
+	local observers = rawget(target, "observers_") or {}
+	observers[#observers + 1] = self
+	rawset(target, "observers_", observers)
+	if not (self.picture_ and host.settings.record) then return end
+
+	if #kept < MAX_EXHIBITS then
+		self.isKept_, kept[#kept + 1], session.afterScript = true, self, exhibit
+	else
+		report.warn("only the first " .. MAX_EXHIBITS .. " pictures are kept", "call save() on the others that you need")
+	end
+end
+
+---Writes the picture as it is now to a `.png` or `.svg` file, or a Map over time to a `.gif`.
+---@param self Observer
+---@param target File|string
+function observer.save(self, target) service.savePicture(self:picture_(), file.target(1, target).filename) end
+
+---The time that `update` was given, or else the simulation's; nil outside a run.
+---@param time any
+---@return number?
+function observer.timeOf(time)
+	if type(time) == "number" then return time end
+	if time ~= nil then return check.is(1, time, "number|Event").time end
+	return require("time.schedule").now()
+end
+
+---Any value as text that a picture can show.
+---@param value any
+---@return string
+function observer.text(value)
+	if type(value) == "number" and value % 1 ~= 0 then return string.format("%.6g", value) end
+	return (service.validText(tostring(display.plain(value))))
+end
+
+---The title that an option gives: a string, or an instance of a Model.
+---@param title any
+---@return string?
+function observer.title(title)
+	if isModel(title) then title = title:title() end
+	return check.maybe("title", title, "string") and observer.text(title)
+end
+
+---A list, from a list or from one value.
+---@param name string
+---@param value any
+---@param types string The types of the single value.
+---@return any[]?
+function observer.list(name, value, types)
+	if check.maybe(name, value, types .. "|table") == nil then return nil end
+	return type(value) == "table" and { table.unpack(value) } or { value }
+end
+
+---An attribute, what its function gives, or the size for `"#"`.
+---@param target table
+---@param name string
+---@return any
+function observer.read(target, name)
+	if name == "#" then return #target end
+	local value = target[name]
+	if type(value) == "function" then return stream.aside(value, target) end
+	return value
+end
+
+local BUILT_IN = check.set("x y xdim ydim xMin xMax yMin yMax source autoincrement quantity finalTime seed")
+
+---The names that `select` gives, or else the target's own attributes of some types.
+---@param target table
+---@param select any
+---@param types table<string, true>
+---@return string[]
+function observer.selected(target, select, types)
+	local names = observer.list("select", select, "string")
+	for _, name in ipairs(names or {}) do
+		if check.is("select", name, "string") ~= "#" and target[name] == nil then
+			report.fail("the " .. object.kind(target) .. " has no '" .. name .. "' to observe", report.suggest(name, target))
+		end
+	end
+	if not names then
+		names = {}
+		for _, name in ipairs(order.keys(target)) do
+			if type(name) == "string" and types[type(target[name])] and not BUILT_IN[name] then names[#names + 1] = name end
+		end
+		if #names == 0 and object.kind(target) == "Society" then names[1] = "#" end
+	end
+	if #names == 0 then report.fail("the " .. object.kind(target) .. " has no attribute to observe", "name one in 'select'") end
+	return names
+end
+
+---The target of an observer of attributes.
+---@param options table
+---@param more? string Further types.
+---@return table
+function observer.target(options, more)
+	if isModel(options.target) and object.kind(options.target) ~= "Model" then return options.target end
+	return (check.required(options, "target", "Cell|CellularSpace|Agent|Society" .. (more or "")))
+end
+
+return observer

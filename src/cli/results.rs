@@ -1,0 +1,57 @@
+//! The folder in which a run leaves its results.
+
+use std::io::ErrorKind;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, ensure};
+
+use super::Usage;
+use super::record::Record;
+use crate::data::atomic;
+use crate::render::{Exhibit, Picture, image};
+
+fn cannot_create(folder: &Path) -> String {
+    format!("cannot create the folder '{}'", folder.display())
+}
+
+/// Makes the folder that the user named, before the run, so that a long run cannot end with
+/// nowhere to write.
+pub(super) fn claim(folder: &Path) -> Result<PathBuf> {
+    std::fs::create_dir_all(folder).with_context(|| cannot_create(folder))?;
+    let (is_empty, name) = (folder.read_dir()?.next().is_none(), folder.display());
+    ensure!(is_empty, Usage(format!("'{name}' is not empty; choose a new folder for --out")));
+    Ok(std::path::absolute(folder)?)
+}
+
+/// Makes the next of `MODEL.out/001`, `002` and so on, also when runs race for it.
+pub(super) fn next_folder(under: &Path, script: &str) -> Result<PathBuf> {
+    let stem = Path::new(script).file_stem().unwrap_or_default().to_string_lossy();
+    let parent = under.join(format!("{stem}.out"));
+    std::fs::create_dir_all(&parent).with_context(|| cannot_create(&parent))?;
+    let taken = parent.read_dir()?.filter_map(|entry| entry.ok()?.file_name().to_str()?.parse().ok());
+    let mut number = u64::from(taken.max().unwrap_or(0u32));
+    loop {
+        number += 1;
+        let folder = parent.join(format!("{number:03}"));
+        match std::fs::create_dir(&folder) {
+            Err(error) if error.kind() == ErrorKind::AlreadyExists => {}
+            made => return made.with_context(|| cannot_create(&folder)).map(|()| folder),
+        }
+    }
+}
+
+pub(super) fn write(folder: &Path, record: &Record, exhibits: &[Exhibit]) -> Result<()> {
+    record.write(folder)?;
+    for Exhibit { name, picture } in exhibits {
+        let (path, svg) = (folder.join(name), picture.still()?);
+        if let Picture::Chart(chart) = picture {
+            chart.write_csv(&path.with_extension("csv"))?;
+        }
+        atomic::write(&path.with_extension("png"), &image::png(&svg)?)?;
+        atomic::write(&path.with_extension("svg"), svg.0.as_bytes())?;
+    }
+    if !exhibits.is_empty() {
+        atomic::write(&folder.join("report.html"), record.report(exhibits)?.as_bytes())?;
+    }
+    Ok(())
+}

@@ -1,0 +1,38 @@
+//! Pictures. Each is drawn once, as SVG, and every other form is made from that.
+
+pub mod canvas;
+pub mod chart;
+pub mod image;
+pub mod map;
+pub mod palette;
+pub mod report;
+pub mod rows;
+pub mod sheet;
+pub mod symbol;
+
+use canvas::Svg;
+
+/// Something that a model shows.
+pub enum Picture {
+    Map(map::Map),
+    Chart(chart::Chart),
+    Sheet(sheet::Sheet),
+}
+
+impl Picture {
+    /// The picture as it ends.
+    pub fn still(&self) -> anyhow::Result<Svg> {
+        match self {
+            Self::Map(map) => map.draw(map.frames.len().saturating_sub(1)..map.frames.len()),
+            Self::Chart(chart) => chart.draw(),
+            Self::Sheet(sheet) => Ok(sheet.draw()),
+        }
+    }
+}
+
+/// A picture among the results of a run.
+pub struct Exhibit {
+    /// The stem of its files.
+    pub name: String,
+    pub picture: Picture,
+}

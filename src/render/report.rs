@@ -1,0 +1,40 @@
+//! One page, with no other file, that shows a run.
+
+use anyhow::Result;
+
+use super::canvas::escape;
+use super::{Exhibit, Picture};
+
+const STYLE: &str = include_str!("report.css");
+const SCRIPT: &str = include_str!("report.js");
+
+fn list(heading: &str, facts: &[(&str, String)]) -> String {
+    let row = |(name, value): &(&str, String)| format!("<dt>{}<dd>{}", escape(name), escape(value));
+    match facts.iter().map(row).collect::<String>() {
+        rows if rows.is_empty() => rows,
+        rows => format!("<section><h2>{heading}</h2><dl>{rows}</dl></section>"),
+    }
+}
+
+pub fn page(
+    title: &str,
+    facts: &[(&str, String)],
+    parameters: &[(&str, String)],
+    exhibits: &[Exhibit],
+) -> Result<String> {
+    let figure = |exhibit: &Exhibit| {
+        let svg = match &exhibit.picture {
+            Picture::Map(map) => map.draw(0..map.frames.len())?,
+            other => other.still()?,
+        };
+        Ok(format!("<figure>{}</figure>\n", svg.0))
+    };
+    let figures = exhibits.iter().map(figure).collect::<Result<String>>()?;
+    let (title, facts, parameters) = (escape(title), list("Run", facts), list("Parameters", parameters));
+    Ok(format!(
+        "<!doctype html>\n<html lang=en><meta charset=utf-8>\
+         <meta name=viewport content=\"width=device-width\"><title>{title}</title>\
+         <style>{STYLE}</style><h1>{title}</h1>\n<main>{figures}</main>\
+         <main>{parameters}{facts}</main><script>{SCRIPT}</script></html>\n"
+    ))
+}
