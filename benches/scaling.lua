@@ -3,7 +3,10 @@
 local function nothing() end
 
 local function herd(n)
-	return Society { instance = Agent { age = Random { min = 0, max = 1 }, on_message = nothing }, quantity = n }
+	return Society {
+		instance = Agent { age = Random { min = 0, max = 1 }, on_message = nothing },
+		quantity = n,
+	}
 end
 
 local function strip(n) return CellularSpace { xdim = n // 100, ydim = 100, instance = Cell { a = 1 } } end

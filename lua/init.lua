@@ -89,4 +89,9 @@ end
 
 private.require("language.vocabulary")(_G)
 
-return { launch = private.require("model.launch") }
+return {
+	launch = function(...)
+		return private.require("base.report").attempt(private.require("model.launch").script, ...)
+	end,
+	explore = function(...) return private.require("explore.explore")(...) end,
+}

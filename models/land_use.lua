@@ -62,7 +62,15 @@ LandUse = Model {
 		}
 		model.cleared = 0
 		forEachCell(model.region, function(self) model.cleared = model.cleared + self.cleared * self.km2 end)
-		model.map = Map { target = model.region, select = "cleared", min = 0, max = 1, slices = 4, color = { "darkGreen", "#f2d98d" }, title = "Share cleared" }
+		model.map = Map {
+			target = model.region,
+			select = "cleared",
+			min = 0,
+			max = 1,
+			slices = 4,
+			color = { "darkGreen", "#f2d98d" },
+			title = "Share cleared",
+		}
 		model.map:update(0)
 	end,
 

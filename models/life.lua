@@ -36,7 +36,12 @@ Life = Model {
 
 		local function report() print("alive: " .. (model.world:state().alive or 0) .. " of " .. #model.world) end
 
-		model.map = Map { target = model.world, select = "state", value = { "alive", "dead" }, color = { "#1b5e20", "white" } }
+		model.map = Map {
+			target = model.world,
+			select = "state",
+			value = { "alive", "dead" },
+			color = { "#1b5e20", "white" },
+		}
 
 		model.timer = Timer {
 			Event { action = model.world },

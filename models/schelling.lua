@@ -54,7 +54,15 @@ Schelling = Model {
 			)
 		end
 
-		model.map = Map { target = model.residents, select = "group", value = { "orange", "blue" }, color = { "orange", "#0072b2" }, symbol = "square", size = 1.3 }
+		model.residents:look()
+		model.map = Map {
+			target = model.residents,
+			select = "group",
+			value = { "orange", "blue" },
+			color = { "orange", "#0072b2" },
+			symbol = "square",
+			size = 1.3,
+		}
 		model.chart = Chart { target = model.residents, select = "happy", yLabel = "Residents" }
 
 		model.timer = Timer {

@@ -150,9 +150,30 @@ end
 
 local function draw(model)
 	local headings = { "north", "east", "south", "west" }
-	local lights = Map { target = model.lights, select = "color", value = { "green", "red" }, color = { "#a8dba8", "#f08a7e" }, grid = true }
-	model.map = Map { target = model.traffic, background = lights, select = "heading", value = headings, symbol = headings, color = "black", title = "Lights and cars" }
-	model.chart = Chart { target = model.traffic, select = "#", label = "Cars", style = "steps", title = "Cars left", xLabel = "Minutes" }
+	local lights = Map {
+		target = model.lights,
+		select = "color",
+		value = { "green", "red" },
+		color = { "#a8dba8", "#f08a7e" },
+		grid = true,
+	}
+	model.map = Map {
+		target = model.traffic,
+		background = lights,
+		select = "heading",
+		value = headings,
+		symbol = headings,
+		color = "black",
+		title = "Lights and cars",
+	}
+	model.chart = Chart {
+		target = model.traffic,
+		select = "#",
+		label = "Cars",
+		style = "steps",
+		title = "Cars left",
+		xLabel = "Minutes",
+	}
 	model.traffic:notify(0)
 end
 

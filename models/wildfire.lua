@@ -42,8 +42,22 @@ Wildfire = Model {
 			)
 		end
 		model.load, model.burns, model.burnt = model.full, model.full * 0, 0
-		model.map = Map { target = function() return model.load end, min = 0, max = 100, color = "YlGn", background = "lightBlue", title = "Fuel" }
-		model.chart = Chart { target = model, select = "burnt", style = "sticks", width = 8, title = "Cells burnt", xLabel = "Year" }
+		model.map = Map {
+			target = function() return model.load end,
+			min = 0,
+			max = 100,
+			color = "YlGn",
+			background = "lightBlue",
+			title = "Fuel",
+		}
+		model.chart = Chart {
+			target = model,
+			select = "burnt",
+			style = "sticks",
+			width = 8,
+			title = "Cells burnt",
+			xLabel = "Year",
+		}
 		model.map:update(0)
 	end,
 

@@ -86,9 +86,31 @@ WolfSheep = Model {
 			print("wolves: " .. #model.pack)
 		end
 
-		local grass = Map { target = model.field, select = "wait", min = 0, max = model.regrowth, slices = 4, color = { "#9ccc65", "#efe6c8" } }
-		model.map = Map { target = model.pack, background = grass, color = "black", symbol = "diamond", label = "wolf", size = 1.5, title = "Wolves, over the steps until grass is back" }
-		model.chart = Chart { target = Cell { sheep = function() return #model.flock end, wolves = function() return #model.pack end }, select = { "sheep", "wolves" }, yLabel = "Animals" }
+		local grass = Map {
+			target = model.field,
+			select = "wait",
+			min = 0,
+			max = model.regrowth,
+			slices = 4,
+			color = { "#9ccc65", "#efe6c8" },
+		}
+		model.map = Map {
+			target = model.pack,
+			background = grass,
+			color = "black",
+			symbol = "diamond",
+			label = "wolf",
+			size = 1.5,
+			title = "Wolves, over the steps until grass is back",
+		}
+		model.chart = Chart {
+			target = Cell {
+				sheep = function() return #model.flock end,
+				wolves = function() return #model.pack end,
+			},
+			select = { "sheep", "wolves" },
+			yLabel = "Animals",
+		}
 
 		model.timer = Timer {
 			Event { action = model.map },

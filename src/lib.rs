@@ -1,9 +1,11 @@
 //! terrars runs simulation models written in Lua with TerraME's objects.
 //!
-//! Each module uses only those listed before it: [`engine`], [`data`], [`render`], [`host`], [`cli`].
+//! Each module uses only those listed before it: [`engine`], [`data`], [`render`], [`viewer`],
+//! [`host`], [`cli`].
 
 pub mod cli;
 pub mod data;
 pub mod engine;
 pub mod host;
 pub mod render;
+pub mod viewer;

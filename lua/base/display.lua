@@ -34,7 +34,12 @@ end
 ---@param name string
 ---@return string
 function display.caption(name)
-	return (name:gsub("(%l)([%u%d])", "%1 %2"):gsub("_", " "):gsub("%f[%w\128-\255]%l", string.upper):gsub("%s+$", ""))
+	return (
+		name:gsub("(%l)([%u%d])", "%1 %2")
+			:gsub("_", " ")
+			:gsub("%f[%w\128-\255]%l", string.upper)
+			:gsub("%s+$", "")
+	)
 end
 
 ---A value in a few words: a literal, or else its type.

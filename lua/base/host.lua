@@ -8,6 +8,7 @@
 ---@field inline boolean
 ---@field strict boolean
 ---@field quiet boolean
+---@field prompt boolean Whether there is a REPL.
 ---@field record boolean Whether the run keeps its pictures.
 
 ---@class Incident
@@ -35,6 +36,9 @@
 ---@field closest fun(word: string, options: string[]): string?
 ---@field sourceLine fun(path: string, line: integer): string?
 ---@field warn fun(incident: Incident)
+---@field complain fun(incident: Incident): string Shows an error, and gives its text.
+---@field readLine fun(prompt: string, complete: fun(path: string): string[]): string|false|nil False after Ctrl-C.
+---@field apiSources fun(): table<string, string> The text of each module.
 ---@field note fun(text: string)
 ---@field seeded fun(seed: integer)
 ---@field hideProgress fun()

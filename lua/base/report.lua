@@ -81,7 +81,7 @@ end
 ---@param problem any
 ---@param thread thread
 ---@return Incident
-local function describe(problem, thread)
+function report.describe(problem, thread)
 	if getmetatable(problem) == Incident then return problem end
 
 	local message = type(problem) == "string" and problem or require("base.display").text(problem)
@@ -107,9 +107,9 @@ end
 function report.attempt(action, ...)
 	local thread = coroutine.create(action)
 	local results = table.pack(coroutine.resume(thread, ...))
-	if not results[1] then return false, describe(results[2], thread) end
+	if not results[1] then return false, report.describe(results[2], thread) end
 	if coroutine.status(thread) ~= "dead" then
-		return false, describe("attempt to yield from outside a coroutine", thread)
+		return false, report.describe("attempt to yield from outside a coroutine", thread)
 	end
 	return table.unpack(results, 1, results.n)
 end

@@ -8,6 +8,8 @@ local host = require("base.host")
 ---@field keepsPast boolean Whether the model could tell that `past` tables are reused.
 ---@field nilOperand? string The name of the nil that is about to be concatenated.
 ---@field beforeRun fun() Called whenever a Timer starts to run.
+---@field pause? fun(schedule: Schedule, finalTime: number) Called before the events of an outermost run.
+---@field instance? ModelInstance The latest to start running.
 ---@field afterScript? fun() Called when the script has ended well.
 ---@field namesGif? boolean Whether the model or its parameters name a GIF, which needs every Map's film.
 local session = {

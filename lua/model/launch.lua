@@ -8,6 +8,8 @@ local report = require("base.report")
 local session = require("base.session")
 local stream = require("random.stream")
 
+local launch = {}
+
 ---Thrown to leave a script whose parameters are only being listed.
 local ENOUGH = "the parameters have been listed"
 
@@ -36,6 +38,18 @@ local function refuseSeveral(definitions)
 	report.usage("the file has several Models: " .. table.concat(names, ", "), "choose one with --model NAME")
 end
 
+---The few values that a parameter accepts, as `--set` takes them.
+---@param declared any
+---@return string[]?
+local function optionsOf(declared)
+	if type(declared) == "boolean" then return { "true", "false" } end
+	local options = {}
+	for at, value in ipairs(type(declared) == "table" and declared.values or {}) do
+		options[at] = type(value) == "string" and value or display.brief(value)
+	end
+	return options[1] and options
+end
+
 ---@param definition? Definition
 ---@return table
 local function describe(definition)
@@ -49,19 +63,37 @@ local function describe(definition)
 			local text = type(value) == "string" and value
 				or value == nil and "(required)"
 				or display.brief(value)
-			rows[#rows + 1] =
-				{ name = parameter.name, value = text, accepts = parameters.accepts(parameter.declared) }
+			rows[#rows + 1] = {
+				name = parameter.name,
+				value = text,
+				accepts = parameters.accepts(parameter.declared),
+				options = optionsOf(parameter.declared),
+			}
 		end
 	end
 	return { model = definition and registry.nameOf(definition), parameters = rows, seed = stream.seed }
 end
 
+---The Model that the script runs, with its parameters and the seed.
+---@return table
+function launch.describe() return describe() end
+
 ---@param path string
 ---@param source string
 ---@param request Request
 ---@return table outcome
-local function launch(path, source, request)
+function launch.script(path, source, request)
+	registry.request, session.folder = request, path:match("^.*[/\\]") or ""
+	for _, value in pairs(request.set) do
+		loading.noteGif(value)
+	end
+
 	local hasRun = false
+	function launch.describe()
+		local definitions = candidates(path, hasRun)
+		if #definitions == 0 then definitions = candidates(path, false) end
+		return describe(#definitions == 1 and definitions[1] or nil)
+	end
 	function session.beforeRun()
 		if not hasRun then registry.verify(registry.definitions) end
 		hasRun = true
@@ -82,20 +114,12 @@ local function launch(path, source, request)
 	local mustChoose = request.describe or not hasRun
 	if #definitions > 1 and mustChoose then refuseSeveral(definitions) end
 	if mustChoose then registry.verify(request.model and registry.definitions or definitions) end
+	if request.mayView and registry.configured and not hasRun then
+		return { parameters = {}, seed = 0, wantsViewer = true }
+	end
 	if definitions[1] and not hasRun and not request.describe then definitions[1].model:run() end
 	if session.afterScript then session.afterScript() end
 	return describe(#definitions == 1 and definitions[1] or nil)
 end
 
----@param path string
----@param source string
----@param request Request
----@return boolean done
----@return table outcomeOrIncident
-return function(path, source, request)
-	registry.request, session.folder = request, path:match("^.*[/\\]") or ""
-	for _, value in pairs(request.set) do
-		loading.noteGif(value)
-	end
-	return report.attempt(launch, path, source, request)
-end
+return launch

@@ -8,6 +8,7 @@ local order = require("base.order")
 local parameters = require("model.parameters")
 local registry = require("model.registry")
 local report = require("base.report")
+local session = require("base.session")
 
 require("model.choice")
 
@@ -28,7 +29,10 @@ end
 Model_ = { notify = require("base.notify") }
 
 ---Runs the instance's Timer or Environment until its `finalTime`.
-function Model_:run() self.runner_:run(self.finalTime) end
+function Model_:run()
+	session.instance = self
+	self.runner_:run(self.finalTime)
+end
 
 ---The parameters that differ from their defaults, or "Default".
 ---@return string
@@ -143,7 +147,7 @@ function Declared:run()
 	return instance
 end
 
----Makes this the Model that `terrars run` builds and runs when the script has ended.
+---Opens the Model in the viewer when the script has ended. With no terminal, it just runs.
 function Declared:configure() registry.configured = self.definition_ end
 
 ---The declarations of the parameters.

@@ -17,6 +17,7 @@ local report = require("base.report")
 ---@field model? string
 ---@field set table<string, string> Values as typed, by full name.
 ---@field describe boolean
+---@field mayView boolean Whether someone is there to use the viewer.
 
 local registry = {
 	---@type Definition[]

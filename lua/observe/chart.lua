@@ -125,10 +125,13 @@ end
 ---@return Lines
 local function classes(map)
 	local legend, values, labels, shown = map.legend_, {}, {}, {}
-	if not (legend.values and map.select) then report.fail("a Chart needs a Map that is grouped by 'uniquevalue'") end
+	if not (legend.values and map.select) then
+		report.fail("a Chart needs a Map that is grouped by 'uniquevalue'")
+	end
 	for at, entry in ipairs(legend.entries) do
 		if math.min(table.unpack(entry.color)) < 255 then
-			values[#values + 1], labels[#labels + 1], shown[#shown + 1] = legend.values[at], entry.label, entry.color
+			values[#values + 1], labels[#labels + 1], shown[#shown + 1] =
+				legend.values[at], entry.label, entry.color
 		end
 	end
 	return object.extend(counts(map.target, map.select, values), { labels = labels, colors = shown })
@@ -144,7 +147,8 @@ local function instances(environment, select)
 	forEachModel(environment, function(model, key)
 		observer.selected(model, selected, NUMBER)
 		local at = #models + 1
-		models[at], names[at], labels[at] = model, tostring(key), type(key) == "string" and display.caption(key) or model:title()
+		models[at], names[at], labels[at] =
+			model, tostring(key), type(key) == "string" and display.caption(key) or model:title()
 	end)
 	if #models == 0 then report.fail("the Environment has no instance of a Model to observe") end
 	local function sample(row)
@@ -155,9 +159,17 @@ local function instances(environment, select)
 	return { names = names, labels = labels, title = display.caption(selected[1]), sample = sample }
 end
 
-local PENS = { solid = {}, dash = { 4, 3 }, dot = { 0.1, 2 }, dashdot = { 4, 2, 0.1, 2 }, dashdotdot = { 4, 2, 0.1, 2, 0.1, 2 } }
+local PENS = {
+	solid = {},
+	dash = { 4, 3 },
+	dot = { 0.1, 2 },
+	dashdot = { 4, 2, 0.1, 2 },
+	dashdotdot = { 4, 2, 0.1, 2, 0.1, 2 },
+}
 local STYLES = check.set("lines dots steps sticks none")
-local SYMBOLS = check.set("none circle square diamond triangle ltriangle dtriangle rtriangle cross vcross hline vline asterisk star hexagon")
+local SYMBOLS = check.set(
+	"none circle square diamond triangle ltriangle dtriangle rtriangle cross vcross hline vline asterisk star hexagon"
+)
 
 ---@param lines Lines
 ---@param options table
@@ -166,15 +178,25 @@ local function looksOf(lines, options)
 	local count, looks = #lines.names, {}
 	local function option(name, at, types)
 		local list = observer.list(name, options[name], types) or {}
-		if #list > 1 and #list ~= count then report.fail("'" .. name .. "' needs " .. count .. " values, not " .. #list) end
+		if #list > 1 and #list ~= count then
+			report.fail("'" .. name .. "' needs " .. count .. " values, not " .. #list)
+		end
 		return check.maybe(name, list[at] or list[1], types)
 	end
 	for at, color in ipairs(not options.color and lines.colors or colors.several(options.color, count)) do
-		local name, style, symbol = lines.names[at], option("style", at, "string") or "lines", option("symbol", at, "string") or "none"
+		local name, style, symbol =
+			lines.names[at],
+			option("style", at, "string") or "lines",
+			option("symbol", at, "string") or "none"
 		check.choose("style", style, STYLES)
 		check.choose("symbol", symbol, SYMBOLS)
 		looks[at] = {
-			label = observer.text(option("label", at, "string") or (lines.labels or {})[at] or name == "#" and "Quantity" or display.caption(name)),
+			label = observer.text(
+				option("label", at, "string")
+					or (lines.labels or {})[at]
+					or name == "#" and "Quantity"
+					or display.caption(name)
+			),
 			color = color,
 			width = check.finite("width", check.positive("width", option("width", at, "number") or 2)),
 			size = check.finite("size", check.positive("size", option("size", at, "number") or 7, true)),
@@ -186,7 +208,8 @@ local function looksOf(lines, options)
 	return looks
 end
 
-local KEYS = check.set("target select xAxis value label color title xLabel yLabel width pen style symbol size")
+local KEYS =
+	check.set("target select xAxis value label color title xLabel yLabel width pen style symbol size")
 local meta = object.metatable(Chart_, { values = Chart_.getData })
 
 ---@param target table
@@ -200,7 +223,11 @@ local function new(target, options)
 		lines = instances(target, options.select)
 	elseif options.value then
 		check.is("target", target, "CellularSpace|Society")
-		lines = counts(target, observer.selected(target, options.select, NUMBER)[1], check.is("value", options.value, "table"))
+		lines = counts(
+			target,
+			observer.selected(target, options.select, NUMBER)[1],
+			check.is("value", options.value, "table")
+		)
 	else
 		lines = attributes(target, options)
 	end
@@ -220,13 +247,24 @@ local function new(target, options)
 
 	local look = {
 		title = observer.title(options.title or lines.title) or "",
-		xLabel = observer.text(check.maybe("xLabel", options.xLabel, "string", display.caption(xAxis or "time"))),
+		xLabel = observer.text(
+			check.maybe("xLabel", options.xLabel, "string", display.caption(xAxis or "time"))
+		),
 		yLabel = observer.text(check.maybe("yLabel", options.yLabel, "string", "")),
 		columns = columns,
 		lines = looksOf(lines, options),
 		starts = { 0 },
 	}
-	local self = { target = target, select = lines.names, look_ = look, sample_ = sample, numbers_ = service.newNumbers(#columns), waiting_ = {}, row_ = {}, rows_ = 0 }
+	local self = {
+		target = target,
+		select = lines.names,
+		look_ = look,
+		sample_ = sample,
+		numbers_ = service.newNumbers(#columns),
+		waiting_ = {},
+		row_ = {},
+		rows_ = 0,
+	}
 	observer.attach(setmetatable(self, meta), target)
 	return self
 end

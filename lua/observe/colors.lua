@@ -39,7 +39,9 @@ local function split(code) return { math.floor(code / 65536), math.floor(code / 
 function colors.one(color)
 	if type(check.is("color", color, "string|table")) == "string" then
 		local code = NAMED[color] or color:find("^#%x%x%x%x%x%x$") and tonumber(color:sub(2), 16)
-		if not code then report.fail("there is no color named '" .. color .. "'", report.suggest(color, NAMED)) end
+		if not code then
+			report.fail("there is no color named '" .. color .. "'", report.suggest(color, NAMED))
+		end
 		return split(code --[[@as integer]])
 	end
 	if #color ~= 3 then check.refuse("color", "red, green and blue, as in {255, 128, 0}", color) end
@@ -67,8 +69,30 @@ local function blend(stops, count)
 	return blended
 end
 
-local SHORT = { Blue = "Bu", Green = "Gn", Purple = "Pu", Orange = "Or", Red = "Rd", Yellow = "Yl", Brown = "Br", Gray = "Gy", Grey = "Gy", White = "" }
-local PALETTES = { Dark = "Dark2", Bu = "Blues", Gn = "Greens", Gy = "Greys", Or = "Oranges", Pu = "Purples", Rd = "Reds", BrBuGn = "BrBG", PuYlGn = "PiYG", PuGn = "PRGn" }
+local SHORT = {
+	Blue = "Bu",
+	Green = "Gn",
+	Purple = "Pu",
+	Orange = "Or",
+	Red = "Rd",
+	Yellow = "Yl",
+	Brown = "Br",
+	Gray = "Gy",
+	Grey = "Gy",
+	White = "",
+}
+local PALETTES = {
+	Dark = "Dark2",
+	Bu = "Blues",
+	Gn = "Greens",
+	Gy = "Greys",
+	Or = "Oranges",
+	Pu = "Purples",
+	Rd = "Reds",
+	BrBuGn = "BrBG",
+	PuYlGn = "PiYG",
+	PuGn = "PRGn",
+}
 
 ---A palette by its own name, such as `YlGn`, or by TerraME's long ones, such as `YellowishGreens`.
 ---@param name string
@@ -77,7 +101,9 @@ local PALETTES = { Dark = "Dark2", Bu = "Blues", Gn = "Greens", Gy = "Greys", Or
 local function palette(name, count)
 	local short = name:gsub("%u%l+", function(word)
 		for long, code in pairs(SHORT) do
-			if word:sub(1, 3) == long:sub(1, 3) and word:sub(4, #long - 1) == long:sub(4, -2) then return code end
+			if word:sub(1, 3) == long:sub(1, 3) and word:sub(4, #long - 1) == long:sub(4, -2) then
+				return code
+			end
 		end
 	end)
 	return service.palette(name, count) or service.palette(PALETTES[short] or short, count)
@@ -106,7 +132,9 @@ function colors.several(color, count, isRamp)
 	for at, each in ipairs(color) do
 		list[at] = colors.one(each)
 	end
-	if #list == 0 or #list ~= count and not isRamp then report.fail("'color' needs " .. count .. " colors, not " .. #list) end
+	if #list == 0 or #list ~= count and not isRamp then
+		report.fail("'color' needs " .. count .. " colors, not " .. #list)
+	end
 	return blend(list, count)
 end
 

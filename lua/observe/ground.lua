@@ -36,9 +36,13 @@ function ground.of(target)
 	for at, cell in ipairs(space.cells) do
 		places[cell.index_] = (lattice and lattice.indices[at] or cell.index_) - 1
 	end
-	if not lattice then return { count = origin.rows, shapes = origin.shapes, places = places, site = space.site_ } end
+	if not lattice then
+		return { count = origin.rows, shapes = origin.shapes, places = places, site = space.site_ }
+	end
 	local width, height = lattice.width, lattice.height
-	if width * height > MAX_PLACES then report.fail("the cells span " .. width .. " x " .. height .. " places, too many for a Map") end
+	if width * height > MAX_PLACES then
+		report.fail("the cells span " .. width .. " x " .. height .. " places, too many for a Map")
+	end
 	return { count = width * height, width = width, height = height, places = places, site = space.site_ }
 end
 

@@ -21,7 +21,9 @@ local MAX_CLASSES = 255
 local function numbersOf(sample, options)
 	local numbers = {}
 	for _, value in ipairs(sample()) do
-		if check.is(options.select or "select", value, "number") == value then numbers[#numbers + 1] = value end
+		if check.is(options.select or "select", value, "number") == value then
+			numbers[#numbers + 1] = value
+		end
 	end
 	table.sort(numbers)
 	return numbers
@@ -33,8 +35,12 @@ end
 ---@return Legend
 local function between(bounds, options)
 	local count, entries = #bounds - 1, {}
-	local format = "%." .. check.integer("precision", options.precision or 4, 0, 15) .. (options.precision and "f" or "g")
-	local function text(bound) return string.format(not options.precision and math.abs(bound) >= 1e4 and "%.0f" or format, bound) end
+	local format = "%."
+		.. check.integer("precision", options.precision or 4, 0, 15)
+		.. (options.precision and "f" or "g")
+	local function text(bound)
+		return string.format(not options.precision and math.abs(bound) >= 1e4 and "%.0f" or format, bound)
+	end
 	for at, color in ipairs(colors.several(options.color, count, true)) do
 		entries[at] = { label = text(bounds[at]) .. " – " .. text(bounds[at + 1]), color = color }
 	end
@@ -62,7 +68,9 @@ end
 ---@return integer slices
 local function rangeOf(options, sample)
 	local numbers = not (options.min and options.max) and numbersOf(sample, options) or {}
-	local min, max = check.finite("min", options.min or numbers[1] or 0), check.finite("max", options.max or numbers[#numbers] or 1)
+	local min, max =
+		check.finite("min", options.min or numbers[1] or 0),
+		check.finite("max", options.max or numbers[#numbers] or 1)
 	if max < min then report.fail("'min' must not be above 'max', but " .. min .. " is above " .. max) end
 	return min, max, check.integer("slices", options.slices or 10, 1, MAX_CLASSES)
 end
@@ -102,7 +110,8 @@ function GROUPINGS.stddeviation(options, sample)
 		variance = variance + (number - mean) ^ 2 / #numbers
 	end
 
-	local step = math.sqrt(variance) * check.choose("stdDeviation", options.stdDeviation or "full", DEVIATIONS)
+	local step = math.sqrt(variance)
+		* check.choose("stdDeviation", options.stdDeviation or "full", DEVIATIONS)
 	local bounds, below = { min }, 1
 	for multiple = -12, 12 do
 		local bound = mean + multiple * step
@@ -116,7 +125,9 @@ function GROUPINGS.stddeviation(options, sample)
 	for at, color in ipairs(options.stdColor and colors.several(options.color, below, true) or {}) do
 		self.entries[at].color = color
 	end
-	for at, color in ipairs(options.stdColor and colors.several(options.stdColor, #self.entries - below, true) or {}) do
+	for at, color in
+		ipairs(options.stdColor and colors.several(options.stdColor, #self.entries - below, true) or {})
+	do
 		self.entries[below + at].color = color
 	end
 	return self
@@ -132,22 +143,33 @@ function GROUPINGS.uniquevalue(options, sample)
 		values = order.keys(seen)
 	end
 	if #values == 0 or #values > MAX_CLASSES then
-		report.fail("a Map can show from 1 to " .. MAX_CLASSES .. " values, not " .. #values, "list them in 'value', or give 'slices'")
+		report.fail(
+			"a Map can show from 1 to " .. MAX_CLASSES .. " values, not " .. #values,
+			"list them in 'value', or give 'slices'"
+		)
 	end
 	for at, color in ipairs(colors.several(options.color, #values)) do
 		local value = check.is("value", values[at], "string|number|boolean")
-		if classes[value] or value ~= value then report.fail("'value' has " .. tostring(value) .. " twice") end
+		if classes[value] or value ~= value then
+			report.fail("'value' has " .. tostring(value) .. " twice")
+		end
 		classes[value], entries[at] = at, { label = observer.text(value), color = color }
 	end
 	return { entries = entries, values = values, classOf = function(value) return classes[value] or 0 end }
 end
 
 function GROUPINGS.placement(options, sample)
-	return GROUPINGS.uniquevalue({ value = { "empty", "full" }, color = options.color or { "white", "black" } }, sample)
+	return GROUPINGS.uniquevalue(
+		{ value = { "empty", "full" }, color = options.color or { "white", "black" } },
+		sample
+	)
 end
 
 function GROUPINGS.none(options)
-	return { entries = { { label = "", color = colors.several(options.color, 1)[1] } }, classOf = function() return 1 end }
+	return {
+		entries = { { label = "", color = colors.several(options.color, 1)[1] } },
+		classOf = function() return 1 end,
+	}
 end
 
 ---@param self Legend
@@ -155,7 +177,9 @@ end
 ---@param given any One for each class, or one for all.
 local function setEach(self, name, given)
 	local list = observer.list(name, given, "string")
-	if list and #list ~= 1 and #list ~= #self.entries then report.fail("'" .. name .. "' needs " .. #self.entries .. " values, not " .. #list) end
+	if list and #list ~= 1 and #list ~= #self.entries then
+		report.fail("'" .. name .. "' needs " .. #self.entries .. " values, not " .. #list)
+	end
 	for at, entry in ipairs(list and self.entries or {}) do
 		---@cast list any[]
 		entry[name] = observer.text(list[at] or list[1])

@@ -19,7 +19,9 @@ Log_ = { type_ = "Log" }
 ---@param line string
 local function write(self, line)
 	local done, problem = self.handle_:write(line)
-	if done then done, problem = self.handle_:flush() end
+	if done then
+		done, problem = self.handle_:flush()
+	end
 	if not done then report.fail("cannot write '" .. self.file .. "': " .. problem) end
 end
 

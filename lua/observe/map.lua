@@ -7,6 +7,7 @@ local newLegend = require("observe.legend")
 local object = require("base.object")
 local observer = require("observe.observer")
 local report = require("base.report")
+local service = require("base.service")
 local session = require("base.session")
 local stream = require("random.stream")
 
@@ -18,6 +19,7 @@ local AGENT_BYTES, SHAPE_BYTES = 120, 400
 
 ---@class Map: Observer
 ---@field target table
+---@field title? string
 ---@field select? string
 ---@field background? Map|string|Color
 ---@field legend_ Legend
@@ -37,7 +39,7 @@ Map_ = { type_ = "Map", save = observer.save }
 ---@return table
 local function current(target)
 	if type(target) ~= "function" then return target end
-	return (check.is("target()", stream.aside(target), "Raster"))
+	return (check.is("target()", (stream.aside(target)), "Raster"))
 end
 
 ---@param self Map
@@ -46,8 +48,11 @@ local function capture(self)
 	local base, target = self.base_, self.target
 	return {
 		caption = self.time_ and "time " .. observer.text(self.time_) or "",
-		cells = base and ground.cells(self.ground_, current(base.target), base.read_, base.legend_.classOf) or "",
-		agents = self.hasAgents_ and ground.agents(self.ground_, target.agents, self.read_, self.legend_.classOf) or {},
+		cells = base and ground.cells(self.ground_, current(base.target), base.read_, base.legend_.classOf)
+			or "",
+		agents = self.hasAgents_
+				and ground.agents(self.ground_, target.agents, self.read_, self.legend_.classOf)
+			or {},
 	}
 end
 
@@ -68,20 +73,52 @@ function Map_:update(time)
 	end
 end
 
+---@param isLive? boolean Whether to leave the film out.
 ---@return table
-function Map_:picture_()
-	local frames, where = { table.unpack(self.frames_) }, self.ground_
+function Map_:picture_(isLive)
+	local frames, where = isLive and {} or { table.unpack(self.frames_) }, self.ground_
 	local isCurrent = frames[1] and frames[#frames].update == self.updates_
 	frames[isCurrent and #frames or #frames + 1] = capture(self)
-	return { look = self.look_, frames = frames, width = where.width, height = where.height, shapes = where.shapes }
+	return {
+		look = self.look_,
+		frames = frames,
+		width = where.width,
+		height = where.height,
+		shapes = where.shapes,
+	}
+end
+
+---The agent, or else the cell, at a point.
+---@param at number[] Shares of the width and height.
+---@return table?
+function Map_:memberAt_(at)
+	local where, place = self.ground_, service.placeAt(self:picture_(true), at)
+	if place and where.step then
+		local raster = current(self.target)
+		local x, y =
+			place % where.width * where.step, raster.ydim - 1 - math.floor(place / where.width) * where.step
+		return { type_ = "Raster", x = x, y = y, value = raster:get(x, y) }
+	end
+	for _, agent in ipairs(place and self.hasAgents_ and self.target.agents or {}) do
+		if agent.cell and agent.cell.site_ == where.site and where.places[agent.cell.index_] == place then
+			return agent
+		end
+	end
+	for _, cell in ipairs(place and where.site.cells or {}) do
+		if where.places[cell.index_] == place then return cell end
+	end
 end
 
 ---@param options table
 ---@return Reader
 local function readerOf(options)
 	local name = check.maybe("select", options.select, "string")
-	if options.grouping == "placement" then return function(cell) return cell:isEmpty(name) and "empty" or "full" end end
-	if not name then return function() return 0 end end
+	if options.grouping == "placement" then
+		return function(cell) return cell:isEmpty(name) and "empty" or "full" end
+	end
+	if not name then
+		return function() return 0 end
+	end
 	return function(member)
 		local value = member[name]
 		if type(value) == "function" then return value(member) end
@@ -94,7 +131,7 @@ end
 local function findCells(self)
 	if object.kind(self.background) == "Map" then
 		local under = self.background --[[@as Map]]
-		self.base_, self.ground_ = under.base_, under.ground_
+		self.base_, self.ground_, under.isBackground_ = under.base_, under.ground_, not under.title
 		return
 	end
 	for _, agent in ipairs(self.target.agents) do
@@ -103,7 +140,10 @@ local function findCells(self)
 			return
 		end
 	end
-	report.fail("no agent of the " .. object.kind(self.target) .. " is in a cell", "call createPlacement() first, or give a Map as 'background'")
+	report.fail(
+		"no agent of the " .. object.kind(self.target) .. " is in a cell",
+		"call createPlacement() first, or give a Map as 'background'"
+	)
 end
 
 ---Fails if no member has the attribute, which would leave the Map blank.
@@ -113,10 +153,14 @@ local function checkAttribute(members, name)
 	for _, member in ipairs(members) do
 		if member[name] ~= nil then return end
 	end
-	if members[1] then report.fail("there is no attribute '" .. name .. "' to draw", report.suggest(name, members[1])) end
+	if members[1] then
+		report.fail("there is no attribute '" .. name .. "' to draw", report.suggest(name, members[1]))
+	end
 end
 
-local KEYS = check.set("target select grouping value label color invert min max slices precision stdColor stdDeviation title grid background symbol size font")
+local KEYS = check.set(
+	"target select grouping value label color invert min max slices precision stdColor stdDeviation title grid background symbol size font"
+)
 local meta = object.metatable(Map_)
 
 ---@class MapOptions
@@ -147,7 +191,8 @@ local meta = object.metatable(Map_)
 ---@return Map
 function Map(options)
 	local given = object.extend({}, check.options(options or false, KEYS))
-	local target = current(check.required(given, "target", "CellularSpace|Trajectory|Society|Group|Raster|function"))
+	local target =
+		current(check.required(given, "target", "CellularSpace|Trajectory|Society|Group|Raster|function"))
 	local kind = object.kind(target)
 	local hasAgents = kind == "Society" or kind == "Group"
 	if given.font then report.warn("'font' is ignored, since symbols are drawn as shapes") end
@@ -155,11 +200,17 @@ function Map(options)
 	if kind == "Raster" and not given.value then given.grouping = given.grouping or "equalsteps" end
 	if kind ~= "Raster" and given.grouping ~= "placement" and given.grouping ~= "none" then
 		local needsValues = given.select or given.grouping or given.value or given.slices
-		if needsValues then checkAttribute(hasAgents and target.agents or target.cells, check.required(given, "select", "string")) end
+		if needsValues then
+			checkAttribute(
+				hasAgents and target.agents or target.cells,
+				check.required(given, "select", "string")
+			)
+		end
 	end
 
 	local self = setmetatable(given, meta)
-	self.read_, self.hasAgents_, self.frames_, self.updates_, self.stride_ = readerOf(given), hasAgents, {}, 0, 1
+	self.read_, self.hasAgents_, self.frames_, self.updates_, self.stride_ =
+		readerOf(given), hasAgents, {}, 0, 1
 	if hasAgents then
 		findCells(self)
 	else
@@ -171,7 +222,7 @@ function Map(options)
 		local function add(_, value) values[#values + 1] = value end
 		if not hasAgents then stream.aside(ground.eachCell, self.ground_, target, self.read_, add) end
 		for _, agent in ipairs(hasAgents and target.agents or {}) do
-			add(nil, stream.aside(self.read_, agent))
+			add(nil, (stream.aside(self.read_, agent)))
 		end
 		return values
 	end

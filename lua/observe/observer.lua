@@ -18,15 +18,26 @@ local MAX_EXHIBITS = 40
 
 ---@class Observer
 ---@field update fun(self: Observer, time?: number|Event)
----@field picture_? fun(self: Observer): table
+---@field picture_? fun(self: Observer, isLive?: boolean): table
+---@field isBackground_? boolean Whether it is seen only under another.
 ---@field isKept_? boolean Whether it is among the results of the run.
 
 ---@type Observer[]
 local kept = {}
 
+---The observers whose pictures are seen.
+---@return table[]
+function observer.shown()
+	local shown = {}
+	for _, self in ipairs(kept) do
+		if not self.isBackground_ then shown[#shown + 1] = self end
+	end
+	return shown
+end
+
 local function exhibit()
 	local counts = {}
-	for _, self in ipairs(kept) do
+	for _, self in ipairs(observer.shown()) do
 		local name = object.kind(self):lower()
 		counts[name] = (counts[name] or 0) + 1
 		service.exhibit(counts[name] == 1 and name or name .. "-" .. counts[name], self:picture_())
@@ -46,7 +57,10 @@ function observer.attach(self, target)
 	if #kept < MAX_EXHIBITS then
 		self.isKept_, kept[#kept + 1], session.afterScript = true, self, exhibit
 	else
-		report.warn("only the first " .. MAX_EXHIBITS .. " pictures are kept", "call save() on the others that you need")
+		report.warn(
+			"only the first " .. MAX_EXHIBITS .. " pictures are kept",
+			"call save() on the others that you need"
+		)
 	end
 end
 
@@ -97,7 +111,7 @@ end
 function observer.read(target, name)
 	if name == "#" then return #target end
 	local value = target[name]
-	if type(value) == "function" then return stream.aside(value, target) end
+	if type(value) == "function" then return (stream.aside(value, target)) end
 	return value
 end
 
@@ -112,17 +126,24 @@ function observer.selected(target, select, types)
 	local names = observer.list("select", select, "string")
 	for _, name in ipairs(names or {}) do
 		if check.is("select", name, "string") ~= "#" and target[name] == nil then
-			report.fail("the " .. object.kind(target) .. " has no '" .. name .. "' to observe", report.suggest(name, target))
+			report.fail(
+				"the " .. object.kind(target) .. " has no '" .. name .. "' to observe",
+				report.suggest(name, target)
+			)
 		end
 	end
 	if not names then
 		names = {}
 		for _, name in ipairs(order.keys(target)) do
-			if type(name) == "string" and types[type(target[name])] and not BUILT_IN[name] then names[#names + 1] = name end
+			if type(name) == "string" and types[type(target[name])] and not BUILT_IN[name] then
+				names[#names + 1] = name
+			end
 		end
 		if #names == 0 and object.kind(target) == "Society" then names[1] = "#" end
 	end
-	if #names == 0 then report.fail("the " .. object.kind(target) .. " has no attribute to observe", "name one in 'select'") end
+	if #names == 0 then
+		report.fail("the " .. object.kind(target) .. " has no attribute to observe", "name one in 'select'")
+	end
 	return names
 end
 

@@ -81,7 +81,9 @@ end
 function Clock_.picture_(self)
 	local rows, text = { { "Time", "Period", "Priority" } }, observer.text
 	for at, event in ipairs(self.target:getEvents()) do
-		if at <= MAX_ROWS then rows[at + 1] = { text(event.time), text(event.period), text(event.priority) } end
+		if at <= MAX_ROWS then
+			rows[at + 1] = { text(event.time), text(event.period), text(event.priority) }
+		end
 	end
 	return sheet(rows, "Events waiting at time " .. text(self.target:getTime()))
 end
@@ -101,4 +103,6 @@ local TARGET = check.set("target")
 ---Makes a table of a Timer's waiting events.
 ---@param options {target: Timer}
 ---@return Sheeted
-function Clock(options) return new(Clock_, check.required(check.options(options or false, TARGET), "target", "Timer")) end
+function Clock(options)
+	return new(Clock_, check.required(check.options(options or false, TARGET), "target", "Timer"))
+end

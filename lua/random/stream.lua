@@ -46,13 +46,14 @@ local spares = {}
 ---Calls a function, and then takes back its draws: looking at a model must not change it.
 ---@param action function
 ---@return any result
+---@return any second
 function stream.aside(action, ...)
 	local saved = table.remove(spares) or native.random_new()
 	native.random_copy(saved, main)
-	local result = action(...)
+	local result, second = action(...)
 	native.random_copy(main, saved)
 	spares[#spares + 1] = saved
-	return result
+	return result, second
 end
 
 ---A number from zero up to, but not including, one.

@@ -12,6 +12,7 @@ local schedule = require("time.schedule")
 ---@field action fun(event: Event, timer: Timer): boolean?
 ---@field parent? Timer
 ---@field slot_ integer
+---@field subject_? string The type of the object that it was given as its action.
 Event_ = { type_ = "Event" }
 
 ---@return number
@@ -162,6 +163,7 @@ function Event(options)
 		period = period,
 		priority = priorityOf(options.priority or kind and kind.priority or 0),
 		action = action,
+		subject_ = kind and object.kind(options.action),
 		parent = nil,
 		slot_ = schedule.UNQUEUED,
 		serial_ = object.serial(),

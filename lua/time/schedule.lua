@@ -20,6 +20,7 @@ schedule.UNQUEUED = UNQUEUED
 ---@field queue Handle
 ---@field events table<integer, Event|false> By slot.
 ---@field now number
+---@field firing? integer The slot that `step` is firing.
 ---@field owner Timer What actions get as their second argument.
 
 ---@param owner Timer
@@ -148,6 +149,34 @@ local running
 ---@return number?
 function schedule.now() return running and running.now end
 
+---Fires the next event, if it is due by `limit`.
+---@param self Schedule
+---@param limit number
+---@return Event?
+function schedule.step(self, limit)
+	local slot = pop(self.queue, limit)
+	if slot == 0 then return nil end
+	local event = self.events[slot] --[[@as Event]]
+	self.firing = slot
+	fire(self, slot)
+	self.firing = nil
+	return event
+end
+
+---Forgets the runs that an error has left, and makes the event that failed due again.
+---@param paused? Schedule The one that goes on.
+function schedule.abandon(paused)
+	running = paused
+	showTime(0 / 0)
+	local slot = paused and paused.firing
+	if not (paused and slot) then return end
+	local event = paused.events[slot]
+	paused.firing = nil
+	if not event or event.slot_ == slot then return end
+	free(paused, slot)
+	if event.slot_ == UNQUEUED then schedule.add(event.parent, event) end
+end
+
 ---Fires the events that are due by `finalTime`. The clock ends there, unless none are left.
 ---@param self Schedule
 ---@param finalTime number
@@ -155,6 +184,7 @@ function schedule.run(self, finalTime)
 	session.beforeRun()
 	local outer, queue = running, self.queue
 	running = self
+	if session.pause and not outer then session.pause(self, finalTime) end
 
 	local slot = pop(queue, finalTime)
 	if not outer and slot ~= 0 then native.monitor_span(timeOf(queue, slot), finalTime) end

@@ -30,7 +30,12 @@ Rumour = Model {
 			)
 		end
 
-		model.map = Map { target = model.town, select = "knows", value = { true, false }, color = { "orange", "lightGray" } }
+		model.map = Map {
+			target = model.town,
+			select = "knows",
+			value = { true, false },
+			color = { "orange", "lightGray" },
+		}
 		model.chart = Chart { target = model.town, select = "knows" }
 
 		model.timer = Timer {

@@ -3,11 +3,13 @@
 //! Standard output carries only what was asked for. The exit status is 0 when
 //! done, 1 when the model or its data failed, 2 for bad usage and 130 after Ctrl-C.
 
+mod explore;
 mod models;
 mod new;
 mod record;
 mod results;
 mod run;
+mod setup;
 
 use std::process::ExitCode;
 
@@ -19,6 +21,8 @@ const EXAMPLES: &str = "\
 Examples:
   terrars models                         list the models inside the binary
   terrars run traffic --set cars=50      run one of them
+  terrars run traffic --view             watch it in a browser
+  terrars repl traffic                   step through it
   terrars new mine.lua --from schelling  copy one to change it
   terrars run mine.lua --seed 1          run a file, repeatably";
 
@@ -27,13 +31,15 @@ Examples:
 #[command(version, after_help = EXAMPLES)]
 struct Cli {
     #[command(subcommand)]
-    command: Command,
+    command: Option<Command>,
 }
 
 #[derive(Subcommand)]
 enum Command {
     /// Run a model
     Run(run::Args),
+    /// Explore a model, or Lua, line by line. This is what `terrars` alone does
+    Repl(explore::Args),
     /// List the models inside the binary
     Models,
     /// Start a model file
@@ -55,11 +61,13 @@ impl std::error::Error for Usage {}
 /// Does what the process's arguments ask.
 pub fn main() -> ExitCode {
     stdio::stop_at_closed_pipe();
-    let result = match Cli::parse().command {
-        Command::Run(args) => run::run(&args),
-        Command::Models => models::run(),
-        Command::New(args) => new::run(&args),
-    };
+    let result =
+        match Cli::parse().command.unwrap_or_else(|| Command::Repl(explore::Args::default())) {
+            Command::Repl(args) => explore::repl(&args),
+            Command::Run(args) => run::run(&args),
+            Command::Models => models::run(),
+            Command::New(args) => new::run(&args),
+        };
     if let Err(error) = &result {
         monitor::say(&format!("error: {error:#}"));
     }

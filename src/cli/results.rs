@@ -28,7 +28,8 @@ pub(super) fn next_folder(under: &Path, script: &str) -> Result<PathBuf> {
     let stem = Path::new(script).file_stem().unwrap_or_default().to_string_lossy();
     let parent = under.join(format!("{stem}.out"));
     std::fs::create_dir_all(&parent).with_context(|| cannot_create(&parent))?;
-    let taken = parent.read_dir()?.filter_map(|entry| entry.ok()?.file_name().to_str()?.parse().ok());
+    let taken =
+        parent.read_dir()?.filter_map(|entry| entry.ok()?.file_name().to_str()?.parse().ok());
     let mut number = u64::from(taken.max().unwrap_or(0u32));
     loop {
         number += 1;

@@ -1,17 +1,15 @@
 //! `terrars run`: runs a model.
 
-use std::io::Write;
-use std::path::{Path, PathBuf};
+use std::io::{IsTerminal, Write};
+use std::path::PathBuf;
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 
+use super::explore::explore;
 use super::record::Record;
-use super::{Usage, models, results};
-use crate::host::embedded::Model;
-use crate::host::{Host, Outcome, Request, Rng, Script, Settings, monitor};
-
-/// Lua's numbers hold whole values exactly up to here.
-const MAX_SEED: i64 = 1 << 53;
+use super::results;
+use super::setup::{Setup, find_script};
+use crate::host::{Host, Outcome, Request, Settings, monitor};
 
 #[derive(clap::Args)]
 pub(super) struct Args {
@@ -19,22 +17,9 @@ pub(super) struct Args {
     #[arg(value_name = "MODEL")]
     script: String,
 
-    /// Seed the run. It also replaces the first seed that the model sets
-    #[arg(long, value_name = "N", allow_negative_numbers = true)]
-    #[arg(value_parser = clap::value_parser!(i64).range(-MAX_SEED..=MAX_SEED))]
-    seed: Option<i64>,
-
-    /// Set a parameter of the Model; repeat it for several
-    #[arg(long, value_name = "NAME=VALUE", value_parser = assignment)]
-    set: Vec<(String, String)>,
-
     /// List the Model's parameters instead of running it
     #[arg(long)]
     params: bool,
-
-    /// Choose a Model, when the file defines several
-    #[arg(long, value_name = "NAME")]
-    model: Option<String>,
 
     /// Keep the results in this new or empty folder, or nowhere [default: MODEL.out/001, 002, ...]
     #[arg(long, value_name = "DIR|none")]
@@ -44,22 +29,12 @@ pub(super) struct Args {
     #[arg(long, short)]
     quiet: bool,
 
-    /// Stop at the first warning
-    #[arg(long)]
-    strict: bool,
+    /// Watch and steer the run in a browser
+    #[arg(long, conflicts_with_all = ["params", "out"])]
+    view: bool,
 
-    /// Where random numbers come from
-    #[arg(long, value_enum, default_value_t)]
-    rng: Rng,
-
-    /// Turn off the loader's optimisations. Results stay the same
-    #[arg(long)]
-    no_inline: bool,
-}
-
-fn assignment(text: &str) -> Result<(String, String), &'static str> {
-    let (name, value) = text.split_once('=').ok_or("write NAME=VALUE, as in cars=50")?;
-    Ok((name.trim().to_owned(), value.to_owned()))
+    #[command(flatten)]
+    setup: Setup,
 }
 
 pub(super) fn run(args: &Args) -> Result<()> {
@@ -69,18 +44,17 @@ pub(super) fn run(args: &Args) -> Result<()> {
     // The model may change the working directory.
     let start = std::env::current_dir()?;
 
-    let settings = Settings {
-        seed: args.seed.unwrap_or_else(|| rand::random_range(1..1_000_000_000)),
-        seed_wins: args.seed.is_some(),
-        rng: args.rng,
-        inline: !args.no_inline,
-        strict: args.strict,
-        quiet: args.quiet,
-        record,
+    let settings = Settings { quiet: args.quiet, record, ..args.setup.settings() };
+    let view = || {
+        monitor::start_session();
+        explore(Some(&args.script), &args.setup, Settings { record: true, ..settings.clone() })
     };
-    let set = args.set.iter().cloned().collect();
-    let request = Request { model: args.model.clone(), set, describe: args.params };
-    monitor::start(args.quiet, (args.seed.is_none() && !args.params).then_some(settings.seed))?;
+    if args.view {
+        return view();
+    }
+    let may_view = args.out.is_none() && !args.params && std::io::stdout().is_terminal();
+    let request = Request { describe: args.params, may_view, ..args.setup.request() };
+    monitor::start(args.quiet, (!settings.seed_wins && !args.params).then_some(settings.seed));
 
     // Never dropped: freeing a large model can take longer than running it.
     let host = Box::leak(Box::new(Host::new(&settings)?));
@@ -88,6 +62,9 @@ pub(super) fn run(args: &Args) -> Result<()> {
         monitor::say(&diagnostic.error());
         monitor::exit(if diagnostic.usage { 2 } else { 1 })
     });
+    if outcome.wants_viewer {
+        return view();
+    }
     if args.params {
         list_parameters(&outcome)?;
     }
@@ -99,25 +76,11 @@ pub(super) fn run(args: &Args) -> Result<()> {
     };
     results::write(&folder, &Record::new(&args.script, &settings, &request, &outcome)?, &exhibits)?;
     let shown = if exhibits.is_empty() { folder } else { folder.join("report.html") };
-    monitor::note(&format!("results in {}", shown.strip_prefix(&start).unwrap_or(&shown).display()));
+    monitor::note(&format!(
+        "results in {}",
+        shown.strip_prefix(&start).unwrap_or(&shown).display()
+    ));
     Ok(())
-}
-
-/// Reads a file, or else the built-in model of that name.
-fn find_script(name: &str) -> Result<Script> {
-    let path = Path::new(name);
-    if path.exists() && !path.is_dir() {
-        let source = std::fs::read(path).with_context(|| format!("cannot read '{name}'"))?;
-        return Ok(Script { name: name.to_owned(), source });
-    }
-    let with_extension = format!("{name}.lua");
-    match Model::find(name) {
-        // The user's own copy of a built-in model must not be passed over in silence.
-        _ if Path::new(&with_extension).is_file() => find_script(&with_extension),
-        Some(model) => Ok(model.script()),
-        None if path.is_dir() => Err(Usage(format!("'{name}' is a folder, not a model")).into()),
-        None => Err(models::unknown("there is no file or model named", name).into()),
-    }
 }
 
 fn list_parameters(outcome: &Outcome) -> Result<()> {

@@ -18,6 +18,13 @@ pub(super) fn module(lua: &Lua, name: &str) -> mlua::Result<Function> {
     lua.load(file.contents()).set_name(format!("={INTERNAL}{name}")).into_function()
 }
 
+/// The name and the text of each module of the API.
+pub(super) fn sources() -> impl Iterator<Item = (String, &'static str)> {
+    API.dirs().flat_map(Dir::files).filter_map(|file| {
+        Some((file.path().with_extension("").to_str()?.replace('/', "."), file.contents_utf8()?))
+    })
+}
+
 /// An example model.
 #[derive(Clone, Copy, Debug)]
 pub struct Model {

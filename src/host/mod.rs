@@ -6,6 +6,7 @@ pub mod embedded;
 pub mod hint;
 pub mod loader;
 pub mod monitor;
+mod prompt;
 mod services;
 
 use std::cell::RefCell;
@@ -44,6 +45,8 @@ pub struct Settings {
     pub quiet: bool,
     /// Whether the run keeps its pictures.
     pub record: bool,
+    /// Whether there is a prompt, to which Ctrl-C must return from any loop.
+    pub prompt: bool,
 }
 
 /// The main file of a model.
@@ -64,6 +67,9 @@ pub struct Request {
     pub set: BTreeMap<String, String>,
     /// Whether to stop before anything runs.
     pub describe: bool,
+    /// Whether someone is there to use the viewer, should the Model ask for it.
+    #[serde(rename = "mayView")]
+    pub may_view: bool,
 }
 
 /// One parameter of a Model, in words.
@@ -82,6 +88,22 @@ pub struct Outcome {
     pub parameters: Vec<Parameter>,
     /// The seed that repeats the run.
     pub seed: i64,
+    /// Whether the Model asked for the viewer instead of running.
+    #[serde(default, rename = "wantsViewer")]
+    pub wants_viewer: bool,
+}
+
+/// How a session of the REPL or the viewer ends.
+#[derive(Debug, Default, Deserialize)]
+#[serde(default)]
+pub struct Ending {
+    /// Whether to read the model again, and the changes with which to do so.
+    pub again: bool,
+    pub view: bool,
+    pub seed: Option<i64>,
+    pub set: BTreeMap<String, String>,
+    /// Whether any line had an error.
+    pub failed: bool,
 }
 
 /// What error messages need to know about the code in a state.
@@ -111,6 +133,23 @@ impl Host {
         };
         let entries = start().map_err(|error| anyhow!("cannot start Lua: {error}"))?;
         Ok(Self { lua, entries, program })
+    }
+
+    /// Stops a script before its first event, and serves the REPL or the viewer.
+    pub fn explore(
+        &self,
+        script: Option<&Script>,
+        request: &Request,
+        in_viewer: bool,
+    ) -> anyhow::Result<Ending> {
+        let describe = |script: &Script| {
+            let table = self.lua.create_table_from([("request", self.lua.to_value(request)?)])?;
+            table.set("path", script.name.as_str())?;
+            table.set("source", self.lua.create_string(&script.source)?)?;
+            mlua::Result::Ok(table)
+        };
+        let explore: Function = self.entries.get("explore")?;
+        Ok(self.lua.from_value(explore.call((script.map(describe).transpose()?, in_viewer))?)?)
     }
 
     /// Takes the pictures of the script that has ended.

@@ -5,8 +5,8 @@
 //! They belong to the process, so this state is global.
 
 use std::io::Write;
-use std::sync::Mutex;
-use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
+use std::sync::{LazyLock, Mutex, Once};
 use std::time::{Duration, Instant};
 
 use indicatif::{ProgressBar, ProgressStyle};
@@ -38,6 +38,13 @@ impl Gauge {
 static NOW: Gauge = Gauge::unset();
 static FROM: Gauge = Gauge::unset();
 static UNTIL: Gauge = Gauge::unset();
+
+/// Whether Ctrl-C asks the model to stop, instead of ending the process.
+static IS_SESSION: AtomicBool = AtomicBool::new(false);
+/// When it asked, by [`clock`].
+static INTERRUPTED: Gauge = Gauge::unset();
+/// The seconds after which a second Ctrl-C ends a session that has not answered the first.
+const GRACE: f64 = 2.0;
 
 struct Console {
     quiet: bool,
@@ -102,28 +109,59 @@ impl Console {
 }
 
 /// Starts to watch a run. `chosen_seed` is a seed that nobody asked for.
-pub fn start(quiet: bool, chosen_seed: Option<i64>) -> anyhow::Result<()> {
+pub fn start(quiet: bool, chosen_seed: Option<i64>) {
     let mut state = console();
     state.quiet = quiet;
     state.seed_line =
         chosen_seed.map(|seed| format!("seed {seed}; repeat this run with --seed {seed}"));
 
-    ctrlc::set_handler(|| {
+    catch_ctrl_c();
+    if !quiet && std::io::IsTerminal::is_terminal(&std::io::stderr()) {
+        let started = Instant::now();
+        std::thread::spawn(move || {
+            while !IS_SESSION.load(Relaxed) {
+                console().draw(started);
+                std::thread::sleep(REDRAW);
+            }
+        });
+    }
+}
+
+/// Starts a session of the REPL or the viewer, which shows no progress and outlives Ctrl-C.
+pub fn start_session() {
+    IS_SESSION.store(true, Relaxed);
+    console().seed_line = None;
+    catch_ctrl_c();
+}
+
+fn catch_ctrl_c() {
+    static CAUGHT: Once = Once::new();
+    let handle = || {
+        if IS_SESSION.load(Relaxed) && interrupted() < GRACE {
+            return INTERRUPTED.set(INTERRUPTED.get().unwrap_or_else(clock));
+        }
         say(&NOW
             .get()
             .map_or("interrupted".to_owned(), |now| format!("interrupted at time {now}")));
         exit(130);
-    })?;
-    if !quiet && std::io::IsTerminal::is_terminal(&std::io::stderr()) {
-        let started = Instant::now();
-        std::thread::spawn(move || {
-            loop {
-                std::thread::sleep(REDRAW);
-                console().draw(started);
-            }
-        });
-    }
-    Ok(())
+    };
+    // If it cannot be caught, Ctrl-C still ends the process.
+    CAUGHT.call_once(|| drop(ctrlc::set_handler(handle)));
+}
+
+/// Seconds, from some fixed moment.
+pub fn clock() -> f64 {
+    static START: LazyLock<Instant> = LazyLock::new(Instant::now);
+    START.elapsed().as_secs_f64()
+}
+
+/// The seconds since Ctrl-C in a session, or zero.
+pub fn interrupted() -> f64 {
+    INTERRUPTED.get().map_or(0.0, |then| (clock() - then).max(f64::MIN_POSITIVE))
+}
+
+pub fn forget_interrupt() {
+    INTERRUPTED.set(f64::NAN);
 }
 
 /// Records the simulation time; NaN when no Timer runs.

@@ -173,7 +173,12 @@ impl Chart {
         let mut y = top + 6.0;
         for (line, runs) in look.lines.iter().zip(&runs) {
             for run in runs {
-                line.draw(&mut canvas, line.style, &run.iter().map(place).collect::<Vec<_>>(), floor);
+                line.draw(
+                    &mut canvas,
+                    line.style,
+                    &run.iter().map(place).collect::<Vec<_>>(),
+                    floor,
+                );
             }
             let style = if let Style::Sticks = line.style { Style::Lines } else { line.style };
             line.draw(&mut canvas, style, &[[right + 20.0, y], [right + 40.0, y]], y);

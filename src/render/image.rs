@@ -70,7 +70,9 @@ pub fn save(picture: &Picture, path: &Path) -> Result<()> {
         ("png", _) => png(&picture.still()?)?,
         ("svg", _) => picture.still()?.0.into_bytes(),
         ("gif", Picture::Map(map)) => gif(map)?,
-        _ => bail!("cannot save a picture as '.{extension}'\nhelp: use .png or .svg, or .gif for a Map"),
+        _ => bail!(
+            "cannot save a picture as '.{extension}'\nhelp: use .png or .svg, or .gif for a Map"
+        ),
     };
     atomic::write(path, &bytes)
 }

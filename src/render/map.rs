@@ -5,7 +5,9 @@ use std::rc::Rc;
 
 use anyhow::{Context, Result, ensure};
 use base64::prelude::{BASE64_STANDARD, Engine};
-use geo::{BoundingRect, Centroid, Coord, Geometry, LineString, Polygon, Rect};
+use geo::{
+    BoundingRect, Centroid, Coord, Distance, Euclidean, Geometry, LineString, Polygon, Rect,
+};
 use serde::Deserialize;
 
 use super::canvas::{Canvas, Color, FAINT, INK, LINE, MARGIN, Svg};
@@ -39,7 +41,10 @@ pub struct Look {
 /// Where the places of a map are.
 pub enum Ground {
     /// Places go in rows from the top.
-    Lattice { width: usize, height: usize },
+    Lattice {
+        width: usize,
+        height: usize,
+    },
     Shapes(Rc<Shapes>),
 }
 
@@ -94,7 +99,9 @@ impl View {
             Geometry::Polygon(polygon) => (self.area(polygon), true),
             Geometry::MultiPolygon(all) => (all.iter().map(|part| self.area(part)).collect(), true),
             Geometry::LineString(line) => (self.line(line), false),
-            Geometry::MultiLineString(all) => (all.iter().map(|part| self.line(part)).collect(), false),
+            Geometry::MultiLineString(all) => {
+                (all.iter().map(|part| self.line(part)).collect(), false)
+            }
             other => {
                 let square = |at| {
                     let [x, y] = self.place(at);
@@ -121,6 +128,24 @@ impl Ground {
         let scale = SIDE / bounds.width().max(bounds.height()).max(1e-12);
         let cell = (bounds.width() * bounds.height() / places as f64).sqrt() * scale;
         Ok(View { bounds, scale, top, cell })
+    }
+
+    /// The place at a point, given as shares of the width and height from the top left.
+    pub fn place_at(&self, at: [f64; 2]) -> Option<usize> {
+        let [across, down] =
+            Some(at).filter(|at| at.iter().all(|share| (0.0..1.0).contains(share)))?;
+        let bounds = self.view(0.0).ok()?.bounds;
+        let (x, y) = (across * bounds.width(), down * bounds.height());
+        match self {
+            Self::Lattice { width, .. } => Some(y as usize * width + x as usize),
+            Self::Shapes(shapes) => {
+                let point = geo::Point::new(bounds.min().x + x, bounds.max().y - y);
+                let gaps = shapes.list.iter().enumerate().filter_map(|(place, shape)| {
+                    Some((place, Euclidean.distance(&point, shape.as_ref()?)))
+                });
+                gaps.min_by(|a, b| a.1.total_cmp(&b.1)).map(|(place, _)| place)
+            }
+        }
     }
 
     fn centre(&self, place: usize) -> Option<Coord> {
@@ -157,14 +182,16 @@ impl Map {
         match &self.ground {
             Ground::Lattice { .. } if frame.cells.is_empty() => {}
             &Ground::Lattice { width, height } => {
-                let (data, [across, down], top) = (self.lattice(frame, width, height)?, view.size(), view.top);
+                let (data, [across, down], top) =
+                    (self.lattice(frame, width, height)?, view.size(), view.top);
                 canvas.add(format_args!(
                     r#"<image x="{MARGIN}" y="{top}" width="{across:.1}" height="{down:.1}" preserveAspectRatio="none" image-rendering="optimizeSpeed" style="image-rendering:pixelated" href="data:image/png;base64,{data}"/>"#
                 ));
             }
             Ground::Shapes(shapes) => {
                 for (shape, &class) in shapes.list.iter().zip(&frame.cells) {
-                    let Some((shape, entry)) = shape.as_ref().zip(entry(&self.look.cells, class)) else {
+                    let Some((shape, entry)) = shape.as_ref().zip(entry(&self.look.cells, class))
+                    else {
                         continue;
                     };
                     let ((path, is_area), color) = (view.outline(shape), entry.color.to_string());
@@ -180,10 +207,14 @@ impl Map {
     }
 
     fn grid(&self, canvas: &mut Canvas, view: &View) {
-        let (Ground::Lattice { width, height }, true) = (&self.ground, self.look.grid) else { return };
+        let (Ground::Lattice { width, height }, true) = (&self.ground, self.look.grid) else {
+            return;
+        };
         let ([across, down], top, step) = (view.size(), view.top, view.scale);
-        let columns = (0..=*width).map(|x| format!("M{:.1} {top}v{down:.1}", MARGIN + x as f64 * step));
-        let rows = (0..=*height).map(|y| format!("M{MARGIN} {:.1}h{across:.1}", top + y as f64 * step));
+        let columns =
+            (0..=*width).map(|x| format!("M{:.1} {top}v{down:.1}", MARGIN + x as f64 * step));
+        let rows =
+            (0..=*height).map(|y| format!("M{MARGIN} {:.1}h{across:.1}", top + y as f64 * step));
         let (path, thickness) = (columns.chain(rows).collect::<String>(), (step / 12.0).min(1.0));
         canvas.add(format_args!(
             r#"<path d="{path}" stroke="black" stroke-opacity=".3" stroke-width="{thickness:.2}"/>"#
@@ -193,7 +224,9 @@ impl Map {
     fn agents(&self, canvas: &mut Canvas, view: &View, frame: &Frame) {
         let radius = (0.4 * view.cell).clamp(1.0, 14.0) * self.look.size;
         for &(place, class) in &frame.agents {
-            if let Some((centre, entry)) = self.ground.centre(place).zip(entry(&self.look.agents, class)) {
+            if let Some((centre, entry)) =
+                self.ground.centre(place).zip(entry(&self.look.agents, class))
+            {
                 let name = entry.symbol.as_deref().unwrap_or_default();
                 canvas.add(symbol::draw(name, view.place(centre), radius, entry.color));
             }
@@ -226,7 +259,7 @@ impl Map {
         let ([across, down], top) = (view.size(), view.top);
         let fill = self.look.background.map_or("none".to_owned(), |color| color.to_string());
         canvas.add(format_args!(
-            r##"<rect x="{MARGIN}" y="{top}" width="{across:.1}" height="{down:.1}" fill="{fill}" stroke="#c9ced4"/>"##
+            r##"<rect class="ground" x="{MARGIN}" y="{top}" width="{across:.1}" height="{down:.1}" fill="{fill}" stroke="#c9ced4"/>"##
         ));
         for at in frames.clone() {
             let frame = &self.frames[at];

@@ -6,12 +6,20 @@ function animate(figure) {
   const frames = [...figure.querySelectorAll(".frame")];
   if (frames.length < 2) return;
   const last = String(frames.length - 1);
-  const slider = Object.assign(document.createElement("input"), { type: "range", max: last, value: last, ariaLabel: "Time" });
+  const slider = Object.assign(document.createElement("input"), {
+    type: "range",
+    max: last,
+    value: last,
+    ariaLabel: "Time",
+  });
   const button = Object.assign(document.createElement("button"), { textContent: "Play" });
   figure.appendChild(document.createElement("figcaption")).append(button, slider);
 
   let timer = 0;
-  const show = () => frames.forEach((frame, at) => frame.setAttribute("display", at === slider.valueAsNumber ? "inline" : "none"));
+  const show = () =>
+    frames.forEach((frame, at) =>
+      frame.setAttribute("display", at === slider.valueAsNumber ? "inline" : "none"),
+    );
   const pause = () => {
     clearInterval(timer);
     timer = 0;

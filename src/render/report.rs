@@ -30,7 +30,8 @@ pub fn page(
         Ok(format!("<figure>{}</figure>\n", svg.0))
     };
     let figures = exhibits.iter().map(figure).collect::<Result<String>>()?;
-    let (title, facts, parameters) = (escape(title), list("Run", facts), list("Parameters", parameters));
+    let (title, facts, parameters) =
+        (escape(title), list("Run", facts), list("Parameters", parameters));
     Ok(format!(
         "<!doctype html>\n<html lang=en><meta charset=utf-8>\
          <meta name=viewport content=\"width=device-width\"><title>{title}</title>\

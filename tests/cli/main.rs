@@ -4,6 +4,8 @@ mod commands;
 mod differential;
 mod errors;
 mod parameters;
+mod pictures;
+mod repl;
 mod seeds;
 mod support;
 #[cfg(unix)]

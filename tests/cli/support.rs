@@ -46,10 +46,7 @@ impl Folder {
     }
 
     pub fn terrars(&self, line: &str) -> Ran {
-        let output = self.command(line).output().unwrap();
-        let [out, err] = [&output.stdout, &output.stderr]
-            .map(|bytes| String::from_utf8_lossy(bytes).into_owned());
-        Ran { status: output.status.code().expect("killed by a signal"), out, err }
+        Ran::of(&mut self.command(line))
     }
 }
 
@@ -59,6 +56,13 @@ pub fn run(source: &str, flags: &str) -> Ran {
 }
 
 impl Ran {
+    pub fn of(command: &mut Command) -> Self {
+        let output = command.output().unwrap();
+        let [out, err] = [&output.stdout, &output.stderr]
+            .map(|bytes| String::from_utf8_lossy(bytes).into_owned());
+        Self { status: output.status.code().expect("killed by a signal"), out, err }
+    }
+
     /// The output of a command that must have succeeded.
     #[track_caller]
     pub fn output(self) -> String {

@@ -51,6 +51,14 @@ super::natives! {
         monitor::set_time(now);
     }
 
+    fn monitor_clock() -> f64 {
+        monitor::clock()
+    }
+
+    fn monitor_interrupted() -> f64 {
+        monitor::interrupted()
+    }
+
     fn monitor_span(from: f64, until: f64) {
         monitor::set_span(from, until);
     }

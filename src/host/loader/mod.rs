@@ -44,6 +44,16 @@ pub struct Refusal {
     pub second_opinion: Option<Vec<u8>>,
 }
 
+/// The source with a check for Ctrl-C in every loop, since compiled code runs no hooks.
+/// The check is a method of strings, which any environment can reach.
+pub fn with_polls(source: &[u8]) -> Vec<u8> {
+    let mut edits = edits::Edits::default();
+    for at in Scan::new(source).map(|scan| scan.repeats).unwrap_or_default() {
+        edits.insert(at, " ;(''):poll_(); ");
+    }
+    edits.apply(source)
+}
+
 /// Translates one chunk. `vocabulary` names the functions and methods of the API.
 pub fn translate(
     source: &[u8],

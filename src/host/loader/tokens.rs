@@ -53,6 +53,8 @@ pub(super) struct Scan {
     /// How often `.past` or `"past"` occurs.
     pub pasts: usize,
     pub uses_env: bool,
+    /// Where each loop's body starts, and where each `goto` does.
+    pub repeats: Vec<usize>,
     /// Names that occur other than in a call, and so may not mean what the API means by them.
     rebound: HashSet<String>,
     /// Names of functions and fields that the source gives a value to.
@@ -83,6 +85,11 @@ impl Scan {
         for at in 0..tokens.len() {
             refuse_foreign_operator(&tokens[at], &mask)?;
             scan.note(&tokens, at, &mask);
+            match tokens[at].kind {
+                Kind::Symbol(Symbol::Do | Symbol::Repeat) => scan.repeats.push(tokens[at].span.end),
+                Kind::Symbol(Symbol::Goto) => scan.repeats.push(tokens[at].span.start),
+                _ => {}
+            }
         }
         Ok(scan)
     }

@@ -6,6 +6,7 @@ mod files;
 mod pictures;
 mod rasters;
 mod tables;
+mod viewing;
 
 use std::cell::RefCell;
 use std::io::IsTerminal;
@@ -14,7 +15,7 @@ use std::rc::Rc;
 use mlua::{BString, FromLuaMulti, Function, IntoLuaMulti, Lua, LuaSerdeExt, Table};
 
 use super::diagnostic::Diagnostic;
-use super::{Program, Settings, bridge, embedded, hint, loader, monitor};
+use super::{Program, Settings, bridge, embedded, hint, loader, monitor, prompt};
 
 /// The table that `lua/init.lua` receives.
 pub(super) fn table(
@@ -49,6 +50,19 @@ pub(super) fn table(
     host.set("warn", action(lua, warn)?)?;
 
     let known = program.clone();
+    let complain = move |_: &Lua, incident| {
+        let message = Diagnostic::new(incident, &known.borrow()).error();
+        monitor::say(&message);
+        Ok(anstream::adapter::strip_str(&message).to_string())
+    };
+    host.set("complain", lua.create_function(complain)?)?;
+    host.set("readLine", lua.create_function(prompt::read_line)?)?;
+    host.set(
+        "apiSources",
+        lua.create_function(|lua, ()| lua.create_table_from(embedded::sources()))?,
+    )?;
+
+    let known = program.clone();
     let line = move |_: &Lua, (path, line): (String, usize)| {
         let known = known.borrow();
         let lines = known.sources.get(&path).map(|source| source.split(|&byte| byte == b'\n'));
@@ -56,9 +70,14 @@ pub(super) fn table(
     };
     host.set("sourceLine", lua.create_function(line)?)?;
 
-    let (known, inline) = (program.clone(), settings.inline);
+    let (known, inline, polls) = (program.clone(), settings.inline, settings.prompt);
     let translate = move |lua: &Lua, (source, path): (BString, Option<BString>)| {
-        let translated = loader::translate(&source, inline, &known.borrow().vocabulary);
+        let polled = polls.then(|| loader::with_polls(&source));
+        let translated = loader::translate(
+            polled.as_deref().unwrap_or(&source),
+            inline,
+            &known.borrow().vocabulary,
+        );
         if let Some(path) = path {
             known.borrow_mut().sources.insert(path.to_string(), source.into());
         }
@@ -77,7 +96,9 @@ struct Services<'a> {
 impl Services<'_> {
     fn all(lua: &Lua) -> mlua::Result<Table> {
         let services = Services { lua, table: lua.create_table()? };
-        [files::add, pictures::add, rasters::add, tables::add].iter().try_for_each(|add| add(&services))?;
+        [files::add, pictures::add, rasters::add, tables::add, viewing::add]
+            .iter()
+            .try_for_each(|add| add(&services))?;
         Ok(services.table)
     }
 

@@ -65,7 +65,9 @@ pub(super) fn add(services: &Services) -> mlua::Result<()> {
         })?;
         Ok(all)
     })?;
-    services.add("savePicture", |_, (picture, path): (Picture, PathBuf)| image::save(&picture, &path))?;
+    services.add("savePicture", |_, (picture, path): (Picture, PathBuf)| {
+        image::save(&picture, &path)
+    })?;
     services.add("exhibit", |lua, (name, picture)| {
         let mut exhibits: Vec<Exhibit> = lua.remove_app_data().unwrap_or_default();
         exhibits.push(Exhibit { name, picture });

@@ -22,16 +22,13 @@ test("arithmetic never overflows, and nodata stays nodata", function()
 		{ a.type, list(a + a), list(1 - a), list(a / a), list(-a // 3), list(a % 7 ^ 2) },
 		{ "byte", "400 - 0", "-199 - 1", "1 - -", "-67 - 0", "4 - 0" }
 	)
-	equal(
-		{
-			list(a:gt(0) | a:eq(0)),
-			list(~a & 1),
-			list(a:otherwise(5):atMost(9)),
-			list(a:where(a)),
-			list(a:hasData()),
-		},
-		{ "1 - 1", "0 - 1", "9 5 0", "200 - -", "1 0 1" }
-	)
+	equal({
+		list(a:gt(0) | a:eq(0)),
+		list(~a & 1),
+		list(a:otherwise(5):atMost(9)),
+		list(a:where(a)),
+		list(a:hasData()),
+	}, { "1 - 1", "0 - 1", "9 5 0", "200 - -", "1 0 1" })
 	fails("use lt()", function() return a < 1 end)
 	fails("one size", function() return a + row(1) end)
 	fails("do not fit", (a * 2).as, a * 2, "byte")

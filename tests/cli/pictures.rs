@@ -1,0 +1,91 @@
+//! What a run leaves in its results folder, and the pictures that a model saves.
+
+use crate::support::Folder;
+
+const TANK: &str = "
+local tank = Cell{water = 6}
+local chart = Chart{target = tank, title = '</svg><script>alert(1)</script>'}
+Timer{Event{action = chart}, Event{action = function() tank.water = tank.water - 2.5 end}}:run(2)";
+
+/// The colour at a point of the cells of a square Map with no title, in shares from the top left.
+fn color_at(folder: &Folder, name: &str, [x, y]: [f32; 2]) -> [u8; 3] {
+    let image = resvg::tiny_skia::Pixmap::load_png(folder.path(name)).unwrap();
+    let [x, y] = [x, y].map(|share| ((20.0 + 480.0 * share) * 1.5) as u32);
+    let pixel = image.pixel(x, y).unwrap();
+    [pixel.red(), pixel.green(), pixel.blue()]
+}
+
+#[test]
+fn each_run_gets_a_new_folder_with_pictures_data_and_a_report() {
+    let folder = Folder::with(TANK);
+    folder.terrars("run model.lua --out none").output();
+    assert!(!folder.path("model.out").exists());
+    folder.terrars("run model.lua").says(0, &["001"]);
+    folder.terrars("run model.lua --seed 9").says(0, &["002"]);
+
+    assert_eq!(folder.read("model.out/002/chart.csv"), "time,water\n0,6\n1,3.5\n2,1\n");
+    assert!(folder.path("model.out/002/chart.png").exists());
+    let report = folder.read("model.out/002/report.html");
+    assert!(report.contains("terrars run model.lua --seed 9"));
+    assert!(report.contains("&lt;script&gt;alert(1)") && !report.contains("<script>alert"));
+}
+
+#[test]
+fn the_origin_is_at_the_bottom_left_and_other_values_are_transparent() {
+    let folder = Folder::with(
+        "local space = CellularSpace{xdim = 2}
+        space:get(0, 0).v, space:get(1, 0).v, space:get(0, 1).v, space:get(1, 1).v = 0, 10, 4.9, 11
+        Map{target = space, select = 'v', min = 0, max = 10, slices = 2, color = {'red', 'blue'},
+            background = 'black'}:save('cells.png')
+        Map{target = Raster{target = space, select = 'v'}, min = 0, max = 10, slices = 2,
+            color = {'red', 'blue'}, background = 'black'}:save('raster.png')",
+    );
+    folder.terrars("run model.lua --out none").output();
+    for name in ["cells.png", "raster.png"] {
+        let corners = [[0.25, 0.75], [0.75, 0.75], [0.25, 0.25], [0.75, 0.25]];
+        let colors = corners.map(|at| color_at(&folder, name, at));
+        assert_eq!(colors, [[255, 0, 0], [0, 0, 255], [255, 0, 0], [0, 0, 0]], "{name}");
+    }
+}
+
+#[test]
+fn a_long_run_keeps_a_bounded_film_from_start_to_end() {
+    let folder = Folder::with(
+        "local map = Map{target = CellularSpace{xdim = 2}}
+        Timer{Event{action = map}}:run(100001)",
+    );
+    folder.terrars("run model.lua --out kept").output();
+    let report = folder.read("kept/report.html");
+    assert!((24..=49).contains(&report.matches("class=\"frame\"").count()));
+    assert!(report.contains(">time 0<") && report.contains(">time 100001<"));
+}
+
+#[test]
+fn a_gif_has_its_frames_even_when_nothing_is_recorded() {
+    let folder = Folder::with(
+        "local map = Map{target = CellularSpace{xdim = 2}}
+        Timer{Event{action = map}}:run(2)
+        map:save('film.gif')",
+    );
+    folder.terrars("run model.lua --out none").output();
+    let film = gif::Decoder::new(std::fs::File::open(folder.path("film.gif")).unwrap()).unwrap();
+    assert_eq!(film.into_iter().count(), 3);
+}
+
+#[test]
+fn observing_changes_no_result() {
+    let source = |observers: &str| {
+        format!(
+            "local space = CellularSpace{{xdim = 3, instance = Cell{{noise = function() return math.random() end}}}}
+            local timer = Timer{{Event{{action = function() print(math.random(1e9)) end}}}}
+            {observers}
+            timer:run(3)"
+        )
+    };
+    let watched = source(
+        "timer:add{action = Map{target = space, select = 'noise', slices = 3}}
+        timer:add{action = Chart{target = space.cells[1], select = 'noise'}}",
+    );
+    let plain = crate::support::run(&source(""), "--seed 1").output();
+    assert_eq!(crate::support::run(&watched, "--seed 1").output(), plain);
+}
