@@ -5,6 +5,7 @@ import subprocess
 import sys
 import tempfile
 import time
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -87,11 +88,13 @@ def main():
         step = 'local n = r:focal("sum", {wrap = true}) r = n:eq(3) | (n:eq(2) & r)'
         measured = ours(f"for _ = 1, {steps} do {step} end r:get(0, 0)", f"{start}:lt(0.3) r:get(0, 0)")
         soup = (rng.random((side, side)) < 0.3).view(np.uint8)
-        row(f"Life, {side}², {steps} steps, beside NumPy", measured, theirs(lambda: life(soup, steps)))
+        row(f"Life, {side}², {steps} steps, beside NumPy", measured, theirs(partial(life, soup, steps)))
         measured = ours(f"for _ = 1, {steps} do r = r:diffuse(0.5, {{wrap = true}}) end", start)
         heat = rng.random((side, side))
         row(
-            f"Diffusion, {side}², {steps} steps, beside NumPy", measured, theirs(lambda: diffuse(heat, steps))
+            f"Diffusion, {side}², {steps} steps, beside NumPy",
+            measured,
+            theirs(partial(diffuse, heat, steps)),
         )
 
 

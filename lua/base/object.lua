@@ -49,7 +49,7 @@ local function describe(self) return require("base.display").summary(self) end
 ---@param class table
 ---@param getters? Getters
 ---@param fallback? table
----@return metatable
+---@return table metatable
 function object.metatable(class, getters, fallback)
 	local meta = { __index = class, __tostring = describe, object_ = true }
 	if getters then

@@ -109,9 +109,9 @@ local function summaryOf(name, example)
 	local make = BY_TYPE[kind == "Random" and example.gives_ or kind]
 	if not make and kind ~= "function" then return nil end
 
-	local loop
+	local loop ---@type function?
 	return function(collection, first, second, third)
-		loop = loop or (make or callers(example))(name)
+		loop = loop or (make or callers(example))(name) --[[@as function]]
 		return loop(collection, first, second, third)
 	end
 end

@@ -61,7 +61,7 @@ local function locate(self, xy)
 	if column and row and not (prefersXy and isWhole(self, x) and isWhole(self, y)) then
 		self.x, self.y = self.columns[column], self.columns[row]
 		return true
-	elseif prefersXy then
+	elseif x and y and prefersXy then
 		self.x, self.y = self.columns[x], self.columns[y]
 		self.names[x], self.names[y] = "x", "y"
 		return false
@@ -123,7 +123,8 @@ end
 ---@param space table
 local function openLayer(space)
 	if object.kind(check.is("layer", space.layer, "Layer|string")) == "string" then
-		space.layer = require("data.gis").Layer({ project = space.project, name = space.layer })
+		local name = tostring(space.layer)
+		space.layer = require("data.gis").Layer({ project = space.project, name = name })
 	elseif space.project and space.project ~= space.layer.project then
 		report.fail("give a Layer, or a Project and the name of a layer")
 	end

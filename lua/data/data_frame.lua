@@ -150,6 +150,7 @@ local columnMeta = view(function(self) return self.frame_.data_[self.key_] end, 
 
 local meta = object.metatable(DataFrame_)
 
+---@param self DataFrame
 function meta.__index(self, key)
 	if type(key) == "number" then return setmetatable({ frame_ = self, key_ = key }, rowMeta) end
 	return DataFrame_[key]
@@ -157,10 +158,17 @@ function meta.__index(self, key)
 		or nil
 end
 
+---@param self DataFrame
 function meta.__newindex(self, key, values)
-	if object.isPrivate(key) then return rawset(self, key, values) end
+	if object.isPrivate(key) then
+		rawset(self, key, values)
+		return
+	end
 	if type(values) ~= "table" then check.refuse(2, "a table", values) end
-	if type(check.is(1, key, "string|number")) == "number" then return self:add(values, key) end
+	if type(check.is(1, key, "string|number")) == "number" then
+		self:add(values, key)
+		return
+	end
 	local column = {}
 	for row, value in order.pairs(values) do
 		column[check.finite("row", row)] = value
@@ -169,8 +177,10 @@ function meta.__newindex(self, key, values)
 	self.data_[key] = column
 end
 
+---@param self DataFrame
 function meta.__len(self) return self.count_ end
 
+---@param self DataFrame
 function meta.__pairs(self)
 	local rows, at = order.keys(self.rows_), 0
 	return function()
@@ -181,6 +191,7 @@ end
 
 meta.__ipairs = meta.__pairs
 
+---@param self DataFrame
 function meta.__tostring(self)
 	local names = order.keys(self.data_)
 	local lines = { "\t" .. table.concat(names, "\t") }

@@ -33,6 +33,8 @@ local Project_ = { type_ = "Project" }
 ---@field name string
 ---@field file string
 ---@field source string The file's extension.
+---@field encoding? string
+---@field [string] any
 local Layer_ = { type_ = "Layer" }
 
 for name in pairs(check.set("fill export simplify split merge polygonize check drop box projection")) do
@@ -71,7 +73,7 @@ end
 ---@return table
 local function restore(source)
 	local first = File(source.filename)
-	local line = first:readLine() or ""
+	local line = tostring(first:readLine())
 	first:close()
 	if line:find("^%s*<") then
 		local help = "name the layers' files in a new Project, or use CellularSpace{file = ...}"
@@ -98,7 +100,7 @@ local layerMeta, projectMeta = object.metatable(Layer_), object.metatable(Projec
 local LAYER_KEYS = check.set("project name file source epsg encoding index clean progress")
 
 ---Adds a file to a Project as a layer, or opens one of its layers.
----@param options {project: Project|File|string, name: string, file?: File|string, encoding?: string}
+---@param options {project: Project|File|string, name: string, file?: File|string, encoding?: string, epsg?: integer}
 ---@return Layer
 function gis.Layer(options)
 	for _, key in ipairs({ "input", "resolution", "database", "service", "map", "host" }) do

@@ -52,7 +52,7 @@ function records.require(self, argument, name)
 	local at = records.find(self, check.is(argument, name, "string"))
 	if at then return at end
 	local known = check.set(table.concat(self.names, " "))
-	local help = report.suggest(name, known) or "it has " .. table.concat(self.names, ", ")
+	local help = report.suggest(name, known) or ("it has " .. table.concat(self.names, ", "))
 	report.fail("'" .. self.file:name() .. "' has no attribute '" .. name .. "'", help)
 	return 0
 end
@@ -150,7 +150,7 @@ local function readFile(options)
 	if name and #dataset.bands > 1 then
 		report.fail("'attrname' names one band, but there are " .. #dataset.bands, "choose it with 'band'")
 	end
-	addBands(self, dataset, function(band) return name or "b" .. (options.band or band) end)
+	addBands(self, dataset, function(band) return name or ("b" .. (options.band or band)) end)
 	if not isPgm then addPositions(self) end
 	return self
 end

@@ -174,9 +174,9 @@ local function tableOf(space, cells, names)
 	return result
 end
 
----@param first string[]
----@param second string[]
----@return string[]
+---@param first any[]
+---@param second any[]
+---@return any[]
 local function joined(first, second)
 	return table.move(second, 1, #second, #first + 1, { table.unpack(first) })
 end
@@ -189,7 +189,7 @@ end
 local function saveFeatures(space, cells, target, names)
 	local origin = space.site_.origin
 	local hasShapes = origin and origin.shapes
-	local shapes = hasShapes and service.pickShapes(origin.shapes, rowsOf(space, cells))
+	local shapes = origin and hasShapes and service.pickShapes(origin.shapes, rowsOf(space, cells))
 		or service.squares(saving.lattice(space, cells))
 
 	-- A column and a row, so that the file loads with the same coordinates.

@@ -35,6 +35,8 @@ local commands = {}
 ---@type {text: string, value: function}[]
 local watches = {}
 
+local length = rawget(_G, "utf8").len
+
 ---@param line string
 local function say(line) _G.io.write(line, "\n") end
 
@@ -44,13 +46,13 @@ local function sayTable(rows, count)
 	local widths = {}
 	for _, row in ipairs(rows) do
 		for at, text in ipairs(row) do
-			widths[at] = math.max(widths[at] or 0, _G.utf8.len(text))
+			widths[at] = math.max(widths[at] or 0, length(text))
 		end
 	end
 	for _, row in ipairs(rows) do
 		local cells = {}
 		for at, text in ipairs(row) do
-			cells[at] = text .. (" "):rep(widths[at] - _G.utf8.len(text))
+			cells[at] = text .. (" "):rep(widths[at] - length(text))
 		end
 		say((table.concat(cells, "  "):gsub(" +$", "")))
 	end
@@ -70,7 +72,8 @@ local function advance(limit, isEnough)
 	if not pilot.thread then
 		report.fail("there is nothing left to run", pilot.path and "start again with :reload")
 	end
-	local count, last, isInterrupted = 0, nil, false
+	local count, last = 0, nil
+	local isInterrupted
 	repeat
 		local event = pilot.step(limit)
 		count, last = event and count + 1 or count, event or last
@@ -125,7 +128,7 @@ function commands.agents(rest)
 		name, filter = "", rest
 	end
 
-	local agent, chosen = nil, {}
+	local agent, chosen = {}, {}
 	local names = setmetatable({}, {
 		__index = function(_, key)
 			local value = key == "agent" and agent or agent[key]

@@ -76,7 +76,7 @@ end
 function pilot.start(script)
 	pilot.path, pilot.thread = script.path, coroutine.create(launch.script)
 	function session.pause(waiting, finalTime)
-		if coroutine.running() ~= pilot.thread or not coroutine.isyieldable() then return end
+		if coroutine.running() ~= pilot.thread or not rawget(coroutine, "isyieldable")() then return end
 		pilot.schedule = waiting
 		coroutine.yield(pilot, finalTime)
 	end

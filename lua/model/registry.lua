@@ -23,7 +23,7 @@ local registry = {
 	---@type Definition[]
 	definitions = {},
 	---@type Request
-	request = { set = {}, describe = false },
+	request = { set = {}, describe = false, mayView = false },
 }
 
 ---The name of a Model: the variable on the line that defined it, or else a global that holds it.

@@ -216,7 +216,8 @@ local meta = object.metatable(Chart_, { values = Chart_.getData })
 ---@param options table
 ---@return Chart
 local function new(target, options)
-	local kind, lines = object.kind(target), nil
+	local kind = object.kind(target)
+	local lines
 	if kind == "Map" then
 		lines, target = classes(target), target.target
 	elseif kind == "Environment" then
@@ -276,7 +277,7 @@ local function ofFrame(frame, options)
 	local current, rows = {}, order.keys(frame:rows())
 	local function go(row)
 		for name in pairs(frame:columns()) do
-			current[name] = frame[name][row] or 0 / 0
+			current[name] = frame[name][row] or (0 / 0)
 		end
 	end
 	if not rows[1] then report.fail("the DataFrame has no rows to draw") end

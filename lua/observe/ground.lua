@@ -37,6 +37,7 @@ function ground.of(target)
 		places[cell.index_] = (lattice and lattice.indices[at] or cell.index_) - 1
 	end
 	if not lattice then
+		---@cast origin table
 		return { count = origin.rows, shapes = origin.shapes, places = places, site = space.site_ }
 	end
 	local width, height = lattice.width, lattice.height

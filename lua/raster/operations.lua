@@ -32,8 +32,8 @@ local function checkAlike(a, b)
 end
 
 ---@param name string
----@param a Raster|number
----@param b Raster|number
+---@param a any A Raster or a number.
+---@param b any
 ---@return Raster
 local function operate(name, a, b)
 	local first = type(check.is(1, a, "Raster|number")) == "table" and a or nil
@@ -60,8 +60,10 @@ end
 -- On rasters, `&`, `|` and `~` are "and", "or" and "not".
 raster.meta.__band, raster.meta.__bor = operator("and"), operator("or")
 
+---@param self Raster
 function raster.meta.__bnot(self) return operate("eq", self, 0) end
 
+---@param self Raster
 function raster.meta.__unm(self) return operate("sub", 0, self) end
 
 function raster.meta.__lt()

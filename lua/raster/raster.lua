@@ -24,6 +24,12 @@ local MAX_CELLS = 2e9
 ---@field west? number Where its edges are on the map.
 ---@field north? number
 ---@field resolution? number The width of a cell.
+---@field count fun(self: Raster): integer
+---@field sum fun(self: Raster): number
+---@field mean fun(self: Raster): number
+---@field min fun(self: Raster): number
+---@field max fun(self: Raster): number
+---@field sd fun(self: Raster): number
 ---@field grid_ userdata
 ---@field handle_ Handle
 ---@field reference_? userdata
@@ -55,8 +61,10 @@ raster.meta = object.metatable(Raster_, {
 	end,
 })
 
+---@param self Raster
 function raster.meta.__len(self) return self.xdim * self.ydim end
 
+---@param self Raster
 function raster.meta.__tostring(self)
 	return string.format("Raster of %d x %d cells (%s)", self.xdim, self.ydim, self.type)
 end
@@ -268,7 +276,7 @@ function Raster(options)
 	if check.named(options).file then return read(check.options(options, FROM_FILE)) end
 	if not options.target then return create(check.options(options, FROM_SIZE)) end
 	local saving, target =
-		require("data.saving"), check.is("target", options.target, "CellularSpace|Trajectory")
+		require("data.saving"), check.required(options, "target", "CellularSpace|Trajectory")
 	return saving.toRaster(
 		saving.spaceOf(target),
 		target.cells,

@@ -95,6 +95,7 @@ end
 
 local meta = object.metatable(Directory_)
 
+---@param self Directory
 function meta.__tostring(self) return self.fullpath end
 
 function meta.__concat(left, right)
@@ -117,7 +118,7 @@ function Directory(options)
 	local name = check.is("name", options.name or isTemporary and ".tmp" or nil, "string")
 	if name:find('["*<>?|]') then report.fail('the name of a folder cannot hold any of " * < > ? |') end
 
-	local path = directory.absolute(name):gsub("(.)/+$", "%1")
+	local path = directory.absolute(tostring(name)):gsub("(.)/+$", "%1")
 	if isTemporary then path = service.temporaryDir(path:match("^(.*/)(.-)X*$")) end
 	if isFile(path) then report.fail("'" .. path .. "' is a file, not a folder") end
 	return setmetatable({ fullpath = path }, meta)
@@ -132,7 +133,8 @@ function currentDir() return Directory(".") end
 ---@param visit fun(path: string): any
 ---@return boolean
 local function forEachEntry(folder, callback, visit)
-	if type(check.is(1, folder, "Directory|string")) == "string" then folder = Directory(folder) end
+	if type(check.is(1, folder, "Directory|string")) == "string" then folder = Directory(tostring(folder)) end
+	---@cast folder Directory
 	check.is(2, callback, "function")
 	for _, name in ipairs(folder:list()) do
 		if visit(folder .. name) == false then return false end

@@ -63,6 +63,7 @@ function File_:copy(destination)
 	if object.kind(check.is(1, destination, "File|Directory|string")) ~= "File" then
 		destination = File(Directory(tostring(destination)) .. self:name())
 	end
+	---@cast destination File
 	local from, to = { self:split() }, { destination:split() }
 	service.copyFile(self.filename, destination.filename)
 	for _, extension in ipairs(companions(self)) do
@@ -217,6 +218,7 @@ end
 
 local meta = object.metatable(File_)
 
+---@param self File
 function meta.__tostring(self) return self.filename end
 
 function meta.__concat(left, right) return tostring(left) .. tostring(right) end

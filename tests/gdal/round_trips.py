@@ -20,7 +20,7 @@ CRS.ImportFromEPSG(32723)
 def terrars(source):
     Path("model.lua").write_text(source)
     done = subprocess.run(
-        [TERRARS, "run", "model.lua", "--strict", "--quiet"], capture_output=True, text=True
+        [TERRARS, "run", "model.lua", "--strict", "--quiet"], capture_output=True, text=True, check=False
     )
     assert done.returncode == 0, done.stderr
     return done.stdout
