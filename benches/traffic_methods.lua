@@ -1,4 +1,4 @@
--- The mean age and the work of the traffic model's three methods.
+-- The mean age and the work of the traffic model's three methods. Run it with `--out none`.
 dofile("../models/traffic.lua")
 
 local say = print
@@ -27,13 +27,18 @@ local function measure(method, cars, runs)
 			(os.clock() - started) / runs * 1000
 		)
 	)
+	return method == "events" and updates or everyCar
 end
 
 say(
 	"| Cars | Method | Mean age | Updates | Updates with departed cars | ms a run |\n|---|---|---|---|---|---|"
 )
-for _, cars in ipairs { 20, 50, 76, 100, 400 } do
+local work = DataFrame {}
+for _, cars in ipairs { 20, 50, 76, 100, 150 } do
+	local row = {}
 	for _, method in ipairs { "lights", "steps", "events" } do
-		measure(method, cars, cars == 20 and 20000 or 1000)
+		row[method] = measure(method, cars, cars == 20 and 20000 or 1000)
 	end
+	work:add(row, cars)
 end
+Chart { target = work, symbol = "circle", title = "Work of each method", xLabel = "Cars", yLabel = "Updates, with departed cars" }:save("traffic.png")

@@ -37,6 +37,18 @@ end
 
 ---The globals that few models use, by the module that defines them when one is first called.
 local LAZY = {
+	["base.arguments"] = [[
+		customError customWarning defaultTableValue defaultValueMsg defaultValueWarning deprecatedFunction
+		deprecatedFunctionMsg incompatibleTypeError incompatibleTypeMsg incompatibleValueError
+		incompatibleValueMsg integerArgument integerArgumentMsg integerTableArgument
+		invalidFileExtensionError invalidFileExtensionMsg levenshtein mandatoryArgument
+		mandatoryArgumentError mandatoryArgumentMsg mandatoryTableArgument namedArgumentsMsg
+		optionalArgument optionalTableArgument positiveArgument positiveArgumentMsg positiveTableArgument
+		resourceNotFoundError resourceNotFoundMsg strictWarning suggestion suggestionMsg switch
+		switchInvalidArgument switchInvalidArgumentMsg switchInvalidArgumentSuggestionMsg tableArgumentMsg
+		toLabel unnecessaryArgumentMsg valueNotFoundError valueNotFoundMsg verify verifyNamedTable
+		verifyUnnecessaryArguments
+	]],
 	["data.data_frame"] = "DataFrame",
 	["observe.chart"] = "Chart",
 	["observe.log"] = "Log",
@@ -46,6 +58,8 @@ local LAZY = {
 	["system.directory"] = "Directory currentDir isFile isDirectory forEachFile forEachDirectory forEachRecursiveDirectory",
 	["system.file"] = "File",
 	["system.packages"] = "import getPackage packageInfo isLoaded filePath filesByExtension getLuaFile",
+	["system.process"] = "sessionInfo runCommand delay InternetSender",
+	["time.integration"] = "integrate d integrationEuler integrationHeun integrationRungeKutta",
 }
 
 local homes, stubs = {}, {}

@@ -1,6 +1,7 @@
 -- An individual that acts, moves, sends messages, breeds and dies.
 
 local check = require("base.check")
+local machine = require("agents.machine")
 local mail = require("agents.mail")
 local object = require("base.object")
 local placement = require("agents.placement")
@@ -22,15 +23,18 @@ local agent = {}
 ---@field [any] any
 ---@operator call(table): Agent
 Agent_ = object.extend({ type_ = "Agent", dead_ = false, places_ = {} }, require("agents.movement"))
-Agent_.class_ = Agent_
+Agent_.class_ = object.extend(Agent_, machine.methods)
 Agent_.notify = require("base.notify")
 
 ---Called once for each agent that a Society makes from this instance.
 function Agent_:init() end
 
----What the agent does at each of its events. Most models give their own.
+---What the agent does at each of its events: the rules of its States. Most models give their own.
 ---@param event Event
-function Agent_:execute(event) check.is(1, event, "Event") end
+function Agent_:execute(event)
+	check.is(1, event, "Event")
+	if self.machine_ then machine.execute(self, event) end
+end
 
 ---Receives the messages that have no subject. An agent that gets any must give its own.
 ---@param message Message
@@ -159,6 +163,10 @@ local function create(attributes, meta)
 	local self = check.table(attributes)
 	check.maybe("id", self.id, "string")
 	self.serial_ = object.serial()
+	if self[1] ~= nil then
+		machine.assemble(self)
+		self.execute = self.execute or self.machine_ and machine.execute
+	end
 	return setmetatable(self, meta)
 end
 

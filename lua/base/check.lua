@@ -20,6 +20,23 @@ local function label(name)
 	return type(name) == "number" and "argument #" .. name or "argument '" .. name .. "'"
 end
 
+check.label = label
+
+---Says that an argument is not what it must be.
+---@param name ArgumentName
+---@param expected string
+---@param value any
+---@return string
+function check.refusal(name, expected, value)
+	if value == nil then return string.format("%s is missing; it must be %s", label(name), expected) end
+	local got = kind(value) == "<Dead Agent>" and "a dead Agent" or display.brief(value)
+	return string.format("%s must be %s, not %s", label(name), expected, got)
+end
+
+---@param orZero? boolean
+---@return string
+function check.positiveText(orZero) return orZero and "zero or a positive number" or "a positive number" end
+
 ---The set of the words in a text.
 ---@param words string
 ---@return table<string, true>
@@ -45,11 +62,7 @@ local unions = setmetatable({}, {
 ---@param value any
 ---@param help? string
 function check.refuse(name, expected, value, help)
-	if value == nil then
-		report.fail(string.format("%s is missing; it must be %s", label(name), expected), help)
-	end
-	local got = kind(value) == "<Dead Agent>" and "a dead Agent" or display.brief(value)
-	report.fail(string.format("%s must be %s, not %s", label(name), expected, got), help)
+	report.fail(check.refusal(name, expected, value), help)
 end
 
 ---@param types string
@@ -58,6 +71,8 @@ local function oneOfTypes(types)
 	return (types:find("^[AEIOUaeiou]") and "an " or "a ")
 		.. types:gsub("|([^|]*)$", " or %1"):gsub("|", ", ")
 end
+
+check.oneOfTypes = oneOfTypes
 
 ---Requires one of some types, written as `"Society|Group"`.
 ---@generic T
@@ -145,7 +160,7 @@ end
 ---@return number
 function check.positive(name, value, orZero)
 	if type(value) ~= "number" or not (value > 0 or orZero and value == 0) then
-		check.refuse(name, orZero and "zero or a positive number" or "a positive number", value)
+		check.refuse(name, check.positiveText(orZero), value)
 	end
 	return value
 end

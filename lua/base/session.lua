@@ -10,10 +10,13 @@ local host = require("base.host")
 ---@field beforeRun fun() Called whenever a Timer starts to run.
 ---@field pause? fun(schedule: Schedule, finalTime: number) Called before the events of an outermost run.
 ---@field instance? ModelInstance The latest to start running.
+---@field initialDir string The working folder when the run started.
+---@field hidesPictures? boolean Whether new pictures are left out of the results.
 ---@field afterScript? fun() Called when the script has ended well.
 ---@field namesGif? boolean Whether the model or its parameters name a GIF, which needs every Map's film.
 local session = {
 	folder = "",
+	initialDir = host.initialDir,
 	usesPast = false,
 	keepsPast = not host.settings.inline,
 	beforeRun = function() end,

@@ -42,6 +42,14 @@ local function current(target)
 	return (check.is("target()", (stream.aside(target)), "Raster"))
 end
 
+---@param target Agent|Society|Group
+---@return Agent[]
+local function agentsOf(target)
+	local kind = object.kind(target)
+	if kind == "Society" or kind == "Group" then return target.agents end
+	return kind == "Agent" and { target } or {}
+end
+
 ---@param self Map
 ---@return table
 local function capture(self)
@@ -51,7 +59,7 @@ local function capture(self)
 		cells = base and ground.cells(self.ground_, current(base.target), base.read_, base.legend_.classOf)
 			or "",
 		agents = self.hasAgents_
-				and ground.agents(self.ground_, target.agents, self.read_, self.legend_.classOf)
+				and ground.agents(self.ground_, agentsOf(target), self.read_, self.legend_.classOf)
 			or {},
 	}
 end
@@ -99,7 +107,7 @@ function Map_:memberAt_(at)
 			place % where.width * where.step, raster.ydim - 1 - math.floor(place / where.width) * where.step
 		return { type_ = "Raster", x = x, y = y, value = raster:get(x, y) }
 	end
-	for _, agent in ipairs(place and self.hasAgents_ and self.target.agents or {}) do
+	for _, agent in ipairs(place and self.hasAgents_ and agentsOf(self.target) or {}) do
 		if agent.cell and agent.cell.site_ == where.site and where.places[agent.cell.index_] == place then
 			return agent
 		end
@@ -134,7 +142,7 @@ local function findCells(self)
 		self.base_, self.ground_, under.isBackground_ = under.base_, under.ground_, not under.title
 		return
 	end
-	for _, agent in ipairs(self.target.agents) do
+	for _, agent in ipairs(agentsOf(self.target)) do
 		if agent.cell then
 			self.ground_ = ground.of(agent.cell.parent)
 			return
@@ -164,7 +172,7 @@ local KEYS = check.set(
 local meta = object.metatable(Map_)
 
 ---@class MapOptions
----@field target CellularSpace|Trajectory|Society|Group|Raster|fun(): Raster
+---@field target CellularSpace|Trajectory|Agent|Society|Group|Raster|fun(): Raster
 ---@field select? string An attribute, or a function of the cell or agent.
 ---@field grouping? "uniquevalue"|"equalsteps"|"quantil"|"stddeviation"|"placement"|"none"
 ---@field value? any[] The values to draw. Others are transparent.
@@ -192,9 +200,9 @@ local meta = object.metatable(Map_)
 function Map(options)
 	local given = object.extend({}, check.options(options or false, KEYS))
 	local target =
-		current(check.required(given, "target", "CellularSpace|Trajectory|Society|Group|Raster|function"))
+		current(check.required(given, "target", "CellularSpace|Trajectory|Agent|Society|Group|Raster|function"))
 	local kind = object.kind(target)
-	local hasAgents = kind == "Society" or kind == "Group"
+	local hasAgents = kind == "Agent" or kind == "Society" or kind == "Group"
 	if given.font then report.warn("'font' is ignored, since symbols are drawn as shapes") end
 	if kind == "Raster" then given.select = "value" end
 	if kind == "Raster" and not given.value then given.grouping = given.grouping or "equalsteps" end
@@ -202,7 +210,7 @@ function Map(options)
 		local needsValues = given.select or given.grouping or given.value or given.slices
 		if needsValues then
 			checkAttribute(
-				hasAgents and target.agents or target.cells,
+				hasAgents and agentsOf(target) or target.cells,
 				check.required(given, "select", "string")
 			)
 		end
@@ -221,7 +229,7 @@ function Map(options)
 		local values = {}
 		local function add(_, value) values[#values + 1] = value end
 		if not hasAgents then stream.aside(ground.eachCell, self.ground_, target, self.read_, add) end
-		for _, agent in ipairs(hasAgents and target.agents or {}) do
+		for _, agent in ipairs(hasAgents and agentsOf(target) or {}) do
 			add(nil, (stream.aside(self.read_, agent)))
 		end
 		return values

@@ -52,7 +52,7 @@ function observer.attach(self, target)
 	local observers = rawget(target, "observers_") or {}
 	observers[#observers + 1] = self
 	rawset(target, "observers_", observers)
-	if not (self.picture_ and host.settings.record) then return end
+	if session.hidesPictures or not (self.picture_ and host.settings.record) then return end
 
 	if #kept < MAX_EXHIBITS then
 		self.isKept_, kept[#kept + 1], session.afterScript = true, self, exhibit

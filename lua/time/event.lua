@@ -108,6 +108,7 @@ ACTIONS.Group = {
 	end,
 }
 
+ACTIONS.Automaton = ACTIONS.Agent
 ACTIONS.CellularSpace, ACTIONS.Trajectory = ACTIONS.Cell, ACTIONS.Group
 
 ---@type ActionKind

@@ -4,6 +4,7 @@
 
 mod files;
 mod pictures;
+mod process;
 mod rasters;
 mod tables;
 mod viewing;
@@ -26,6 +27,7 @@ pub(super) fn table(
     let host = lua.create_table()?;
     host.set("settings", lua.to_value(settings)?)?;
     host.set("terminal", std::io::stdout().is_terminal())?;
+    host.set("initialDir", std::env::current_dir().unwrap_or_default())?;
     host.set("natives", bridge::table(lua)?)?;
     host.set("module", lua.create_function(|lua, name: String| embedded::module(lua, &name))?)?;
     host.set("hideProgress", action(lua, |()| monitor::hide_progress())?)?;
@@ -96,7 +98,7 @@ struct Services<'a> {
 impl Services<'_> {
     fn all(lua: &Lua) -> mlua::Result<Table> {
         let services = Services { lua, table: lua.create_table()? };
-        [files::add, pictures::add, rasters::add, tables::add, viewing::add]
+        [files::add, pictures::add, process::add, rasters::add, tables::add, viewing::add]
             .iter()
             .try_for_each(|add| add(&services))?;
         Ok(services.table)
