@@ -22,6 +22,7 @@ end
 local modules = {
 	["base.host"] = host,
 	ffi = require("ffi"),
+	["jit.util"] = require("jit.util"),
 	["table.new"] = require("table.new"),
 }
 
@@ -59,6 +60,8 @@ local LAZY = {
 	["system.file"] = "File",
 	["system.packages"] = "import getPackage packageInfo isLoaded filePath filesByExtension getLuaFile",
 	["system.process"] = "sessionInfo runCommand delay InternetSender",
+	["system.profiler"] = "Profiler",
+	["verify.unit_test"] = "UnitTest",
 	["time.integration"] = "integrate d integrationEuler integrationHeun integrationRungeKutta",
 }
 
@@ -106,6 +109,10 @@ private.require("language.vocabulary")(_G)
 return {
 	launch = function(...)
 		return private.require("base.report").attempt(private.require("model.launch").script, ...)
+	end,
+	verify = function(tool, path, source)
+		private.require("base.session").enter(path)
+		return private.require("verify." .. tool)(path, source)
 	end,
 	explore = function(...) return private.require("explore.explore")(...) end,
 }

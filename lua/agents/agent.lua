@@ -143,7 +143,7 @@ local PERSONAL = check.set("id parent cell socialnetworks")
 
 ---@param key any
 ---@return boolean
-function agent.isInherited(key) return not (PERSONAL[key] or object.isPrivate(key)) end
+function agent.isInherited(key) return key == "machine_" or not (PERSONAL[key] or object.isPrivate(key)) end
 
 local derive
 

@@ -24,4 +24,8 @@ local session = {
 	round = 1e-5,
 }
 
+---Notes the main script.
+---@param path string
+function session.enter(path) session.folder = path:match("^.*[/\\]") or "" end
+
 return session

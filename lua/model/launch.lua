@@ -83,7 +83,8 @@ function launch.describe() return describe() end
 ---@param request Request
 ---@return table outcome
 function launch.script(path, source, request)
-	registry.request, session.folder = request, path:match("^.*[/\\]") or ""
+	registry.request = request
+	session.enter(path)
 	for _, value in pairs(request.set) do
 		loading.noteGif(value)
 	end

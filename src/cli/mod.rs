@@ -10,6 +10,7 @@ mod record;
 mod results;
 mod run;
 mod setup;
+mod verify;
 
 use std::process::ExitCode;
 
@@ -40,6 +41,10 @@ enum Command {
     Run(run::Args),
     /// Explore a model, or Lua, line by line. This is what `terrars` alone does
     Repl(explore::Args),
+    /// Find syntax errors, misspelt globals and TerraME 1.x forms, without running anything
+    Check(verify::Args),
+    /// Run your own tests: files that return a table of functions of a UnitTest
+    Test(verify::Args),
     /// List the models inside the binary
     Models,
     /// Start a model file
@@ -65,7 +70,9 @@ pub fn main() -> ExitCode {
         match Cli::parse().command.unwrap_or_else(|| Command::Repl(explore::Args::default())) {
             Command::Repl(args) => explore::repl(&args),
             Command::Run(args) => run::run(&args),
-            Command::Models => models::run(),
+            Command::Check(args) => verify::run("check", &args),
+        Command::Test(args) => verify::run("test", &args),
+        Command::Models => models::run(),
             Command::New(args) => new::run(&args),
         };
     if let Err(error) = &result {

@@ -152,6 +152,12 @@ impl Host {
         Ok(self.lua.from_value(explore.call((script.map(describe).transpose()?, in_viewer))?)?)
     }
 
+    /// Applies a module of `lua/verify` to a script, and gives the number of problems.
+    pub fn verify(&self, tool: &str, script: &Script) -> anyhow::Result<usize> {
+        let verify: Function = self.entries.get("verify")?;
+        Ok(verify.call((tool, script.name.as_str(), self.lua.create_string(&script.source)?))?)
+    }
+
     /// Takes the pictures of the script that has ended.
     pub fn exhibits(&self) -> Vec<crate::render::Exhibit> {
         self.lua.remove_app_data().unwrap_or_default()

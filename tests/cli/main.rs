@@ -10,3 +10,4 @@ mod seeds;
 mod support;
 #[cfg(unix)]
 mod terminal;
+mod verify;

@@ -31,3 +31,14 @@ test("the session has settings, and runs commands", function()
 	fails("cannot be set", function() sessionInfo().system = "other" end)
 	equal({ runCommand("echo out; echo err >&2") }, { { "out" }, { "err" } })
 end)
+
+test("the Profiler counts rounds, and nests blocks", function()
+	local profiler = Profiler()
+	profiler:steps("year", 2)
+	for _ = 1, 2 do
+		profiler:start("year")
+		equal(profiler:current().name, "year")
+		profiler:stop()
+	end
+	equal({ profiler:count("year"), profiler:current().name, (select(2, profiler:eta("year"))) }, { 2, "main", 0 })
+end)

@@ -1,0 +1,87 @@
+-- `terrars check`: finds mistakes in a file without running it.
+
+local host = require("base.host")
+local loading = require("language.loading")
+local order = require("base.order")
+local report = require("base.report")
+local util = require("jit.util")
+
+local READ = bit.band(util.funcbc(load("return x"), 1), 0xff)
+local WRITE = bit.band(util.funcbc(load("x = 1"), 2), 0xff)
+
+---Notes the first line that reads each global of a function, and those that it sets.
+---@param code any A function, or the prototype of one.
+---@param read table<string, integer>
+---@param written table<string, true>
+local function scan(code, read, written)
+	local info = util.funcinfo(code)
+	for at = 1, info.bytecodes - 1 do
+		local instruction = util.funcbc(code, at)
+		local operation = bit.band(instruction, 0xff)
+		local name = (operation == READ or operation == WRITE) and util.funck(code, -bit.rshift(instruction, 16) - 1)
+		if operation == WRITE then written[name] = true end
+		if operation == READ then read[name] = math.min(read[name] or math.huge, util.funcinfo(code, at).currentline) end
+	end
+	for at = 1, info.gcconsts do
+		if type(util.funck(code, -at)) == "proto" then scan(util.funck(code, -at), read, written) end
+	end
+end
+
+local RETIRED = { Observer = true, Legend = true, Coord = true, SpatialIterator = true }
+
+---@alias Found fun(line: integer, message: string)
+
+---@param source string
+---@param found Found
+local function checkGlobals(source, found)
+	local read, written = {}, {}
+	scan(load(host.translate(source).plain), read, written)
+
+	-- Another file may define any name, so then only near misses are suspect.
+	local isOpen = read.import or read.require or read.dofile or read.loadfile or read._G
+	for name, line in order.pairs(read) do
+		local isSuspect = not isOpen or RETIRED[name] or report.suggest(name, _G)
+		if _G[name] == nil and not written[name] and isSuspect then found(line, "global '" .. name .. "' is never given a value, so it is nil") end
+	end
+end
+
+---@param source string
+---@param found Found
+local function checkOldForms(source, found)
+	local number = 0
+	local code = source:gsub("%-%-%[%[.-%]%]", function(comment) return (comment:gsub("[^\n]", "")) end)
+	for line in code:gmatch("([^\n]*)\n?") do
+		number = number + 1
+		local text = line:gsub("%-%-.*", "")
+		local loop, owner, first, second = text:match("(forEach%a+)%s*%(%s*([%w_]+)%s*,.-function%s*%(%s*([%w_]+)%s*,%s*([%w_]+)")
+		local isOld = first == owner or second and (second:find("^neigh") or second:find("^friend") or second:find("^viz"))
+		if (loop == "forEachNeighbor" or loop == "forEachConnection") and isOld then
+			found(number, string.format("that order of arguments is from TerraME 1.x\nhelp: write %s(%s, function(%s, weight, %s) ... end)", loop, owner, second, first))
+		end
+		if text:find(":execute%s*%(%s*%d") then found(number, "'execute' with a final time is from TerraME 1.x\nhelp: write run(finalTime)") end
+		if text:find("Event%s*{%s*time%s*=") then found(number, "the 'time' of an Event is from TerraME 1.x\nhelp: write Event{start = ...}") end
+	end
+end
+
+---@param path string
+---@param source string
+---@return integer problems
+return function(path, source)
+	local chunk, problem = loading.compile(source, "@" .. path)
+	if not chunk then
+		host.complain({ message = tostring(problem), frames = {} })
+		return 1
+	end
+
+	local problems = {}
+	local function found(line, message) problems[#problems + 1] = { message = message, frames = { { path = path, line = line } } } end
+	checkGlobals(source, found)
+	checkOldForms(source, found)
+	table.sort(problems, function(a, b) 
+if a.frames[1].line == b.frames[1].line then return a.message < b.message end
+return a.frames[1].line < b.frames[1].line end)
+	for _, incident in ipairs(problems) do
+		host.complain(incident)
+	end
+	return #problems
+end
