@@ -41,4 +41,10 @@ for _, cars in ipairs { 20, 50, 76, 100, 150 } do
 	end
 	work:add(row, cars)
 end
-Chart { target = work, symbol = "circle", title = "Work of each method", xLabel = "Cars", yLabel = "Updates, with departed cars" }:save("traffic.png")
+Chart {
+	target = work,
+	symbol = "circle",
+	title = "Work of each method",
+	xLabel = "Cars",
+	yLabel = "Updates, with departed cars",
+}:save("traffic.png")

@@ -54,6 +54,7 @@ local LAZY = {
 	["observe.chart"] = "Chart",
 	["observe.log"] = "Log",
 	["observe.map"] = "Map",
+	["observe.observer"] = "clean",
 	["observe.sheets"] = "TextScreen VisualTable Clock",
 	["raster.raster"] = "Raster",
 	["system.directory"] = "Directory currentDir isFile isDirectory forEachFile forEachDirectory forEachRecursiveDirectory",

@@ -10,12 +10,12 @@ local kind = object.kind
 ---More jumps than this, with no time between them, are taken for an endless loop.
 local MAX_JUMPS = 1e6
 
----@alias Rule fun(event: Event, owner: Agent|Automaton, cell?: Cell): any
+---@alias StateRule fun(event: Event, owner: Agent|Automaton, cell?: Cell): any
 
 ---@class State
 ---@field id string
----@field jumps_ {[1]: Rule, target: string}[]
----@field flows_ {[1]: Rule}[]
+---@field jumps_ {[1]: StateRule, target: string}[]
+---@field flows_ {[1]: StateRule}[]
 
 ---@class Machine
 ---@field states State[] The first is where it starts.
@@ -98,7 +98,7 @@ local methods = {}
 
 ---Adds a State or a Trajectory.
 ---@param self Agent|Automaton
----@param part State|Trajectory
+---@param part any A State or a Trajectory.
 function methods.add(self, part)
 	local machine = self.machine_ or { states = {}, named = {}, trajectories = {} }
 	if kind(check.is(1, part, "State|Trajectory")) == "State" then
@@ -126,7 +126,9 @@ function methods.getLatency(self) return self.jumpedAt_ or 0 end
 ---@param self Agent|Automaton
 ---@return State
 local function firstState(self)
-	return self.machine_ and self.machine_.states[1] or report.fail("the " .. kind(self) .. " has no State") or {}
+	return self.machine_ and self.machine_.states[1]
+		or report.fail("the " .. kind(self) .. " has no State")
+		or {}
 end
 
 ---@param self table
@@ -168,7 +170,10 @@ Automaton_ = object.extend({ type_ = "Automaton", notify = require("base.notify"
 function Automaton_:execute(event)
 	check.is(1, event, "Event")
 	if not self.machine_ then return end
-	travel(self, function(cell) self.states_[cell] = settle(self, self.states_[cell] or firstState(self), event, cell) end)
+	travel(
+		self,
+		function(cell) self.states_[cell] = settle(self, self.states_[cell] or firstState(self), event, cell) end
+	)
 end
 
 ---@return string

@@ -10,7 +10,9 @@ local report = require("base.report")
 ---@param types string|string[]
 ---@return string
 local function union(types)
-	return type(check.is("type", types, "string|table")) == "table" and table.concat(types --[[@as table]], "|") or tostring(types)
+	return type(check.is("type", types, "string|table")) == "table"
+			and table.concat(types --[[@as table]], "|")
+		or tostring(types)
 end
 
 ---A list of names as a set. A set stays as it is.
@@ -97,7 +99,9 @@ function optionalTableArgument(options, key, types) check.maybe(key, options[key
 ---@param options table
 ---@param key string
 ---@param default any
-function defaultTableValue(options, key, default) options[key] = check.maybe(key, options[key], object.kind(default), default) end
+function defaultTableValue(options, key, default)
+	options[key] = check.maybe(key, options[key], object.kind(default), default)
+end
 
 ---@param position ArgumentName
 ---@param value any
@@ -134,28 +138,42 @@ local refusal, label = check.refusal, check.label
 ---The text of each kind of problem. `NAMEMsg` gives it, and `NAMEError` fails with it.
 ---@type table<string, fun(...): string>
 local PROBLEMS = {
-	incompatibleType = function(name, types, value) return refusal(name, check.oneOfTypes(types or "nil"), value) end,
+	incompatibleType = function(name, types, value)
+		return refusal(name, check.oneOfTypes(types or "nil"), value)
+	end,
 	incompatibleValue = function(name, expected, value) return refusal(name, expected or "nil", value) end,
-	invalidFileExtension = function(name, extension) return label(name) .. " cannot be a ." .. extension .. " file" end,
+	invalidFileExtension = function(name, extension)
+		return label(name) .. " cannot be a ." .. extension .. " file"
+	end,
 	mandatoryArgument = function(name) return label(name) .. " is missing" end,
-	resourceNotFound = function(name, path) return "'" .. path .. "', in " .. label(name) .. ", does not exist" end,
-	valueNotFound = function(name, value) return display.brief(value) .. ", in " .. label(name) .. ", was not found" end,
+	resourceNotFound = function(name, path)
+		return "'" .. path .. "', in " .. label(name) .. ", does not exist"
+	end,
+	valueNotFound = function(name, value)
+		return display.brief(value) .. ", in " .. label(name) .. ", was not found"
+	end,
 }
 
 ---Texts that have no error function of the same name.
 ---@type table<string, fun(...): string>
 local TEXTS = {
-	defaultValue = function(name, value) return label(name) .. " is already " .. display.brief(value) .. " by default" end,
+	defaultValue = function(name, value)
+		return label(name) .. " is already " .. display.brief(value) .. " by default"
+	end,
 	deprecatedFunction = function(old, new) return "'" .. old .. "' has been replaced by '" .. new .. "'" end,
 	integerArgument = function(name, value) return refusal(name, "a whole number", value) end,
 	namedArguments = function() return "every argument needs a name" end,
 	positiveArgument = function(name, value, orZero) return refusal(name, check.positiveText(orZero), value) end,
 	suggestion = function(meant) return meant and "\nhelp: did you mean '" .. meant .. "'?" or "" end,
-	switchInvalidArgument = function(value, name, options) return refusal(name, "one of " .. check.list(options), value) end,
+	switchInvalidArgument = function(value, name, options)
+		return refusal(name, "one of " .. check.list(options), value)
+	end,
 	tableArgument = function() return "this takes a table of arguments" end,
 }
 
-function TEXTS.switchInvalidArgumentSuggestion(value, name, meant) return label(name) .. " cannot be " .. display.brief(value) .. TEXTS.suggestion(meant) end
+function TEXTS.switchInvalidArgumentSuggestion(value, name, meant)
+	return label(name) .. " cannot be " .. display.brief(value) .. TEXTS.suggestion(meant)
+end
 
 function TEXTS.unnecessaryArgument(name, meant) return "unknown " .. label(name) .. TEXTS.suggestion(meant) end
 
@@ -170,12 +188,16 @@ end
 ---Says, in a strict run, that an argument repeats its default.
 ---@param name string
 ---@param value any
-function defaultValueWarning(name, value) strictWarning(TEXTS.defaultValue(check.is(1, name, "string"), value)) end
+function defaultValueWarning(name, value)
+	strictWarning(TEXTS.defaultValue(check.is(1, name, "string"), value))
+end
 
 ---Fails because a function has been replaced.
 ---@param old string
 ---@param new string
-function deprecatedFunction(old, new) report.fail(TEXTS.deprecatedFunction(check.is(1, old, "string"), check.is(2, new, "string"))) end
+function deprecatedFunction(old, new)
+	report.fail(TEXTS.deprecatedFunction(check.is(1, old, "string"), check.is(2, new, "string")))
+end
 
 ---Fails because a value is not among the keys of a table.
 ---@param name string
@@ -183,7 +205,10 @@ function deprecatedFunction(old, new) report.fail(TEXTS.deprecatedFunction(check
 ---@param options table
 function switchInvalidArgument(name, value, options)
 	check.is(1, name, "string")
-	report.fail(TEXTS.switchInvalidArgument(check.is(2, value, "string"), name, check.is(3, options, "table")), report.suggest(value, options))
+	report.fail(
+		TEXTS.switchInvalidArgument(check.is(2, value, "string"), name, check.is(3, options, "table")),
+		report.suggest(value, options)
+	)
 end
 
 ---Chooses a function by the value of an argument.
@@ -215,4 +240,6 @@ end
 ---@param a string
 ---@param b string
 ---@return integer
-function levenshtein(a, b) return (require("base.service").editDistance(check.is(1, a, "string"), check.is(2, b, "string"))) end
+function levenshtein(a, b)
+	return (require("base.service").editDistance(check.is(1, a, "string"), check.is(2, b, "string")))
+end

@@ -61,9 +61,7 @@ local unions = setmetatable({}, {
 ---@param expected string
 ---@param value any
 ---@param help? string
-function check.refuse(name, expected, value, help)
-	report.fail(check.refusal(name, expected, value), help)
-end
+function check.refuse(name, expected, value, help) report.fail(check.refusal(name, expected, value), help) end
 
 ---@param types string
 ---@return string

@@ -34,6 +34,7 @@
 ---@field module fun(name: string): function
 ---@field translate fun(source: string, path?: string): Translation
 ---@field declare fun(names: string[]) Tells Rust what models can call.
+---@field isRetired fun(name: string): boolean Whether a global is from TerraME 1.x.
 ---@field closest fun(word: string, options: string[]): string?
 ---@field sourceLine fun(path: string, line: integer): string?
 ---@field warn fun(incident: Incident)

@@ -28,4 +28,17 @@ local session = {
 ---@param path string
 function session.enter(path) session.folder = path:match("^.*[/\\]") or "" end
 
+---The folder and the name of the package that the main script is in, if it is in one.
+---@return string?
+---@return string?
+function session.package()
+	local start = session.folder:find("^/") and session.folder
+		or (session.initialDir .. "/" .. session.folder)
+	local folder = Directory(start) .. ""
+	while folder:find("[^/]/") do
+		if isFile(folder .. "description.lua") then return folder, folder:match("([^/]*)/$") end
+		folder = folder:gsub("[^/]*/$", "")
+	end
+end
+
 return session

@@ -47,6 +47,12 @@ function model.io.write(...)
 	return io.write(plainAll(...))
 end
 
+---Whether a string ends with another.
+---@param text string
+---@param ending string
+---@return boolean
+function model.string.endswith(text, ending) return ending == "" or text:sub(-#ending) == ending end
+
 function model.string.format(pattern, ...) return (string.format(pattern, withoutNegativeZero(...))) end
 
 ---Cells learn of new attributes through their metatable, which this would otherwise bypass.

@@ -199,8 +199,9 @@ local meta = object.metatable(Map_)
 ---@return Map
 function Map(options)
 	local given = object.extend({}, check.options(options or false, KEYS))
-	local target =
-		current(check.required(given, "target", "CellularSpace|Trajectory|Agent|Society|Group|Raster|function"))
+	local target = current(
+		check.required(given, "target", "CellularSpace|Trajectory|Agent|Society|Group|Raster|function")
+	)
 	local kind = object.kind(target)
 	local hasAgents = kind == "Agent" or kind == "Society" or kind == "Group"
 	if given.font then report.warn("'font' is ignored, since symbols are drawn as shapes") end

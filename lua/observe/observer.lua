@@ -25,6 +25,18 @@ local MAX_EXHIBITS = 40
 ---@type Observer[]
 local kept = {}
 
+---@type table<table, true>
+local observed = setmetatable({}, { __mode = "k" })
+
+---Ends all observers so far: they follow `notify` no longer, and leave the results.
+function clean()
+	for target in next, observed do
+		observed[target] = nil
+		rawset(target, "observers_", nil)
+	end
+	kept = {}
+end
+
 ---The observers whose pictures are seen.
 ---@return table[]
 function observer.shown()
@@ -52,6 +64,7 @@ function observer.attach(self, target)
 	local observers = rawget(target, "observers_") or {}
 	observers[#observers + 1] = self
 	rawset(target, "observers_", observers)
+	observed[target] = true
 	if session.hidesPictures or not (self.picture_ and host.settings.record) then return end
 
 	if #kept < MAX_EXHIBITS then

@@ -25,6 +25,8 @@ local function find(name)
 	for folder in (os.getenv("TERRARS_PATH") or ""):gmatch("[^" .. separator .. "]+") do
 		folders[#folders + 1] = folder
 	end
+	local home, own = session.package()
+	if own == name then return home end
 	for _, folder in ipairs(folders) do
 		if isFile(folder .. "/" .. name .. "/description.lua") then
 			return Directory(folder) .. name .. "/"

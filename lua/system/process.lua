@@ -23,7 +23,7 @@ local FACTS = {
 	silent = function() return settings.quiet end,
 	system = function() return SYSTEMS[jit.os] or "linux" end,
 	time = os.clock,
-	version = function() return "2.0" end,
+	version = function() return packageInfo().version end,
 }
 
 ---@type table<string, fun(value: any)>
@@ -44,7 +44,9 @@ end
 local info = setmetatable({}, {
 	__index = function(_, name) return FACTS[name] and FACTS[name]() end,
 	__newindex = function(_, name, value)
-		if not SETTERS[name] then report.fail("'" .. tostring(name) .. "' cannot be set", "set one of " .. check.list(SETTERS)) end
+		if not SETTERS[name] then
+			report.fail("'" .. tostring(name) .. "' cannot be set", "set one of " .. check.list(SETTERS))
+		end
 		SETTERS[name](value)
 	end,
 })
@@ -64,4 +66,6 @@ function runCommand(command) return service.runCommand(check.is(1, command, "str
 function delay(seconds) service.sleep(check.finite(1, check.positive(1, seconds or 1, true))) end
 
 ---Not supported.
-function InternetSender() report.fail("InternetSender is not supported", "write a Log, or watch the run with --view") end
+function InternetSender()
+	report.fail("InternetSender is not supported", "write a Log, or watch the run with --view")
+end

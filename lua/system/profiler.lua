@@ -36,18 +36,23 @@ end
 ---@param block Block
 ---@param clock integer
 ---@return number
-local function elapsed(block, clock) return block.total[clock] + (block.running and CLOCKS[clock]() - block.began[clock] or 0) end
+local function elapsed(block, clock)
+	return block.total[clock] + (block.running and CLOCKS[clock]() - block.began[clock] or 0)
+end
 
 ---@param self Profiler
 ---@param name? string Default: the innermost that is running.
 ---@return Block
-local function find(self, name) return (check.choose(1, check.maybe(1, name, "string", self:current().name), self.blocks)) end
+local function find(self, name)
+	return (check.choose(1, check.maybe(1, name, "string", self:current().name), self.blocks))
+end
 
 ---@param self Profiler
 ---@param name string
 ---@return Block
 local function findOrAdd(self, name)
-	self.blocks[check.is(1, name, "string")] = self.blocks[name] or { name = name, count = 0, running = false, total = { 0, 0 } }
+	self.blocks[check.is(1, name, "string")] = self.blocks[name]
+		or { name = name, count = 0, running = false, total = { 0, 0 } }
 	return self.blocks[name]
 end
 
@@ -72,7 +77,12 @@ function Profiler_:stop(name)
 			if self.stack[at] == block then table.remove(self.stack, at) end
 		end
 	else
-		report.warn("the block '" .. block.name .. "' " .. (block.running and "lasts as long as the run" or "is not running"))
+		report.warn(
+			"the block '"
+				.. block.name
+				.. "' "
+				.. (block.running and "lasts as long as the run" or "is not running")
+		)
 	end
 	local time, clock = total[WALL] - before[WALL], total[PROCESSOR] - before[PROCESSOR]
 	return { time = time, strTime = inWords(time), clock = clock, strClock = (inWords(clock)) }
@@ -107,7 +117,9 @@ function Profiler_:steps(name, quantity) findOrAdd(self, name).steps = check.int
 ---@return string, number
 function Profiler_:eta(name)
 	local block = find(self, name)
-	if not block.steps then report.fail("the block '" .. block.name .. "' has no number of rounds", "call steps() first") end
+	if not block.steps then
+		report.fail("the block '" .. block.name .. "' has no number of rounds", "call steps() first")
+	end
 	return inWords(math.max(block.steps - block.count, 0) * elapsed(block, WALL) / math.max(block.count, 1))
 end
 

@@ -13,7 +13,11 @@ local function checkSystem(equation, initial)
 		check.is("initial", initial, "number")
 		return
 	end
-	if #equation ~= #check.is("initial", initial, "table") then report.fail("'equation' has " .. #equation .. " functions, but 'initial' has " .. #initial .. " values") end
+	if #equation ~= #check.is("initial", initial, "table") then
+		report.fail(
+			"'equation' has " .. #equation .. " functions, but 'initial' has " .. #initial .. " values"
+		)
+	end
 	for at = 1, #equation do
 		check.is("equation", equation[at], "function")
 		check.is("initial", initial[at], "number")
@@ -100,7 +104,15 @@ function integrate(options)
 		if a or b then report.fail("give 'event', or 'a' and 'b', not both") end
 		a, b = check.is("event", event, "Event").time - event.period, event.time
 	end
-	return spread(check.choose("method", options.method or "euler", METHODS)(options.equation, options.initial, a, b, options.step))
+	return spread(
+		check.choose("method", options.method or "euler", METHODS)(
+			options.equation,
+			options.initial,
+			a,
+			b,
+			options.step
+		)
+	)
 end
 
 ---A short form of `integrate`. The globals `DELTA` and `INTEGRATION_METHOD` give its defaults, 0.2 and Euler's.

@@ -4,7 +4,8 @@ local host = require("base.host")
 local loading = require("language.loading")
 local order = require("base.order")
 local report = require("base.report")
-local util = require("jit.util")
+local session = require("base.session")
+local util = require("jit.util") ---@type any
 
 local READ = bit.band(util.funcbc(load("return x"), 1), 0xff)
 local WRITE = bit.band(util.funcbc(load("x = 1"), 2), 0xff)
@@ -18,16 +19,17 @@ local function scan(code, read, written)
 	for at = 1, info.bytecodes - 1 do
 		local instruction = util.funcbc(code, at)
 		local operation = bit.band(instruction, 0xff)
-		local name = (operation == READ or operation == WRITE) and util.funck(code, -bit.rshift(instruction, 16) - 1)
+		local name = (operation == READ or operation == WRITE)
+			and util.funck(code, -bit.rshift(instruction, 16) - 1)
 		if operation == WRITE then written[name] = true end
-		if operation == READ then read[name] = math.min(read[name] or math.huge, util.funcinfo(code, at).currentline) end
+		if operation == READ then
+			read[name] = math.min(read[name] or math.huge, util.funcinfo(code, at).currentline)
+		end
 	end
 	for at = 1, info.gcconsts do
 		if type(util.funck(code, -at)) == "proto" then scan(util.funck(code, -at), read, written) end
 	end
 end
-
-local RETIRED = { Observer = true, Legend = true, Coord = true, SpatialIterator = true }
 
 ---@alias Found fun(line: integer, message: string)
 
@@ -38,10 +40,12 @@ local function checkGlobals(source, found)
 	scan(load(host.translate(source).plain), read, written)
 
 	-- Another file may define any name, so then only near misses are suspect.
-	local isOpen = read.import or read.require or read.dofile or read.loadfile or read._G
+	local isOpen = session.package() or read.import or read.require or read.dofile or read.loadfile or read._G
 	for name, line in order.pairs(read) do
-		local isSuspect = not isOpen or RETIRED[name] or report.suggest(name, _G)
-		if _G[name] == nil and not written[name] and isSuspect then found(line, "global '" .. name .. "' is never given a value, so it is nil") end
+		local isSuspect = not isOpen or host.isRetired(name) or #name > 4 and report.suggest(name, _G)
+		if _G[name] == nil and not written[name] and isSuspect then
+			found(line, "global '" .. name .. "' is never given a value, so it is nil")
+		end
 	end
 end
 
@@ -53,13 +57,28 @@ local function checkOldForms(source, found)
 	for line in code:gmatch("([^\n]*)\n?") do
 		number = number + 1
 		local text = line:gsub("%-%-.*", "")
-		local loop, owner, first, second = text:match("(forEach%a+)%s*%(%s*([%w_]+)%s*,.-function%s*%(%s*([%w_]+)%s*,%s*([%w_]+)")
-		local isOld = first == owner or second and (second:find("^neigh") or second:find("^friend") or second:find("^viz"))
+		local loop, owner, first, second =
+			text:match("(forEach%a+)%s*%(%s*([%w_]+)%s*,.-function%s*%(%s*([%w_]+)%s*,%s*([%w_]+)")
+		local isOld = first == owner
+			or second and (second:find("^neigh") or second:find("^friend") or second:find("^viz"))
 		if (loop == "forEachNeighbor" or loop == "forEachConnection") and isOld then
-			found(number, string.format("that order of arguments is from TerraME 1.x\nhelp: write %s(%s, function(%s, weight, %s) ... end)", loop, owner, second, first))
+			found(
+				number,
+				string.format(
+					"that order of arguments is from TerraME 1.x\nhelp: write %s(%s, function(%s, weight, %s) ... end)",
+					loop,
+					owner,
+					second,
+					first
+				)
+			)
 		end
-		if text:find(":execute%s*%(%s*%d") then found(number, "'execute' with a final time is from TerraME 1.x\nhelp: write run(finalTime)") end
-		if text:find("Event%s*{%s*time%s*=") then found(number, "the 'time' of an Event is from TerraME 1.x\nhelp: write Event{start = ...}") end
+		if text:find(":execute%s*%(%s*%d") then
+			found(number, "'execute' with a final time is from TerraME 1.x\nhelp: write run(finalTime)")
+		end
+		if text:find("Event%s*{%s*time%s*=") then
+			found(number, "the 'time' of an Event is from TerraME 1.x\nhelp: write Event{start = ...}")
+		end
 	end
 end
 
@@ -74,12 +93,15 @@ return function(path, source)
 	end
 
 	local problems = {}
-	local function found(line, message) problems[#problems + 1] = { message = message, frames = { { path = path, line = line } } } end
+	local function found(line, message)
+		problems[#problems + 1] = { message = message, frames = { { path = path, line = line } } }
+	end
 	checkGlobals(source, found)
 	checkOldForms(source, found)
-	table.sort(problems, function(a, b) 
-if a.frames[1].line == b.frames[1].line then return a.message < b.message end
-return a.frames[1].line < b.frames[1].line end)
+	table.sort(problems, function(a, b)
+		if a.frames[1].line == b.frames[1].line then return a.message < b.message end
+		return a.frames[1].line < b.frames[1].line
+	end)
 	for _, incident in ipairs(problems) do
 		host.complain(incident)
 	end

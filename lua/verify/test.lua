@@ -4,16 +4,22 @@ local host = require("base.host")
 local loading = require("language.loading")
 local order = require("base.order")
 local report = require("base.report")
+local session = require("base.session")
 local stream = require("random.stream")
 
 ---@param path string
 ---@param source string
 ---@return table
 local function testsOf(path, source)
+	local _, package = session.package()
+	if package then import(package) end
 	local chunk, problem = loading.compile(source, "@" .. path)
 	local tests = (chunk or error(problem, 0))()
 	if type(tests) ~= "table" or next(tests) == nil then
-		report.fail("'" .. path .. "' has no tests", "end it with: return {name = function(unitTest) ... end}")
+		report.fail(
+			"'" .. path .. "' has no tests",
+			"end it with: return {name = function(unitTest) ... end}"
+		)
 	end
 	return tests
 end
@@ -34,7 +40,9 @@ return function(path, source)
 		stream.reseed(stream.seed)
 		local done, incident = report.attempt(test, unit)
 		if not done then host.complain(incident) end
-		local verdict = (not done or unit.fail > 0) and "FAILED" or unit.test == 0 and "FAILED (no assertion)" or "ok"
+		local verdict = (not done or unit.fail > 0) and "FAILED"
+			or unit.test == 0 and "FAILED (no assertion)"
+			or "ok"
 		_G.io.write(path, ": ", tostring(name), " ... ", verdict, "\n")
 		failures = verdict == "ok" and failures or failures + 1
 	end

@@ -5,6 +5,7 @@ local display = require("base.display")
 local host = require("base.host")
 local object = require("base.object")
 local report = require("base.report")
+local session = require("base.session")
 
 ---@class UnitTest
 ---@field test integer The assertions so far.
@@ -27,7 +28,9 @@ end
 ---Asserts that a value is true, or that a function runs without an error.
 ---@param value boolean|function
 function UnitTest_:assert(value)
-	if type(check.is(1, value, "boolean|function")) == "boolean" then return judge(self, not value and "the assertion is false") end
+	if type(check.is(1, value, "boolean|function")) == "boolean" then
+		return judge(self, not value and "the assertion is false")
+	end
 	local done, problem = pcall(value --[[@as function]])
 	judge(self, not done and display.text(problem))
 end
@@ -37,13 +40,17 @@ end
 ---@param expected any
 ---@param tolerance? number The most that numbers may differ by, or the most edits between strings.
 function UnitTest_:assertEquals(actual, expected, tolerance)
-	if actual == nil or expected == nil then check.refuse(actual == nil and 1 or 2, "a value", nil, "use assertNil") end
+	if actual == nil or expected == nil then
+		check.refuse(actual == nil and 1 or 2, "a value", nil, "use assertNil")
+	end
 	local kind = object.kind(actual)
 	local gap = actual == expected and 0 or math.huge
 	if tolerance ~= nil then check.is(1, actual, "number|string") end
 	if gap > 0 and kind == object.kind(expected) then
 		if kind == "number" then gap = math.abs(actual - expected) end
-		if kind == "string" or kind == "File" or kind == "Directory" then gap = levenshtein(tostring(actual), tostring(expected)) end
+		if kind == "string" or kind == "File" or kind == "Directory" then
+			gap = levenshtein(tostring(actual), tostring(expected))
+		end
 	end
 	local isClose = gap <= check.maybe(3, tolerance, "number", 0)
 	judge(self, not isClose and display.brief(actual) .. " is not " .. display.brief(expected))
@@ -52,7 +59,11 @@ end
 ---@param value any
 ---@param kind string
 function UnitTest_:assertType(value, kind)
-	judge(self, object.kind(value) ~= check.is(2, kind, "string") and display.brief(value) .. " is not " .. check.oneOfTypes(kind))
+	judge(
+		self,
+		object.kind(value) ~= check.is(2, kind, "string")
+			and display.brief(value) .. " is not " .. check.oneOfTypes(kind)
+	)
 end
 
 ---@param value any
@@ -69,7 +80,8 @@ function UnitTest_:assertNotNil(value) judge(self, value == nil and "the value i
 local function mismatch(what, said, expected, tolerance)
 	if not said then return "there was no " .. what end
 	local text, wanted = said:gsub("^.-:%d+: ", ""):gsub("\nhelp: .*", ""), expected:gsub("\nhelp: .*", "")
-	return levenshtein(text, wanted) > (tolerance or 0) and "the " .. what .. " was " .. display.brief(text) .. ", not " .. display.brief(wanted)
+	return levenshtein(text, wanted) > (tolerance or 0)
+		and "the " .. what .. " was " .. display.brief(text) .. ", not " .. display.brief(wanted)
 end
 
 ---Asserts that a function fails with a message.
@@ -96,6 +108,42 @@ function UnitTest_:assertWarning(action, message, tolerance)
 	local done, problem = pcall(action)
 	report.warn = warn
 	judge(self, not done and display.text(problem) or mismatch("warning", said, message, tolerance))
+end
+
+---@param path string
+---@return string
+local function contents(path)
+	local source = File(path)
+	local text = source:open("rb"):read("*a")
+	source:close()
+	return text
+end
+
+---Asserts that a file equals its copy in `snapshots`, beside the test, and deletes it.
+---The first time, it becomes that copy.
+---@param target File|string
+function UnitTest_:assertFile(target)
+	local made, folder =
+		File(tostring(check.is(1, target, "File|string"))), Directory(session.folder .. "snapshots")
+	if not made:exists() then return judge(self, "'" .. made:name() .. "' does not exist") end
+	if not folder:exists() then folder:create() end
+	local kept = File(folder .. made:name())
+	if not kept:exists() then
+		made:copy(kept)
+		host.note("note: kept '" .. kept .. "' to compare later runs with")
+	end
+	local isSame = contents(made.filename) == contents(kept.filename)
+	judge(self, not isSame and "'" .. made .. "' differs from '" .. kept .. "'")
+	if isSame then made:delete() end
+end
+
+---Like `assertFile`, for the picture of an observer.
+---@param observer Map|Chart
+---@param name string Of a `.png` or `.svg` file.
+function UnitTest_:assertSnapshot(observer, name)
+	local path = Directory({ tmp = true }) .. check.is(2, name, "string")
+	check.is(1, observer, "Map|Chart|TextScreen|VisualTable|Clock"):save(path)
+	self:assertFile(path)
 end
 
 local meta = object.metatable(UnitTest_)

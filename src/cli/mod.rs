@@ -71,8 +71,8 @@ pub fn main() -> ExitCode {
             Command::Repl(args) => explore::repl(&args),
             Command::Run(args) => run::run(&args),
             Command::Check(args) => verify::run("check", &args),
-        Command::Test(args) => verify::run("test", &args),
-        Command::Models => models::run(),
+            Command::Test(args) => verify::run("test", &args),
+            Command::Models => models::run(),
             Command::New(args) => new::run(&args),
         };
     if let Err(error) = &result {

@@ -24,7 +24,9 @@ fn lua_files(path: &Path) -> Result<Vec<PathBuf>> {
     }
     let entries = walkdir::WalkDir::new(path).sort_by_file_name().into_iter();
     let mut files = entries.map(|entry| Ok(entry?.into_path())).collect::<Result<Vec<_>>>()?;
-    files.retain(|file| file.is_file() && file.extension().is_some_and(|extension| extension == "lua"));
+    files.retain(|file| {
+        file.is_file() && file.extension().is_some_and(|extension| extension == "lua")
+    });
     ensure!(!files.is_empty(), Usage(format!("'{}' has no Lua file", path.display())));
     Ok(files)
 }
@@ -37,7 +39,8 @@ pub(super) fn run(tool: &str, args: &Args) -> Result<()> {
     let mut problems = 0;
     for path in &args.paths {
         for file in lua_files(path)? {
-            problems += Host::new(&settings)?.verify(tool, &find_script(&file.to_string_lossy())?)?;
+            problems +=
+                Host::new(&settings)?.verify(tool, &find_script(&file.to_string_lossy())?)?;
             std::env::set_current_dir(&start)?;
         }
     }

@@ -12,6 +12,11 @@ const RETIRED: [(&str, &str); 5] = [
     ("SpatialIterator", "use Trajectory{target = cs, select = ..., greater = ...}"),
 ];
 
+/// Whether a global is from TerraME 1.x.
+pub(super) fn is_retired(name: &str) -> bool {
+    RETIRED.iter().any(|(old, _)| *old == name)
+}
+
 /// Longer lines hold data, not rules, and would be slow to search.
 const LONGEST_LINE: usize = 1000;
 

@@ -12,7 +12,8 @@ fn check_finds_mistakes_without_running_the_model() {
         cell = Timer{}:execute(10) -- timer:execute(5)",
     );
     let ran = folder.terrars("check model.lua");
-    let hints = ["'CellularSpace'", "function(neighbor, weight, cell)", "use Map{", "run(finalTime)"];
+    let hints =
+        ["'CellularSpace'", "function(neighbor, weight, cell)", "use Map{", "run(finalTime)"];
     ran.says(1, &hints);
     ran.says(1, &["model.lua:2", "4 problems"]);
     assert_eq!(ran.out, "");

@@ -41,6 +41,7 @@ pub(super) fn table(
         let options: Vec<String> = options.iter().map(BString::to_string).collect();
         Ok(hint::closest(&word.to_string(), options.iter().map(String::as_str)).map(str::to_owned))
     };
+    host.set("isRetired", lua.create_function(|_, name: String| Ok(hint::is_retired(&name)))?)?;
     host.set("closest", lua.create_function(closest)?)?;
 
     let known = program.clone();

@@ -4,7 +4,11 @@ local test, equal, fails = t.test, t.equal, t.fails
 local function heater()
 	return Agent {
 		heat = 0,
-		State { id = "on", Jump { function(_, self) return self.heat >= 2 end, target = "off" }, Flow { function(_, self) self.heat = self.heat + 1 end } },
+		State {
+			id = "on",
+			Jump { function(_, self) return self.heat >= 2 end, target = "off" },
+			Flow { function(_, self) self.heat = self.heat + 1 end },
+		},
 		State { id = "off", Flow { function(_, self) self.heat = self.heat - 10 end } },
 	}
 end
@@ -34,12 +38,19 @@ test("an automaton has a state for each cell", function()
 	}
 	automaton:setTrajectoryStatus(true)
 	Environment { space, automaton, Timer { Event { action = automaton } } }:run(1)
-	equal({ automaton:getStateName(space:get(0, 0)), automaton:getStateName(space:get(1, 0)) }, { "dry", "wet" })
+	equal(
+		{ automaton:getStateName(space:get(0, 0)), automaton:getStateName(space:get(1, 0)) },
+		{ "dry", "wet" }
+	)
 end)
 
 test("a jump to nowhere, or for ever, is an error", function()
 	local function jumpTo(target)
-		Timer { Event { action = Agent { State { id = "here", Jump { function() return true end, target = target } } } } }:run(1)
+		Timer {
+			Event {
+				action = Agent { State { id = "here", Jump { function() return true end, target = target } } },
+			},
+		}:run(1)
 	end
 	fails("did you mean 'here'", jumpTo, "heer")
 	fails("without settling", jumpTo, "here")

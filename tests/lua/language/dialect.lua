@@ -8,7 +8,10 @@ local function run(source, ...) return assert(load(source))(...) end
 test("an operand may end in any kind of bracket", function()
 	local grid, at = { { 7, n = { 9 } } }, 1
 	local function same(value) return value end
-	equal("<" .. grid[at][1] .. grid[1].n[at] .. same { 5 }[1] .. #same { 1, 2 } .. same "s" .. grid[1][(at)], "<7952s7")
+	equal(
+		"<" .. grid[at][1] .. grid[1].n[at] .. same { 5 }[1] .. #same { 1, 2 } .. same "s" .. grid[1][at],
+		"<7952s7"
+	)
 	equal({ 20 // grid[1][at], grid[1][1] & grid[1].n[1], ~grid[1][1] }, { 2, 1, -8 })
 end)
 

@@ -2,7 +2,13 @@ local t = require("support")
 local test, equal, fails = t.test, t.equal, t.fails
 
 test("a package's checks fail as the API's own do, with the text that their Msg gives", function()
-	fails(incompatibleTypeMsg("size", "number", "big"), mandatoryTableArgument, { size = "big" }, "size", "number")
+	fails(
+		incompatibleTypeMsg("size", "number", "big"),
+		mandatoryTableArgument,
+		{ size = "big" },
+		"size",
+		"number"
+	)
 	fails(positiveArgumentMsg(2, -1, true), positiveArgument, 2, -1, true)
 	fails(integerArgumentMsg("size", 1.5), integerTableArgument, { size = 1.5 }, "size")
 	fails(mandatoryArgumentMsg("size"), mandatoryTableArgument, {}, "size")
@@ -40,5 +46,8 @@ test("the Profiler counts rounds, and nests blocks", function()
 		equal(profiler:current().name, "year")
 		profiler:stop()
 	end
-	equal({ profiler:count("year"), profiler:current().name, (select(2, profiler:eta("year"))) }, { 2, "main", 0 })
+	equal(
+		{ profiler:count("year"), profiler:current().name, (select(2, profiler:eta("year"))) },
+		{ 2, "main", 0 }
+	)
 end)
