@@ -45,7 +45,7 @@ local LAZY = {
 		invalidFileExtensionError invalidFileExtensionMsg levenshtein mandatoryArgument
 		mandatoryArgumentError mandatoryArgumentMsg mandatoryTableArgument namedArgumentsMsg
 		optionalArgument optionalTableArgument positiveArgument positiveArgumentMsg positiveTableArgument
-		resourceNotFoundError resourceNotFoundMsg strictWarning suggestion suggestionMsg switch
+		replaceLatinCharacters resourceNotFoundError resourceNotFoundMsg strictWarning suggestion suggestionMsg switch
 		switchInvalidArgument switchInvalidArgumentMsg switchInvalidArgumentSuggestionMsg tableArgumentMsg
 		toLabel unnecessaryArgumentMsg valueNotFoundError valueNotFoundMsg verify verifyNamedTable
 		verifyUnnecessaryArguments

@@ -236,6 +236,17 @@ function toLabel(name, group)
 	return "'" .. prefix .. check.is(1, name, "string|number") .. "'"
 end
 
+---A string with its accented letters in Latin-1 instead of UTF-8.
+---@param text string
+---@return string
+function replaceLatinCharacters(text)
+	return (
+		check
+			.is(1, text, "string")
+			:gsub("\xC3([\x80-\xBF])", function(last) return string.char(last:byte() + 64) end)
+	)
+end
+
 ---The number of edits that turn one string into another.
 ---@param a string
 ---@param b string

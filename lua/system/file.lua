@@ -12,6 +12,7 @@ local file = {}
 
 ---A file, which need not exist. It concatenates as its path.
 ---@class File
+---@field used_? "r"|"w" How it has been used. Writing after reading would empty it by mistake.
 ---@field filename string
 ---@field file? file* The handle, while it is open.
 ---@field mode? string
@@ -125,9 +126,14 @@ end
 ---@param self File
 ---@param mode "r"|"w"
 local function checkMode(self, mode)
-	if self.mode and (self.mode:sub(1, 1) == "r") ~= (mode == "r") then
-		report.fail("'" .. self .. "' is open for " .. (mode == "r" and "writing" or "reading"))
+	local earlier = self.mode and self.mode:sub(1, 1) or self.used_ or mode
+	if (earlier == "r") ~= (mode == "r") then
+		report.fail(
+			"'" .. self .. "' was opened for " .. (mode == "r" and "writing" or "reading"),
+			"make a new File if you mean to " .. (mode == "r" and "read it" or "replace it")
+		)
 	end
+	self.used_ = mode
 end
 
 ---@param position ArgumentName

@@ -18,6 +18,7 @@ local FACTS = {
 	initialDir = function() return Directory(session.initialDir) end,
 	interface = function() return false end,
 	mode = function() return mode end,
+	path = function() return packageInfo().path end,
 	round = function() return session.round end,
 	separator = function() return package.config:sub(1, 1) end,
 	silent = function() return settings.quiet end,

@@ -125,6 +125,7 @@ function Environment(elements)
 	local self = check.table(elements or false)
 	self.id, self.serial_ = check.maybe("id", self.id, "string", "1"), object.serial()
 	setmetatable(self, meta)
+	local kinds = {}
 	for _, key in ipairs(order.keys(self)) do
 		local element = self[key]
 		if key ~= "id" and not IS_ELEMENT[kind(element)] and not isModel(element) then
@@ -133,6 +134,10 @@ function Environment(elements)
 			)
 		end
 		adopt(self, element)
+		kinds[kind(element)] = true
+	end
+	if kinds.Automaton and not kinds.CellularSpace then
+		report.fail("an Environment with an Automaton needs a CellularSpace")
 	end
 	return self
 end

@@ -19,6 +19,7 @@ local function scan(code, read, written)
 	for at = 1, info.bytecodes - 1 do
 		local instruction = util.funcbc(code, at)
 		local operation = bit.band(instruction, 0xff)
+		---@type any
 		local name = (operation == READ or operation == WRITE)
 			and util.funck(code, -bit.rshift(instruction, 16) - 1)
 		if operation == WRITE then written[name] = true end

@@ -43,6 +43,9 @@ function UnitTest_:assertEquals(actual, expected, tolerance)
 	if actual == nil or expected == nil then
 		check.refuse(actual == nil and 1 or 2, "a value", nil, "use assertNil")
 	end
+	if type(actual) == "boolean" then
+		check.refuse(1, "something other than a boolean", actual, "use assert")
+	end
 	local kind = object.kind(actual)
 	local gap = actual == expected and 0 or math.huge
 	if tolerance ~= nil then check.is(1, actual, "number|string") end

@@ -40,6 +40,13 @@ test("a Directory lists, walks, copies and deletes", function()
 	equal({ top:exists(), Directory { tmp = true }:exists() }, { false, true })
 end)
 
+test("a File that has been read is not emptied by a write", function()
+	local source = File(t.file("kept.csv", "a\n1\n"))
+	source:read()
+	t.fails("was opened for reading", source.writeLine, source, "oops")
+	t.equal(t.contents("kept.csv"), "a\n1\n")
+end)
+
 test("a CSV is read as written", function()
 	local frame = File(t.file("a.csv", '\xEF\xBB\xBFcode,n\r\n"007",1\r\n"x",\r\n')):read()
 	equal({ #frame, frame.code[1], frame[1].n, frame[2].n }, { 2, "007", 1 })
