@@ -60,7 +60,7 @@ local function entry(sources, label, value)
 	for _, field in ipairs(fieldsEnd and commentBefore(source, fieldsEnd) or {}) do
 		lines[#lines + 1] = "  " .. field
 	end
-	local arguments = source:match("^[^\n]-function[^(\n]*%(([^)]*)", position) or "..."
+	local arguments = source:match("^function[^(]*%(([^)]*)", position) or source:match("^return function%(([^)]*)", position) or "..."
 	return label .. "(" .. arguments:gsub("^self,? ?", "") .. ")\n" .. table.concat(lines, "\n")
 end
 

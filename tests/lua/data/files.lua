@@ -11,8 +11,9 @@ test("a File has parts, lines and a life", function()
 	)
 	file:writeLine({ "a b", 2 }, ";")
 	file:writeLine("last")
-	fails("open for writing", file.readLine, file)
+	fails("opened for writing", file.readLine, file)
 	file:close()
+	file = File("notes.v2.txt")
 	equal(
 		{ file:readLine(";"), file:readLine(), file:readLine(";"), file.line },
 		{ { "a b", "2" }, "last", {}, 2 }
