@@ -111,6 +111,7 @@ return {
 	launch = function(...)
 		return private.require("base.report").attempt(private.require("model.launch").script, ...)
 	end,
+	salvage = function() return private.require("model.launch").salvage() end,
 	verify = function(tool, path, source)
 		private.require("base.session").enter(path)
 		return private.require("verify." .. tool)(path, source)

@@ -12,7 +12,7 @@ local host = require("base.host")
 ---@field instance? ModelInstance The latest to start running.
 ---@field initialDir string The working folder when the run started.
 ---@field hidesPictures? boolean Whether new pictures are left out of the results.
----@field afterScript? fun() Called when the script has ended well.
+---@field afterScript? fun() Called when the script has ended.
 ---@field namesGif? boolean Whether the model or its parameters name a GIF, which needs every Map's film.
 local session = {
 	folder = "",

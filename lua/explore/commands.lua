@@ -183,7 +183,7 @@ function commands.map(rest)
 	say(require("explore.terminal_map")(rest == "" and latest or find("Map", rest)))
 end
 
-function commands.view() return require("explore.viewer")() end
+function commands.view() return require("explore.viewer")(nil, true) end
 
 function commands.reload() return { again = true } end
 

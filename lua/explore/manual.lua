@@ -60,7 +60,9 @@ local function entry(sources, label, value)
 	for _, field in ipairs(fieldsEnd and commentBefore(source, fieldsEnd) or {}) do
 		lines[#lines + 1] = "  " .. field
 	end
-	local arguments = source:match("^function[^(]*%(([^)]*)", position) or source:match("^return function%(([^)]*)", position) or "..."
+	local arguments = source:match("^function[^(]*%(([^)]*)", position)
+		or source:match("^return function%(([^)]*)", position)
+		or "..."
 	return label .. "(" .. arguments:gsub("^self,? ?", "") .. ")\n" .. table.concat(lines, "\n")
 end
 

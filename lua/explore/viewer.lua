@@ -138,10 +138,11 @@ end
 
 ---Serves the page until it resets the run, or until Ctrl-C.
 ---@param problem? string Why the script did not start.
+---@param isAsked? boolean Whether the user asked at the prompt, and so needs the address.
 ---@return Restart?
-return function(problem)
+return function(problem, isAsked)
 	view.problem = problem
-	service.openViewer()
+	service.openViewer(isAsked)
 	local isStale = true
 	while native.monitor_interrupted() == 0 do
 		if isStale and service.isWatched() then

@@ -74,6 +74,21 @@ local function describe(definition)
 	return { model = definition and registry.nameOf(definition), parameters = rows, seed = stream.seed }
 end
 
+---Hands over the pictures, once.
+local function exhibit()
+	local afterScript = session.afterScript
+	session.afterScript = nil
+	if afterScript then afterScript() end
+end
+
+---Hands over the pictures of a script that has failed, and describes it.
+---@return table?
+function launch.salvage()
+	report.attempt(exhibit)
+	local done, outcome = report.attempt(launch.describe)
+	return done and outcome or nil
+end
+
 ---The Model that the script runs, with its parameters and the seed.
 ---@return table
 function launch.describe() return describe() end
@@ -119,7 +134,7 @@ function launch.script(path, source, request)
 		return { parameters = {}, seed = 0, wantsViewer = true }
 	end
 	if definitions[1] and not hasRun and not request.describe then definitions[1].model:run() end
-	if session.afterScript then session.afterScript() end
+	exhibit()
 	return describe(#definitions == 1 and definitions[1] or nil)
 end
 

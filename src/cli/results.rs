@@ -8,6 +8,7 @@ use anyhow::{Context, Result, ensure};
 use super::Usage;
 use super::record::Record;
 use crate::data::atomic;
+use crate::host::monitor;
 use crate::render::{Exhibit, Picture, image};
 
 fn cannot_create(folder: &Path) -> String {
@@ -24,7 +25,7 @@ pub(super) fn claim(folder: &Path) -> Result<PathBuf> {
 }
 
 /// Makes the next of `MODEL.out/001`, `002` and so on, also when runs race for it.
-pub(super) fn next_folder(under: &Path, script: &str) -> Result<PathBuf> {
+fn next_folder(under: &Path, script: &str) -> Result<PathBuf> {
     let stem = Path::new(script).file_stem().unwrap_or_default().to_string_lossy();
     let parent = under.join(format!("{stem}.out"));
     std::fs::create_dir_all(&parent).with_context(|| cannot_create(&parent))?;
@@ -41,7 +42,27 @@ pub(super) fn next_folder(under: &Path, script: &str) -> Result<PathBuf> {
     }
 }
 
-pub(super) fn write(folder: &Path, record: &Record, exhibits: &[Exhibit]) -> Result<()> {
+/// Writes the results to the folder that the user named, or else, if there is anything to show,
+/// to a new one under `start`.
+pub(super) fn keep(
+    named: Option<&Path>,
+    start: &Path,
+    script: &str,
+    record: &Record,
+    exhibits: &[Exhibit],
+) -> Result<()> {
+    let folder = match named {
+        Some(folder) => folder.to_owned(),
+        None if exhibits.is_empty() => return Ok(()),
+        None => next_folder(start, script)?,
+    };
+    write(&folder, record, exhibits)?;
+    let shown = if exhibits.is_empty() { folder } else { folder.join("report.html") };
+    monitor::note(&format!("results in {}", shown.strip_prefix(start).unwrap_or(&shown).display()));
+    Ok(())
+}
+
+fn write(folder: &Path, record: &Record, exhibits: &[Exhibit]) -> Result<()> {
     record.write(folder)?;
     for Exhibit { name, picture } in exhibits {
         let (path, svg) = (folder.join(name), picture.still()?);

@@ -58,8 +58,16 @@ pub(super) fn run(args: &Args) -> Result<()> {
 
     // Never dropped: freeing a large model can take longer than running it.
     let host = Box::leak(Box::new(Host::new(&settings)?));
+    let keep = |outcome: &Outcome| {
+        let record = Record::new(&args.script, &settings, &request, outcome)?;
+        results::keep(named.as_deref(), &start, &script.name, &record, &host.exhibits())
+    };
     let outcome = host.launch(&script, &request).unwrap_or_else(|diagnostic| {
         monitor::say(&diagnostic.error());
+        let salvaged = host.salvage().filter(|_| !diagnostic.usage);
+        if let Some(Err(error)) = salvaged.as_ref().map(keep) {
+            monitor::say(&format!("error: {error:#}"));
+        }
         monitor::exit(if diagnostic.usage { 2 } else { 1 })
     });
     if outcome.wants_viewer {
@@ -68,19 +76,7 @@ pub(super) fn run(args: &Args) -> Result<()> {
     if args.params {
         list_parameters(&outcome)?;
     }
-    let exhibits = host.exhibits();
-    let folder = match named {
-        Some(folder) => folder,
-        None if exhibits.is_empty() => return Ok(()),
-        None => results::next_folder(&start, &script.name)?,
-    };
-    results::write(&folder, &Record::new(&args.script, &settings, &request, &outcome)?, &exhibits)?;
-    let shown = if exhibits.is_empty() { folder } else { folder.join("report.html") };
-    monitor::note(&format!(
-        "results in {}",
-        shown.strip_prefix(&start).unwrap_or(&shown).display()
-    ));
-    Ok(())
+    keep(&outcome)
 }
 
 fn list_parameters(outcome: &Outcome) -> Result<()> {

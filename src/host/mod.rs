@@ -158,6 +158,12 @@ impl Host {
         Ok(verify.call((tool, script.name.as_str(), self.lua.create_string(&script.source)?))?)
     }
 
+    /// What a script that has failed leaves behind. Its pictures are then among the exhibits.
+    pub fn salvage(&self) -> Option<Outcome> {
+        let salvage: Function = self.entries.get("salvage").ok()?;
+        self.lua.from_value(salvage.call(()).ok()?).ok()
+    }
+
     /// Takes the pictures of the script that has ended.
     pub fn exhibits(&self) -> Vec<crate::render::Exhibit> {
         self.lua.remove_app_data().unwrap_or_default()

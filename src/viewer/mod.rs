@@ -48,7 +48,7 @@ struct Watch {
 }
 
 struct Shared {
-    is_open: bool,
+    address: Option<String>,
     /// The latest state, as JSON, and its number.
     state: Option<Arc<str>>,
     version: u64,
@@ -62,7 +62,7 @@ struct Shared {
 }
 
 static SHARED: Mutex<Shared> = Mutex::new(Shared {
-    is_open: false,
+    address: None,
     state: None,
     version: 0,
     reading: 0,
@@ -93,10 +93,13 @@ fn modified(path: &std::path::Path) -> Option<SystemTime> {
     path.metadata().and_then(|file| file.modified()).ok()
 }
 
-/// Starts to serve the page, and gives its address. Later calls give none.
-pub fn open() -> Result<Option<String>> {
-    let was_open = std::mem::replace(&mut shared().is_open, true);
-    (!was_open).then(server::start).transpose()
+/// Serves the page, if it is not served yet. Gives its address, and whether that is new.
+pub fn open() -> Result<(String, bool)> {
+    let mut shared = shared();
+    match &shared.address {
+        Some(address) => Ok((address.clone(), false)),
+        None => Ok((shared.address.insert(server::start()?).clone(), true)),
+    }
 }
 
 /// Notes a new reading of the model. Saving its file, if it has one, resets the run.

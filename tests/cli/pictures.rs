@@ -31,6 +31,13 @@ fn each_run_gets_a_new_folder_with_pictures_data_and_a_report() {
 }
 
 #[test]
+fn a_run_that_fails_keeps_what_it_recorded() {
+    let folder = Folder::with(format!("{TANK} error('burst')"));
+    folder.terrars("run model.lua").says(1, &["burst", "report.html"]);
+    assert_eq!(folder.read("model.out/001/chart.csv").lines().count(), 4);
+}
+
+#[test]
 fn the_origin_is_at_the_bottom_left_and_other_values_are_transparent() {
     let folder = Folder::with(
         "local space = CellularSpace{xdim = 2}

@@ -91,6 +91,12 @@ function support.contents(name)
 	return handle:read("a"), handle:close()
 end
 
+-- Runs an instance of a Model in silence.
+function support.run(model)
+	support.printed(function() model:run() end)
+	return model
+end
+
 function support.model(name) dofile(os.getenv("PROJECT") .. "/models/" .. name .. ".lua") end
 
 return support

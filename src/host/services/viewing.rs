@@ -11,8 +11,9 @@ use crate::render::Picture;
 use crate::viewer;
 
 pub(super) fn add(services: &Services) -> mlua::Result<()> {
-    services.add("openViewer", |_, ()| {
-        if let Some(address) = viewer::open()? {
+    services.add("openViewer", |_, is_asked: bool| {
+        let (address, is_new) = viewer::open()?;
+        if is_new || is_asked {
             monitor::say(&format!("viewer at {address}\nCtrl-C leaves it"));
         }
         Ok(())

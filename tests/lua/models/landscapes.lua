@@ -3,10 +3,7 @@
 local t = require("support")
 local test, equal, fails = t.test, t.equal, t.fails
 
-local function run(model)
-	t.printed(function() model:run() end)
-	return model
-end
+local run = t.run
 
 test("a certain fire burns all, or, with a firebreak, one side", function()
 	t.model("wildfire")
