@@ -107,11 +107,11 @@ end
 
 private.require("language.vocabulary")(_G)
 
+local launch = private.require("model.launch")
+
 return {
-	launch = function(...)
-		return private.require("base.report").attempt(private.require("model.launch").script, ...)
-	end,
-	salvage = function() return private.require("model.launch").salvage() end,
+	launch = function(...) return private.require("base.report").attempt(launch.script, ...) end,
+	salvage = launch.salvage,
 	verify = function(tool, path, source)
 		private.require("base.session").enter(path)
 		return private.require("verify." .. tool)(path, source)

@@ -15,6 +15,10 @@ local function union(types)
 		or tostring(types)
 end
 
+---@param name ArgumentName
+---@return string
+local function missing(name) return check.label(name) .. " is missing" end
+
 ---A list of names as a set. A set stays as it is.
 ---@param names table
 ---@return table
@@ -85,7 +89,7 @@ function mandatoryTableArgument(options, key, types)
 	if types then
 		check.required(options, key, union(types))
 	elseif options[key] == nil then
-		report.fail(check.label(key) .. " is missing")
+		report.fail(missing(key))
 	end
 end
 
@@ -145,7 +149,7 @@ local PROBLEMS = {
 	invalidFileExtension = function(name, extension)
 		return label(name) .. " cannot be a ." .. extension .. " file"
 	end,
-	mandatoryArgument = function(name) return label(name) .. " is missing" end,
+	mandatoryArgument = missing,
 	resourceNotFound = function(name, path)
 		return "'" .. path .. "', in " .. label(name) .. ", does not exist"
 	end,

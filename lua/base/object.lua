@@ -65,6 +65,16 @@ function object.metatable(class, getters, fallback)
 	return meta
 end
 
+---An attribute's value, or what its function gives.
+---@param self table
+---@param name any
+---@return any
+function object.read(self, name)
+	local value = self[name]
+	if type(value) == "function" then return (value(self)) end
+	return value
+end
+
 ---Copies the fields of `source` into `target`.
 ---@generic T: table
 ---@param target T

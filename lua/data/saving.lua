@@ -89,8 +89,7 @@ end
 ---@param name string
 ---@return any
 local function valueOf(cell, name)
-	local value = cell[name]
-	if type(value) == "function" then value = value(cell) end
+	local value = object.read(cell, name)
 	if value ~= nil and not SIMPLE[type(value)] then
 		report.fail(
 			"'" .. name .. "' is a " .. object.kind(value) .. " in some cell, which a file cannot hold"

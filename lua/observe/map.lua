@@ -26,7 +26,6 @@ local AGENT_BYTES, SHAPE_BYTES = 120, 400
 ---@field read_ Reader
 ---@field ground_ Ground
 ---@field base_? Map The Map that gives the cells.
----@field hasAgents_ boolean
 ---@field look_ table
 ---@field frames_ table[]
 ---@field updates_ integer
@@ -58,9 +57,7 @@ local function capture(self)
 		caption = self.time_ and "time " .. observer.text(self.time_) or "",
 		cells = base and ground.cells(self.ground_, current(base.target), base.read_, base.legend_.classOf)
 			or "",
-		agents = self.hasAgents_
-				and ground.agents(self.ground_, agentsOf(target), self.read_, self.legend_.classOf)
-			or {},
+		agents = ground.agents(self.ground_, agentsOf(target), self.read_, self.legend_.classOf),
 	}
 end
 
@@ -107,7 +104,7 @@ function Map_:memberAt_(at)
 			place % where.width * where.step, raster.ydim - 1 - math.floor(place / where.width) * where.step
 		return { type_ = "Raster", x = x, y = y, value = raster:get(x, y) }
 	end
-	for _, agent in ipairs(place and self.hasAgents_ and agentsOf(self.target) or {}) do
+	for _, agent in ipairs(place and agentsOf(self.target) or {}) do
 		if agent.cell and agent.cell.site_ == where.site and where.places[agent.cell.index_] == place then
 			return agent
 		end
@@ -127,11 +124,7 @@ local function readerOf(options)
 	if not name then
 		return function() return 0 end
 	end
-	return function(member)
-		local value = member[name]
-		if type(value) == "function" then return value(member) end
-		return value
-	end
+	return function(member) return (object.read(member, name)) end
 end
 
 ---Finds the cells under a Map of agents.
@@ -218,8 +211,7 @@ function Map(options)
 	end
 
 	local self = setmetatable(given, meta)
-	self.read_, self.hasAgents_, self.frames_, self.updates_, self.stride_ =
-		readerOf(given), hasAgents, {}, 0, 1
+	self.read_, self.frames_, self.updates_, self.stride_ = readerOf(given), {}, 0, 1
 	if hasAgents then
 		findCells(self)
 	else
@@ -230,7 +222,7 @@ function Map(options)
 		local values = {}
 		local function add(_, value) values[#values + 1] = value end
 		if not hasAgents then stream.aside(ground.eachCell, self.ground_, target, self.read_, add) end
-		for _, agent in ipairs(hasAgents and agentsOf(target) or {}) do
+		for _, agent in ipairs(agentsOf(target)) do
 			add(nil, (stream.aside(self.read_, agent)))
 		end
 		return values
