@@ -7,4 +7,5 @@ allow_defined = true
 ignore = { "111", "112", "113", "131" }
 
 -- These change the standard library on purpose.
+exclude_files = { "tests/stored" } -- Checkpoints depend on their bytes.
 files["tests"] = { ignore = { "122" } }

@@ -51,6 +51,8 @@ local LAZY = {
 		verifyUnnecessaryArguments
 	]],
 	["data.data_frame"] = "DataFrame",
+	["modules.declare"] = "defineModule defineParameter expectsInput createsOutput",
+	["modules.simulation"] = "simInit spades",
 	["observe.chart"] = "Chart",
 	["observe.log"] = "Log",
 	["observe.map"] = "Map",
@@ -108,6 +110,7 @@ end
 private.require("language.vocabulary")(_G)
 
 local launch = private.require("model.launch")
+private.require("base.session").given = private.require("base.object").extend({}, _G)
 
 return {
 	launch = function(...) return private.require("base.report").attempt(launch.script, ...) end,
@@ -116,5 +119,9 @@ return {
 		private.require("base.session").enter(path)
 		return private.require("verify." .. tool)(path, source)
 	end,
+	metadata = function(path)
+		return private.require("base.report").attempt(private.require("modules.library").describe, path)
+	end,
+	survey = function() return private.require("snapshot.catalogue").survey() end,
 	explore = function(...) return private.require("explore.explore")(...) end,
 }

@@ -110,10 +110,17 @@ local getters = {
 ---@return integer
 local function count(self) return (roster.size(self.roster_)) end
 
+---A snapshot does not hold the log of deaths.
+---@param self Agents
+local function restored(self) roster.compact(self.roster_) end
+
 ---@param class table
 ---@return metatable
 function group.metatable(class)
-	return object.extend(object.metatable(class, getters), { __newindex = assign, __len = count })
+	return object.extend(
+		object.metatable(class, getters),
+		{ __newindex = assign, __len = count, restored_ = restored }
+	)
 end
 
 ---Some agents of a Society, in some order. It has the summaries of its target, and no dead agent.

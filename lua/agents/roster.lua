@@ -103,6 +103,8 @@ local function compact(self)
 	self.walk.removed = false
 end
 
+roster.compact = compact
+
 ---The agents, with none that have gone.
 ---@param self Roster
 ---@return Agent[]

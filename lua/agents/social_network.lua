@@ -86,6 +86,9 @@ local meta = object.metatable(SocialNetwork_, {
 })
 meta.__len = count
 
+---@param self SocialNetwork
+function meta.restored_(self) self.seen_ = -1 end
+
 ---@param agents Agent[] All different and alive.
 ---@return SocialNetwork
 function network.of(agents)

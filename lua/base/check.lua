@@ -222,13 +222,14 @@ end
 
 ---@param options table
 ---@param allowed table<string, any>
-local function warnOfUnknownKeys(options, allowed)
+---@param complain fun(message: string, help?: string)
+local function reportUnknownKeys(options, allowed, complain)
 	for _, key in ipairs(order.keys(options)) do
 		if type(key) ~= "string" then report.fail("every argument needs a name", "write name = value") end
 		if allowed[key] == nil then
 			local help = report.suggest(key, allowed)
 				or next(allowed) and "this takes " .. check.list(allowed)
-			report.warn("unknown argument '" .. key .. "'", help)
+			complain("unknown argument '" .. key .. "'", help)
 		end
 	end
 end
@@ -248,7 +249,21 @@ end
 ---@return table
 function check.options(value, allowed)
 	local options = check.table(value)
-	if not areKnown(options, allowed, (next(options))) then warnOfUnknownKeys(options, allowed) end
+	if not areKnown(options, allowed, (next(options))) then
+		reportUnknownKeys(options, allowed, report.warn)
+	end
+	return options
+end
+
+---Like `check.options`, but an unknown name is an error.
+---@param value any
+---@param allowed table<string, any>
+---@return table
+function check.exactly(value, allowed)
+	local options = check.table(value)
+	if not areKnown(options, allowed, (next(options))) then
+		reportUnknownKeys(options, allowed, report.fail)
+	end
 	return options
 end
 

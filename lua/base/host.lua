@@ -14,6 +14,7 @@
 ---@class Incident
 ---@field message string
 ---@field frames {path: string, line: integer}[] The modeller's active lines, innermost first.
+---@field context? string What was going on.
 ---@field usage? boolean Whether the command line is at fault.
 
 ---@class Translation
@@ -32,6 +33,7 @@
 ---@field natives table<string, {signature: string, address: lightuserdata, creates: boolean}>
 ---@field services fun(): table<string, function> Each gives true and its results, or false and a message.
 ---@field module fun(name: string): function
+---@field sample fun(path: string): string? A file of the sample modules.
 ---@field translate fun(source: string, path?: string): Translation
 ---@field declare fun(names: string[]) Tells Rust what models can call.
 ---@field isRetired fun(name: string): boolean Whether a global is from TerraME 1.x.

@@ -32,8 +32,14 @@ local function withHelp(message, help) return help and message .. "\nhelp: " .. 
 ---Stops the model. As with Lua's own errors, `pcall` gets a string that starts with the line.
 ---@param message string
 ---@param help? string What to do about it.
-function report.fail(message, help)
-	local frame = report.frames(1)[1]
+function report.fail(message, help) report.failAt(nil, message, help) end
+
+---Like `report.fail`, for a mistake in a line that has already run.
+---@param place? {path: string, line: integer}
+---@param message string
+---@param help? string
+function report.failAt(place, message, help)
+	local frame = place or report.frames(1)[1]
 	error((frame and frame.path .. ":" .. frame.line .. ": " or "") .. withHelp(message, help), 0)
 end
 
@@ -96,7 +102,9 @@ function report.describe(problem, thread)
 	for at = #frames, 1, -1 do
 		if frames[at].line < 1 then table.remove(frames, at) end
 	end
-	return setmetatable({ message = message, frames = frames }, Incident)
+	local context = session.context and session.context()
+	if context then message = message:gsub(", " .. context:gsub("%p", "%%%0"), "") end
+	return setmetatable({ message = message, frames = frames, context = context }, Incident)
 end
 
 ---Like `pcall`, but describes an error for Rust. The call runs as a coroutine, whose stack

@@ -46,7 +46,7 @@ function inspect.events(waiting, limit)
 	for at = 1, math.min(#events, limit) do
 		local event = events[at]
 		rows[at + 1] = {
-			text(event.time),
+			text(schedule.shown(event.parent.schedule_, event.time)),
 			event.period == 0 and "once" or text(event.period),
 			text(event.priority),
 			inspect.action(event),

@@ -98,12 +98,12 @@ end
 ---@param limit? number
 ---@return Event?
 function pilot.step(limit)
-	limit = limit or math.huge
 	while pilot.thread do
+		local stop = (limit or math.huge) * pilot.schedule.scale
 		pilot.patience = 1
-		local event = schedule.step(pilot.schedule, math.min(limit, pilot.finalTime))
+		local event = schedule.step(pilot.schedule, math.min(stop, pilot.finalTime))
 		pilot.patience = 0
-		if event or limit < pilot.finalTime then return event end
+		if event or stop < pilot.finalTime then return event end
 		resume()
 	end
 end
@@ -119,7 +119,7 @@ end
 ---The time, once an event has happened.
 ---@return number?
 function pilot.now()
-	local now = pilot.schedule and pilot.schedule.now
+	local now = pilot.schedule and schedule.shown(pilot.schedule, pilot.schedule.now)
 	return now ~= -math.huge and now or nil
 end
 

@@ -7,7 +7,9 @@ local loading = require("language.loading")
 local object = require("base.object")
 local order = require("base.order")
 local report = require("base.report")
+local session = require("base.session")
 local stream = require("random.stream")
+local written = require("base.written")
 
 ---@type table<string, any>
 local model = _G
@@ -27,6 +29,7 @@ end
 model.type = object.kind
 model.pairs = order.pairs
 model.next = order.next
+model.io.open = written.open
 model.load, model.loadstring = loading.load, loading.load
 model.loadfile, model.dofile = loading.loadfile, loading.dofile
 model.utf8 = require("language.utf8")
@@ -34,6 +37,7 @@ model.utf8 = require("language.utf8")
 function model.tostring(value) return (tostring(display.plain(value))) end
 
 function model.print(...)
+	if session.isMuted then return end
 	local texts = { ... }
 	for at = 1, select("#", ...) do
 		texts[at] = display.text(texts[at])
@@ -43,6 +47,7 @@ function model.print(...)
 end
 
 function model.io.write(...)
+	if session.isMuted and io.output() == io.stdout then return io.stdout end
 	if host.terminal then host.hideProgress() end
 	return io.write(plainAll(...))
 end

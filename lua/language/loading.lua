@@ -7,6 +7,13 @@ local session = require("base.session")
 
 local loading = {}
 
+---How the paths of the sample modules start, which are inside the binary.
+loading.SAMPLES = "<samples>/"
+
+---The files that have been compiled, by their chunk names.
+---@type table<string, {chunk: function, source: string}>
+loading.chunks = {}
+
 ---Notes whether a source or a parameter could name a GIF to save.
 ---@param text string
 function loading.noteGif(text) session.namesGif = session.namesGif or text:find("%.[Gg][Ii][Ff]") ~= nil end
@@ -39,6 +46,7 @@ function loading.compile(source, name, environment)
 	session.usesPast = session.usesPast or translation.usesPast or false
 	session.keepsPast = session.keepsPast or translation.keepsPast or false
 	chunk = translation.inlined and load(translation.inlined, name, "t", environment or _G) or chunk
+	if name:find("^@") then loading.chunks[name] = { chunk = chunk, source = source } end
 	return translation.wrapped and chunk(helpers) or chunk
 end
 
@@ -67,6 +75,9 @@ end
 ---@return string? source
 ---@return string pathOrProblem
 local function read(path)
+	local sample = path:sub(1, #loading.SAMPLES) == loading.SAMPLES
+		and host.sample(path:sub(#loading.SAMPLES + 1))
+	if sample then return sample, path end
 	local file, problem = io.open(path, "rb")
 	if not file then
 		path = session.folder .. path

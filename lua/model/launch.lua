@@ -14,14 +14,13 @@ local launch = {}
 local ENOUGH = "the parameters have been listed"
 
 ---The Models that the command line can mean.
----@param path string The main script.
----@param hasRun boolean
+---@param hasRun? boolean
 ---@return Definition[]
-local function candidates(path, hasRun)
+local function candidates(hasRun)
 	local named, found = registry.request.model, {}
 	if registry.configured and not named then return { registry.configured } end
 	for _, definition in ipairs(registry.definitions) do
-		local isOurs = hasRun and definition.values or not hasRun and definition.path == path
+		local isOurs = hasRun and definition.values or not hasRun and definition.path == session.script
 		if named and registry.nameOf(definition) == named or not named and isOurs then
 			found[#found + 1] = definition
 		end
@@ -59,14 +58,15 @@ local function describe(definition)
 		local value = (definition.values or {})[parameter.name]
 		if value == nil then value = registry.override(definition, parameter) end
 		if value == nil then value = parameters.default(parameter.declared) end
-		if type(value) ~= "function" then
+		if type(value) ~= "function" and not parameter.isHidden then
 			local text = type(value) == "string" and value
+				or type(value) == "table" and not value.type_ and display.dump(value):gsub("%s+", " ")
 				or value == nil and "(required)"
 				or display.brief(value)
 			rows[#rows + 1] = {
 				name = parameter.name,
 				value = text,
-				accepts = parameters.accepts(parameter.declared),
+				accepts = parameter.accepts or parameters.accepts(parameter.declared),
 				options = optionsOf(parameter.declared),
 			}
 		end
@@ -91,7 +91,33 @@ end
 
 ---The Model that the script runs, with its parameters and the seed.
 ---@return table
-function launch.describe() return describe() end
+function launch.describe()
+	local definitions = candidates(session.hasRun)
+	if #definitions == 0 then definitions = candidates(false) end
+	return describe(#definitions == 1 and definitions[1] or nil)
+end
+
+---Runs a script, and then its Model if the script has run nothing.
+---@param script function
+---@param request Request
+---@return boolean? wantsViewer
+local function run(script, request)
+	if request.describe then
+		session.isMuted = true
+		local done, incident = report.attempt(script)
+		if not done and incident.message ~= ENOUGH then error(incident) end
+	else
+		script()
+	end
+
+	local hasRun = session.hasRun
+	local definitions, mustChoose = candidates(hasRun), request.describe or not hasRun
+	if #definitions > 1 and mustChoose then refuseSeveral(definitions) end
+	if mustChoose then registry.verify(request.model and registry.definitions or definitions) end
+	if request.mayView and registry.configured and not hasRun then return true end
+	local model = definitions[1] and definitions[1].model
+	if model and not hasRun and not request.describe then model:run() end
+end
 
 ---@param path string
 ---@param source string
@@ -103,39 +129,21 @@ function launch.script(path, source, request)
 	for _, value in pairs(request.set) do
 		loading.noteGif(value)
 	end
-
-	local hasRun = false
-	function launch.describe()
-		local definitions = candidates(path, hasRun)
-		if #definitions == 0 then definitions = candidates(path, false) end
-		return describe(#definitions == 1 and definitions[1] or nil)
-	end
 	function session.beforeRun()
-		if not hasRun then registry.verify(registry.definitions) end
-		hasRun = true
+		if not session.hasRun then registry.verify(registry.definitions) end
+		session.hasRun = true
 		if request.describe then error(ENOUGH, 0) end
 	end
 
 	local script, problem = loading.compile(source, "@" .. path)
 	if not script then error(problem, 0) end
-	if request.describe then
-		rawset(_G, "print", function() end)
-		local done, incident = report.attempt(script)
-		if not done and incident.message ~= ENOUGH then error(incident) end
-	else
-		script()
-	end
-
-	local definitions = candidates(path, hasRun)
-	local mustChoose = request.describe or not hasRun
-	if #definitions > 1 and mustChoose then refuseSeveral(definitions) end
-	if mustChoose then registry.verify(request.model and registry.definitions or definitions) end
-	if request.mayView and registry.configured and not hasRun then
+	if request.checkpoint or request.resume then
+		require("snapshot.command")(request, source, function() run(script, request) end)
+	elseif run(script, request) then
 		return { parameters = {}, seed = 0, wantsViewer = true }
 	end
-	if definitions[1] and not hasRun and not request.describe then definitions[1].model:run() end
 	exhibit()
-	return describe(#definitions == 1 and definitions[1] or nil)
+	return launch.describe()
 end
 
 return launch

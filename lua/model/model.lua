@@ -28,11 +28,20 @@ end
 ---@field [string] any
 Model_ = { notify = require("base.notify") }
 
----Runs the instance's Timer or Environment until its `finalTime`.
-function Model_:run()
-	session.instance = self
-	self.runner_:run(self.finalTime)
+---@param instance ModelInstance
+---@return ModelInstance ran The instance, or the one that a checkpoint holds for it.
+local function run(instance)
+	local finalTime = instance.finalTime
+	if session.resumable then
+		instance, finalTime = session.resumable(instance, finalTime)
+	end
+	session.instance = instance
+	instance.runner_:run(finalTime)
+	return instance
 end
+
+---Runs the instance's Timer or Environment until its `finalTime`.
+function Model_:run() run(self) end
 
 ---The parameters that differ from their defaults, or "Default".
 ---@return string
@@ -111,6 +120,8 @@ local function instantiate(definition, arguments)
 	return self
 end
 
+session.instantiate = instantiate
+
 ---Checks the layout that `interface` gives to a form: columns of parameter types and groups.
 ---@param declarations table
 local function checkInterface(declarations)
@@ -141,11 +152,7 @@ local Declared = { type_ = "Model" }
 
 ---Makes an instance with the default parameters, and runs it.
 ---@return ModelInstance
-function Declared:run()
-	local instance = self({})
-	instance:run()
-	return instance
-end
+function Declared:run() return (run(self({}))) end
 
 ---Opens the Model in the viewer when the script has ended. With no terminal, it just runs.
 function Declared:configure() registry.configured = self.definition_ end

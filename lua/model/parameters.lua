@@ -16,6 +16,9 @@ local parameters = {}
 ---@field name string Its full name.
 ---@field group? string
 ---@field key string
+---@field alias? string
+---@field accepts? string
+---@field isHidden? boolean
 ---@field declared any Its default, Choice or Mandatory.
 
 local DECLARABLE = check.set("Choice Mandatory number string boolean function")

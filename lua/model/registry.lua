@@ -4,9 +4,10 @@ local object = require("base.object")
 local order = require("base.order")
 local parameters = require("model.parameters")
 local report = require("base.report")
+local session = require("base.session")
 
 ---@class Definition
----@field model table What the modeller calls.
+---@field model? table What the modeller calls. A simulation of modules has none.
 ---@field declarations table
 ---@field parameters Parameter[]
 ---@field name? string The variable that it was assigned to.
@@ -16,6 +17,9 @@ local report = require("base.report")
 ---@class Request
 ---@field model? string
 ---@field set table<string, string> Values as typed, by full name.
+---@field checkpoint? {file: string, every?: number}
+---@field resume? string
+---@field out? string
 ---@field describe boolean
 ---@field mayView boolean Whether someone is there to use the viewer.
 
@@ -30,7 +34,7 @@ local registry = {
 ---@param definition Definition
 ---@return string?
 function registry.nameOf(definition)
-	for _, name in ipairs(definition.name and {} or order.keys(_G)) do
+	for _, name in ipairs((definition.name or not definition.model) and {} or order.keys(_G)) do
 		if rawequal(rawget(_G, name), definition.model) then definition.name = name end
 	end
 	return definition.name
@@ -47,7 +51,7 @@ local BOOLEANS = { ["true"] = true, ["false"] = false }
 ---@param text string
 ---@param typeName string
 ---@return any value The text itself, if it is not of that type.
-local function parse(text, typeName)
+function registry.parse(text, typeName)
 	if typeName == "number" then return tonumber(text) or text end
 	if typeName == "boolean" and BOOLEANS[text:lower()] ~= nil then return BOOLEANS[text:lower()] end
 	return text
@@ -60,10 +64,31 @@ end
 function registry.override(definition, parameter)
 	local text = registry.request.set[parameter.name]
 	if text == nil or not isRequested(definition) then return nil end
-	local value = parse(text, parameters.type(parameter.declared))
+	local value = registry.parse(text, parameters.type(parameter.declared))
 	parameters.check(parameter, value, report.usage)
 	return value
 end
+
+---Lets `--set` and `--params` reach the latest simulation of modules, unless a Model has made it.
+---@param rows {name: string, alias?: string, value: any, accepts: string, isHidden?: boolean}[]
+function registry.addSimulation(rows)
+	local kept, values = {}, {}
+	for _, definition in ipairs(registry.definitions) do
+		if definition.model and definition.values then return end
+		if definition.model then kept[#kept + 1] = definition end
+	end
+	for _, row in ipairs(rows) do
+		values[row.name] = row.value
+	end
+	kept[#kept + 1] = { parameters = rows, values = values, path = session.script }
+	registry.definitions = kept
+end
+
+session.lasting.models = {
+	isOfScript = true,
+	save = function() return { table.unpack(registry.definitions) } end,
+	restore = function(definitions) registry.definitions = definitions end,
+}
 
 ---Refuses a `--model` or `--set` that matches nothing among some Models.
 ---@param definitions Definition[]
@@ -72,7 +97,9 @@ function registry.verify(definitions)
 	for _, definition in ipairs(definitions) do
 		models[registry.nameOf(definition) or false] = true
 		for _, parameter in ipairs(isRequested(definition) and definition.parameters or {}) do
-			if object.kind(parameter.declared) ~= "function" then known[parameter.name] = true end
+			if object.kind(parameter.declared) ~= "function" then
+				known[parameter.name], known[parameter.alias or parameter.name] = true, true
+			end
 		end
 	end
 

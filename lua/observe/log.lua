@@ -6,21 +6,32 @@ local object = require("base.object")
 local observer = require("observe.observer")
 local report = require("base.report")
 local service = require("base.service")
+local written = require("base.written")
 
 ---@class Log: Observer
 ---@field target table
 ---@field select string[]
 ---@field file File
 ---@field separator string
----@field handle_ file*
 Log_ = { type_ = "Log" }
+
+---Open files stay out of the Logs, so that a checkpoint can hold those.
+---@type table<Log, file*>
+local handles = setmetatable({}, { __mode = "k" })
+
+---@param self Log
+---@return file*
+local function handleOf(self)
+	handles[self] = handles[self] or File(self.file.filename):open("a")
+	return handles[self]
+end
 
 ---@param self Log
 ---@param line string
 local function write(self, line)
-	local done, problem = self.handle_:write(line)
+	local done, problem = handleOf(self):write(line)
 	if done then
-		done, problem = self.handle_:flush()
+		done, problem = handleOf(self):flush()
 	end
 	if not done then report.fail("cannot write '" .. self.file .. "': " .. problem) end
 end
@@ -53,8 +64,12 @@ function Log(options)
 		names[at] = name == "#" and "quantity" or name
 	end
 
-	self.handle_ = self.file:open(check.maybe("overwrite", options.overwrite, "boolean", true) and "w" or "a")
-	if self.handle_:seek("end") == 0 then write(self, service.csvHeader(names, self.separator)) end
+	if check.maybe("overwrite", options.overwrite, "boolean", true) then
+		self.file:open("w")
+		self.file:close()
+	end
+	written.keep(self.file.filename)
+	if handleOf(self):seek("end") == 0 then write(self, service.csvHeader(names, self.separator)) end
 	observer.attach(setmetatable(self, meta), target)
 	return self
 end

@@ -28,13 +28,17 @@ local kept = {}
 ---@type table<table, true>
 local observed = setmetatable({}, { __mode = "k" })
 
+---The diagrams of the latest simulation.
+---@type table[]
+local featured = {}
+
 ---Ends all observers so far: they follow `notify` no longer, and leave the results.
 function clean()
 	for target in next, observed do
 		observed[target] = nil
 		rawset(target, "observers_", nil)
 	end
-	kept = {}
+	kept, featured = {}, {}
 end
 
 ---The observers whose pictures are seen.
@@ -44,17 +48,32 @@ function observer.shown()
 	for _, self in ipairs(kept) do
 		if not self.isBackground_ then shown[#shown + 1] = self end
 	end
-	return shown
+	return table.move(featured, 1, #featured, #shown + 1, shown)
 end
 
 local function exhibit()
 	local counts = {}
 	for _, self in ipairs(observer.shown()) do
-		local name = object.kind(self):lower()
+		local name = self.exhibit_ or object.kind(self):lower()
 		counts[name] = (counts[name] or 0) + 1
 		service.exhibit(counts[name] == 1 and name or name .. "-" .. counts[name], self:picture_())
 	end
 end
+
+---Shows some pictures after the observers', in place of those that were given before.
+---@param pictures table[]
+function observer.feature(pictures)
+	if session.hidesPictures or not host.settings.record then return end
+	featured, session.afterScript = pictures, exhibit
+end
+
+session.lasting.observers = {
+	save = function() return { kept = { table.unpack(kept) }, observed = object.extend({}, observed) } end,
+	restore = function(saved)
+		kept, session.afterScript = saved.kept, saved.kept[1] and exhibit or session.afterScript
+		object.extend(observed, saved.observed)
+	end,
+}
 
 ---Makes an observer follow the `notify` of its target, and shows it among the results.
 ---@param self table

@@ -1,6 +1,7 @@
 -- The run's random generator, from which every draw comes.
 
 local host = require("base.host")
+local session = require("base.session")
 local native = require("base.native")
 
 local stream = {}
@@ -32,8 +33,25 @@ function stream.reseed(seed)
 		seed = stream.seed
 		host.seeded(seed)
 	end
-	native.random_seed(main, seed, replaysTerraME)
+	stream.seedExactly(seed)
 end
+
+---Seeds the generator, whatever `--seed` says.
+---@param seed integer
+function stream.seedExactly(seed) native.random_seed(main, seed, replaysTerraME) end
+
+session.lasting.random = {
+	save = function()
+		local generator = native.random_new()
+		native.random_copy(generator, main)
+		return { generator = generator, seed = stream.seed, seededByModel = seededByModel }
+	end,
+	restore = function(saved)
+		native.random_copy(main, saved.generator)
+		stream.seed, seededByModel = saved.seed, saved.seededByModel
+		host.seeded(saved.seed)
+	end,
+}
 
 ---The generator for a new distribution. Only TerraME gives each its own.
 ---@return Handle

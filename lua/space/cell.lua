@@ -122,7 +122,7 @@ cell.getters = {
 	end,
 	past = function(self) return rawset(self, "past", {}).past end,
 	site_ = function(self) return rawset(self, "site_", site.new({ self })).site_ end,
-	serial_ = function(self) return self.site_.serial + self.index_ end,
+	serial_ = function(self) return self.site_.serial_ + self.index_ end,
 	agents = function(self) return self.site_.placements.placement and self:getAgents() end,
 	neighborhoods = function(self)
 		local all = {}

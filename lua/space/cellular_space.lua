@@ -146,6 +146,13 @@ function CellularSpace_:loadNeighborhood(options) require("data.weights").intoSp
 local meta = object.metatable(CellularSpace_)
 meta.__len = trajectory.count
 
+---@param self CellularSpace
+function meta.restored_(self)
+	for name in pairs(self.site_.placements) do
+		require("agents.views")(name)
+	end
+end
+
 local SIZE_KEYS = check.set("xdim ydim instance")
 local FILE_KEYS = check.set("file instance missing attrname geometry encoding decimal variable")
 

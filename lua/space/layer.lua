@@ -38,6 +38,8 @@ local function resolve(self)
 	for link = 1, starts[self.rows + 1] - 1 do
 		cells[link] = targets[native.adjacency_target(links, link)]
 	end
+	-- Snapshots leave both out, since they follow from the links.
+	cells.transient_, starts.transient_ = true, true
 	self.cells, self.starts = cells, starts
 	return cells
 end

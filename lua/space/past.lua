@@ -27,6 +27,7 @@ end]]
 
 ---The two ways to copy one list of attributes.
 ---@class Copier
+---@field transient_ true Leaves it out of snapshots.
 ---@field fresh fun(cells: Cell[])
 ---@field refill fun(cells: Cell[])
 
@@ -42,6 +43,7 @@ local function generate(names)
 		return assert(load(TEMPLATE:format(statements), "=terrars:past"))(rawset, type)
 	end
 	return {
+		transient_ = true,
 		fresh = compile('rawset(cell, "past", {' .. table.concat(fields, ", ") .. "})"),
 		refill = compile("local past = cell.past " .. table.concat(stores, " ")),
 	}

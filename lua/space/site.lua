@@ -21,7 +21,7 @@ site.BUILT_IN = { x = true, y = true, past = true, parent = true, geom = true }
 ---@field grid Handle
 
 ---@class Site: Locator
----@field serial integer What the serial numbers of its cells count from.
+---@field serial_ integer What the serial numbers of its cells count from.
 ---@field layers table<string, Layer> Neighbourhoods by name.
 ---@field placements table<string, Placement>
 ---@field attributes any[] Every attribute that any of its cells has had.
@@ -38,7 +38,7 @@ function site.new(cells, grid)
 	return {
 		cells = cells,
 		grid = grid,
-		serial = grid and object.serial(site.MAX_CELLS) - 1 or 0,
+		serial_ = grid and object.serial(site.MAX_CELLS) - 1 or 0,
 		layers = {},
 		placements = {},
 		attributes = {},

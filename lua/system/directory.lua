@@ -98,6 +98,10 @@ local meta = object.metatable(Directory_)
 ---@param self Directory
 function meta.__tostring(self) return self.fullpath end
 
+---@param self Directory
+---@param relocate fun(path: string): string
+function meta.restored_(self, relocate) self.fullpath = relocate(self.fullpath) end
+
 function meta.__concat(left, right)
 	local joins = object.kind(left) == "Directory" and not tostring(right):find("^[/\\]")
 	return tostring(left) .. (joins and "/" or "") .. tostring(right)

@@ -7,6 +7,7 @@ local object = require("base.object")
 local report = require("base.report")
 local service = require("base.service")
 local session = require("base.session")
+local written = require("base.written")
 
 local file = {}
 
@@ -106,7 +107,7 @@ end
 function File_:open(mode)
 	mode = check.maybe(1, mode, "string", "r")
 	if self.mode then report.fail("'" .. self .. "' is already open") end
-	local handle, problem = io.open(self.filename, mode)
+	local handle, problem = written.open(self.filename, mode)
 	if not handle then report.fail("cannot open " .. problem) end
 	self.file, self.mode, self.line = handle, mode, 0
 	return handle --[[@as file*]]
@@ -226,6 +227,10 @@ local meta = object.metatable(File_)
 
 ---@param self File
 function meta.__tostring(self) return self.filename end
+
+---@param self File
+---@param relocate fun(path: string): string
+function meta.restored_(self, relocate) self.filename = relocate(self.filename) end
 
 function meta.__concat(left, right) return tostring(left) .. tostring(right) end
 

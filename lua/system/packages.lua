@@ -15,7 +15,17 @@ local BUILT_IN = { base = false, gis = "data.gis" }
 ---The version of TerraME whose API this is.
 local API_VERSION = "2.0.1"
 
+local WHERE = "put its folder beside the script, or in a folder of TERRARS_PATH"
+
+local packages = {}
+
 local loaded = { base = true }
+
+session.lasting.packages = {
+	isOfScript = true,
+	save = function() return object.extend({}, loaded) end,
+	restore = function(saved) loaded = saved end,
+}
 
 ---@param name string
 ---@return string? folder With a final slash.
@@ -56,6 +66,21 @@ local function numbersOf(version)
 	return numbers
 end
 
+---@alias Need {package: string, operator?: string, version: integer[]}
+
+---@param owner string Who has the need, for messages.
+---@param entry string As in `"ca"` or `"ca (>= 0.2)"`.
+---@param at? {path: string, line: integer}
+---@return Need
+local function parseNeed(owner, entry, at)
+	local name, operator, version = entry:match("^%s*([%w_]+)%s*%(([<>=]=)%s*([%d.]+)%)%s*$")
+	name = name or entry:match("^%s*([%w_]+)%s*$")
+	if not name then
+		report.failAt(at, owner .. " depends on '" .. entry .. "'", "write it as: ca (>= 0.2)")
+	end
+	return { package = name, operator = operator, version = numbersOf(version or "") }
+end
+
 ---What a package's `description.lua` says, with its `path`, its `data` folder and `tdepends`.
 ---@param name? string Default: `"base"`.
 ---@return table
@@ -64,10 +89,7 @@ function packageInfo(name)
 	name = name == "terrame" and "base" or name
 	local folder = find(name)
 	if not folder and BUILT_IN[name] == nil then
-		report.fail(
-			"there is no package '" .. name .. "'",
-			"put its folder beside the script, or in a folder of TERRARS_PATH"
-		)
+		report.fail("there is no package '" .. name .. "'", WHERE)
 	end
 
 	local info = BUILT_IN[name] == nil and getLuaFile(folder .. "description.lua")
@@ -75,32 +97,36 @@ function packageInfo(name)
 	info.path = Directory(folder or session.folder .. ".")
 	info.data = Directory(info.path .. "data")
 	for entry in (info.depends or ""):gmatch("[^,]+") do
-		local other, operator, version = entry:match("^%s*([%w_]+)%s*%(([<>=]=)%s*([%d.]+)%)%s*$")
-		if not other then
-			report.fail("package '" .. name .. "' depends on '" .. entry .. "'", "write it as: ca (>= 0.2)")
-		end
 		info.tdepends = info.tdepends or {}
-		table.insert(info.tdepends, { package = other, operator = operator, version = numbersOf(version) })
+		table.insert(info.tdepends, parseNeed("package '" .. name .. "'", entry))
 	end
 	return info
 end
 
----@param name string
----@param info table
-local function importDependencies(name, info)
-	for _, need in ipairs(info.tdepends or {}) do
-		local version, difference = tostring(packageInfo(need.package).version), 0
-		for at = #need.version, 1, -1 do
-			local gap = (numbersOf(version)[at] or 0) - need.version[at]
-			difference = gap ~= 0 and gap or difference
-		end
-		if difference ~= 0 and need.operator ~= (difference > 0 and ">=" or "<=") then
-			local wanted = need.package .. " " .. need.operator .. " " .. table.concat(need.version, ".")
-			report.fail("package '" .. name .. "' needs " .. wanted .. ", but its version is " .. version)
-		end
-		if need.package ~= "terrame" then import(need.package) end
+---@param owner string
+---@param need Need
+---@param at? {path: string, line: integer}
+local function meet(owner, need, at)
+	if need.package ~= "terrame" and BUILT_IN[need.package] == nil and not find(need.package) then
+		report.failAt(at, owner .. " needs the package '" .. need.package .. "', which is not there", WHERE)
 	end
+	local version, difference = tostring(packageInfo(need.package).version), 0
+	for part = #need.version, 1, -1 do
+		local gap = (numbersOf(version)[part] or 0) - need.version[part]
+		difference = gap ~= 0 and gap or difference
+	end
+	if difference ~= 0 and need.operator ~= (difference > 0 and ">=" or "<=") then
+		local wanted = need.package .. " " .. need.operator .. " " .. table.concat(need.version, ".")
+		report.failAt(at, owner .. " needs " .. wanted .. ", but its version is " .. version)
+	end
+	if need.package ~= "terrame" then import(need.package) end
 end
+
+---Imports a package, if its version is one that an entry such as `"ca (>= 0.2)"` allows.
+---@param owner string
+---@param entry string
+---@param at? {path: string, line: integer}
+function packages.need(owner, entry, at) meet(owner, parseNeed(owner, entry, at), at) end
 
 ---Runs the files of a package, in the order of its `load.lua` or else by name.
 ---@param name string
@@ -110,7 +136,9 @@ local function run(name, globals)
 		return object.extend(globals, BUILT_IN[name] and require(BUILT_IN[name]) or {})
 	end
 	local info = packageInfo(name)
-	importDependencies(name, info)
+	for _, need in ipairs(info.tdepends or {}) do
+		meet("package '" .. name .. "'", need)
+	end
 	if not isDirectory(info.path .. "lua") then return end
 
 	local listed = isFile(info.path .. "load.lua")
@@ -181,3 +209,5 @@ function filesByExtension(package, extension)
 	end)
 	return found
 end
+
+return packages

@@ -19,6 +19,7 @@ schedule.UNQUEUED = UNQUEUED
 ---@class Schedule
 ---@field queue Handle
 ---@field events table<integer, Event|false> By slot.
+---@field scale number How much of its time is one unit of the modeller's.
 ---@field now number
 ---@field firing? integer The slot that `step` is firing.
 ---@field owner Timer What actions get as their second argument.
@@ -26,7 +27,15 @@ schedule.UNQUEUED = UNQUEUED
 ---@param owner Timer
 ---@param now number
 ---@return Schedule
-function schedule.new(owner, now) return { queue = native.queue_new(), events = {}, now = now, owner = owner } end
+function schedule.new(owner, now)
+	return { queue = native.queue_new(), events = {}, now = now, owner = owner, scale = 1 }
+end
+
+---A time of a schedule, in the modeller's unit.
+---@param self Schedule
+---@param time number
+---@return number
+function schedule.shown(self, time) return self.scale == 1 and time or native.time_tidy(time / self.scale) end
 
 ---Fails unless an event can happen at `time`.
 ---@param self Schedule
@@ -124,7 +133,7 @@ local function fire(self, slot)
 	local event = self.events[slot] --[[@as Event]]
 	local now = timeOf(self.queue, slot)
 	self.now, event.slot_ = now, UNQUEUED
-	showTime(now)
+	showTime(now / self.scale)
 	local result = event.action(event, self.owner)
 
 	if event.slot_ ~= UNQUEUED then
@@ -147,7 +156,7 @@ local running
 
 ---The time of the schedule that is running, if one is.
 ---@return number?
-function schedule.now() return running and running.now end
+function schedule.now() return running and schedule.shown(running, running.now) end
 
 ---Fires the next event, if it is due by `limit`.
 ---@param self Schedule
@@ -180,14 +189,16 @@ end
 ---Fires the events that are due by `finalTime`. The clock ends there, unless none are left.
 ---@param self Schedule
 ---@param finalTime number
-function schedule.run(self, finalTime)
+---@param drive? fun(self: Schedule, finalTime: number) Fires the events itself.
+function schedule.run(self, finalTime, drive)
 	session.beforeRun()
 	local outer, queue = running, self.queue
 	running = self
-	if session.pause and not outer then session.pause(self, finalTime) end
+	if not outer then native.monitor_span(native.queue_next(queue) / self.scale, finalTime / self.scale) end
+	drive = drive or not outer and session.pause or nil
+	if drive then drive(self, finalTime) end
 
 	local slot = pop(queue, finalTime)
-	if not outer and slot ~= 0 then native.monitor_span(timeOf(queue, slot), finalTime) end
 	while slot ~= 0 do
 		fire(self, slot)
 		slot = pop(queue, finalTime)
@@ -195,7 +206,7 @@ function schedule.run(self, finalTime)
 
 	if native.queue_pending(queue) > 0 then self.now = math.max(self.now, finalTime) end
 	running = outer
-	showTime(outer and outer.now or 0 / 0)
+	showTime(schedule.now() or (0 / 0))
 end
 
 return schedule

@@ -3,8 +3,10 @@
 //! Standard output carries only what was asked for. The exit status is 0 when
 //! done, 1 when the model or its data failed, 2 for bad usage and 130 after Ctrl-C.
 
+mod checkpoints;
 mod explore;
 mod models;
+mod module;
 mod new;
 mod record;
 mod results;
@@ -45,6 +47,8 @@ enum Command {
     Check(verify::Args),
     /// Run your own tests: files that return a table of functions of a UnitTest
     Test(verify::Args),
+    /// Make, check, pack and fetch modules
+    Module(module::Args),
     /// List the models inside the binary
     Models,
     /// Start a model file
@@ -72,6 +76,7 @@ pub fn main() -> ExitCode {
             Command::Run(args) => run::run(&args),
             Command::Check(args) => verify::run("check", &args),
             Command::Test(args) => verify::run("test", &args),
+            Command::Module(args) => module::run(&args),
             Command::Models => models::run(),
             Command::New(args) => new::run(&args),
         };

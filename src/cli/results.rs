@@ -16,12 +16,13 @@ fn cannot_create(folder: &Path) -> String {
 }
 
 /// Makes the folder that the user named, before the run, so that a long run cannot end with
-/// nowhere to write.
-pub(super) fn claim(folder: &Path) -> Result<PathBuf> {
+/// nowhere to write. A resumed run may use its `earlier` folder again.
+pub(super) fn claim(folder: &Path, earlier: Option<&Path>) -> Result<PathBuf> {
     std::fs::create_dir_all(folder).with_context(|| cannot_create(folder))?;
-    let (is_empty, name) = (folder.read_dir()?.next().is_none(), folder.display());
-    ensure!(is_empty, Usage(format!("'{name}' is not empty; choose a new folder for --out")));
-    Ok(std::path::absolute(folder)?)
+    let (name, path) = (folder.display(), std::path::absolute(folder)?);
+    let is_free = earlier == Some(&path) || folder.read_dir()?.next().is_none();
+    ensure!(is_free, Usage(format!("'{name}' is not empty; choose a new folder for --out")));
+    Ok(path)
 }
 
 /// Makes the next of `MODEL.out/001`, `002` and so on, also when runs race for it.

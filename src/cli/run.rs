@@ -5,6 +5,7 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 
+use super::checkpoints::Checkpoints;
 use super::explore::explore;
 use super::record::Record;
 use super::results;
@@ -34,33 +35,39 @@ pub(super) struct Args {
     view: bool,
 
     #[command(flatten)]
+    checkpoints: Checkpoints,
+
+    #[command(flatten)]
     setup: Setup,
 }
 
 pub(super) fn run(args: &Args) -> Result<()> {
     let script = find_script(&args.script)?;
-    let record = !args.params && args.out.as_deref().is_none_or(|out| out != "none");
-    let named = args.out.as_deref().filter(|_| record).map(results::claim).transpose()?;
+    let is_kept = !args.params && args.out.as_deref().is_none_or(|out| out != "none");
     // The model may change the working directory.
     let start = std::env::current_dir()?;
 
-    let settings = Settings { quiet: args.quiet, record, ..args.setup.settings() };
-    let view = || {
+    let mut settings = Settings { quiet: args.quiet, record: is_kept, ..args.setup.settings() };
+    let view = |settings: &Settings| {
         monitor::start_session();
         explore(Some(&args.script), &args.setup, Settings { record: true, ..settings.clone() })
     };
     if args.view {
-        return view();
+        return view(&settings);
     }
     let may_view = args.out.is_none() && !args.params && std::io::stdout().is_terminal();
-    let request = Request { describe: args.params, may_view, ..args.setup.request() };
+    let mut request = Request { describe: args.params, may_view, ..args.setup.request() };
+    let earlier = args.checkpoints.apply(&mut settings, &mut request)?;
+    let claim = |folder| results::claim(folder, earlier.as_deref());
+    request.out = args.out.as_deref().filter(|_| is_kept).map(claim).transpose()?;
     monitor::start(args.quiet, (!settings.seed_wins && !args.params).then_some(settings.seed));
 
     // Never dropped: freeing a large model can take longer than running it.
     let host = Box::leak(Box::new(Host::new(&settings)?));
     let keep = |outcome: &Outcome| {
         let record = Record::new(&args.script, &settings, &request, outcome)?;
-        results::keep(named.as_deref(), &start, &script.name, &record, &host.exhibits())
+        let exhibits = if is_kept { host.exhibits() } else { Vec::new() };
+        results::keep(request.out.as_deref(), &start, &script.name, &record, &exhibits)
     };
     let outcome = host.launch(&script, &request).unwrap_or_else(|diagnostic| {
         monitor::say(&diagnostic.error());
@@ -71,7 +78,7 @@ pub(super) fn run(args: &Args) -> Result<()> {
         monitor::exit(if diagnostic.usage { 2 } else { 1 })
     });
     if outcome.wants_viewer {
-        return view();
+        return view(&settings);
     }
     if args.params {
         list_parameters(&outcome)?;

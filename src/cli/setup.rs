@@ -44,6 +44,11 @@ fn assignment(text: &str) -> Result<(String, String), &'static str> {
     Ok((name.trim().to_owned(), value.to_owned()))
 }
 
+pub(super) fn positive(text: &str) -> Result<f64, &'static str> {
+    let number = text.parse().ok().filter(|number: &f64| number.is_finite() && *number > 0.0);
+    number.ok_or("it must be a positive number")
+}
+
 impl Setup {
     /// Without `--seed`, each call chooses a new one.
     pub fn settings(&self) -> Settings {

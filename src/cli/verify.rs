@@ -15,7 +15,7 @@ const SEED: i64 = 1;
 pub(super) struct Args {
     /// Lua files, or folders of them
     #[arg(value_name = "PATH", required = true)]
-    paths: Vec<PathBuf>,
+    pub paths: Vec<PathBuf>,
 }
 
 fn lua_files(path: &Path) -> Result<Vec<PathBuf>> {

@@ -2,10 +2,13 @@
 //!
 //! Every error names the file and its cause. Every write leaves the old file whole if it fails.
 
+pub mod archive;
 mod ascii_grid;
 pub mod atomic;
+pub mod checksums;
 pub mod csv;
 mod dbf;
+pub mod download;
 mod geojson;
 mod geotiff;
 mod netcdf;
@@ -13,6 +16,7 @@ mod pgm;
 pub mod reference;
 mod shapefile;
 pub mod shapes;
+pub mod snapshot;
 pub mod table;
 pub mod weights;
 

@@ -1,5 +1,7 @@
 //! Where data lies on the Earth. terrars carries this from file to file, and never reprojects.
 
+use serde::{Deserialize, Serialize};
+
 use std::path::Path;
 
 use anyhow::Result;
@@ -9,12 +11,29 @@ use super::atomic::Batch;
 use crate::engine::raster::{Kind, Raster};
 
 /// A coordinate system, in each of the forms in which it is known.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Crs {
     pub epsg: Option<u16>,
     pub wkt: Option<String>,
     /// As a GeoTIFF gave it, which may define a system that has no code.
+    #[serde(with = "tags")]
     pub keys: Option<GeoKeyDirectory>,
+}
+
+/// Stores a key directory as the three tags that a GeoTIFF has for it.
+mod tags {
+    use serde::{Deserialize, Deserializer, Serialize, Serializer, ser::Error};
+
+    use super::GeoKeyDirectory as Keys;
+
+    pub fn serialize<S: Serializer>(keys: &Option<Keys>, to: S) -> Result<S::Ok, S::Error> {
+        keys.as_ref().map(Keys::serialize).transpose().map_err(Error::custom)?.serialize(to)
+    }
+
+    pub fn deserialize<'a, D: Deserializer<'a>>(from: D) -> Result<Option<Keys>, D::Error> {
+        let tags = Option::<(Vec<u16>, Vec<f64>, String)>::deserialize(from)?;
+        Ok(tags.and_then(|(directory, numbers, text)| Keys::parse(&directory, &numbers, &text)))
+    }
 }
 
 impl Crs {
@@ -77,7 +96,7 @@ impl Crs {
 }
 
 /// From the corner of a cell, in columns and rows, to the map: GDAL's six numbers.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Transform(pub [f64; 6]);
 
 impl Transform {
@@ -97,7 +116,7 @@ impl Transform {
 }
 
 /// What a raster file says besides its cells.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Reference {
     pub transform: Option<Transform>,
     pub crs: Crs,

@@ -1,12 +1,14 @@
 //! The geometry of features.
 
+use serde::{Deserialize, Serialize};
+
 use geo::{BoundingRect, Geometry, Polygon, Rect};
 
 use super::reference::{Crs, Reference, Transform};
 use crate::engine::raster::MAX_CELLS;
 
 /// A shape for each feature that has one.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Shapes {
     pub list: Vec<Option<Geometry>>,
     pub crs: Crs,

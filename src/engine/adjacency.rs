@@ -1,7 +1,9 @@
 //! Lists of indices, one row for each cell or agent, packed into one array.
 
+use serde::{Deserialize, Serialize};
+
 /// Rows of indices, built one row at a time.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Adjacency {
     /// Where each row starts in `targets`, and then where the open row does.
     starts: Vec<u32>,

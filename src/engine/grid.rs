@@ -3,6 +3,8 @@
 //! A grid starts with a full rectangle, which needs no storage, and takes any
 //! number of further cells at any coordinates.
 
+use serde::{Deserialize, Serialize};
+
 use std::collections::hash_map::Entry;
 
 use rustc_hash::FxHashMap;
@@ -11,14 +13,14 @@ use rustc_hash::FxHashMap;
 pub type Point = (i32, i32);
 
 /// The smallest rectangle that holds a grid's cells. Both corners are inside it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Bounds {
     pub min: Point,
     pub max: Point,
 }
 
 /// The coordinates of a list of cells.
-#[derive(Debug)]
+#[derive(Debug, Serialize, Deserialize)]
 pub struct Grid {
     width: u32,
     height: u32,

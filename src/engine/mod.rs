@@ -16,6 +16,7 @@ pub mod random;
 pub mod raster;
 pub mod tally;
 pub mod time;
+mod twister;
 
 /// Property tests draw the same cases on every run.
 #[cfg(test)]

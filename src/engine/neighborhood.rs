@@ -3,11 +3,13 @@
 //! Neighbours come by dy, then dx. On a wrapped grid smaller than the stencil,
 //! several offsets reach one cell; it is listed once, at the first of them.
 
+use serde::{Deserialize, Serialize};
+
 use super::adjacency::Adjacency;
 use super::grid::{Bounds, Grid};
 
 /// Which offsets of a window are neighbours.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Shape {
     /// All of them.
     Box,
@@ -18,7 +20,7 @@ pub enum Shape {
 }
 
 /// A window around a cell.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub struct Stencil {
     pub shape: Shape,
     /// How far the window reaches along x and along y.

@@ -4,9 +4,11 @@
 //! order of arrival, so entering and leaving take constant time however crowded
 //! the cell is.
 
+use serde::{Deserialize, Serialize};
+
 const NONE: u32 = u32::MAX;
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 struct Cell {
     first: u32,
     last: u32,
@@ -15,7 +17,7 @@ struct Cell {
 
 const EMPTY: Cell = Cell { first: NONE, last: NONE, count: 0 };
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 struct Seat {
     /// `NONE` while the seat is free.
     cell: u32,
@@ -26,7 +28,7 @@ struct Seat {
 }
 
 /// The occupants of the cells of one space.
-#[derive(Debug, Default)]
+#[derive(Debug, Default, Serialize, Deserialize)]
 pub struct Occupancy {
     cells: Vec<Cell>,
     seats: Vec<Seat>,

@@ -8,6 +8,8 @@
 //! popped, so it may schedule or cancel events freely. The slot stays reserved
 //! until it is queued again or released.
 
+use serde::{Deserialize, Serialize};
+
 use std::cmp::Ordering;
 use std::collections::BinaryHeap;
 
@@ -18,7 +20,7 @@ const IDLE: u64 = 0;
 /// The sequence number of a slot on the free list.
 const FREE: u64 = u64::MAX;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 struct Entry {
     /// Time, then priority, as integers that sort like the numbers.
     key: u128,
@@ -44,7 +46,7 @@ impl PartialOrd for Entry {
     }
 }
 
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 struct Slot {
     time: f64,
     /// Names the slot's current entry. Entries with another number were cancelled.
@@ -53,7 +55,7 @@ struct Slot {
 }
 
 /// Pending events in firing order.
-#[derive(Debug, Default)]
+#[derive(Debug, Default, Serialize, Deserialize)]
 pub struct Queue {
     heap: BinaryHeap<Entry>,
     slots: Vec<Slot>,
@@ -78,22 +80,26 @@ impl Queue {
         slot
     }
 
-    /// Takes the first event that is due by `limit`.
-    pub fn pop(&mut self, limit: f64) -> Option<u32> {
+    /// The time of the first event.
+    #[inline]
+    pub fn next_time(&mut self) -> Option<f64> {
         loop {
-            let entry = *self.heap.peek()?;
-            let slot = &mut self.slots[entry.slot as usize];
-            let current = slot.sequence == entry.sequence;
-            if current && !time::is_due(slot.time, limit) {
-                return None;
+            let entry = self.heap.peek()?;
+            let slot = &self.slots[entry.slot as usize];
+            if slot.sequence == entry.sequence {
+                return Some(slot.time);
             }
             self.heap.pop();
-            if current {
-                slot.sequence = IDLE;
-                self.pending -= 1;
-                return Some(entry.slot);
-            }
         }
+    }
+
+    /// Takes the first event that is due by `limit`.
+    pub fn pop(&mut self, limit: f64) -> Option<u32> {
+        self.next_time().filter(|&next| time::is_due(next, limit))?;
+        let slot = self.heap.pop()?.slot;
+        self.slots[slot as usize].sequence = IDLE;
+        self.pending -= 1;
+        Some(slot)
     }
 
     /// Queues a popped slot again, one `period` after `time`, and returns the new time.

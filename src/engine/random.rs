@@ -4,20 +4,23 @@
 //! The alternative replays TerraME's Mersenne Twister streams. The choice changes
 //! where bits come from and nothing else: all draws below serve both.
 
+use serde::{Deserialize, Serialize};
+
 use std::convert::Infallible;
 
 use rand::{Rng, SeedableRng, TryRng};
-use rand_mt::Mt;
 use rand_xoshiro::Xoshiro256PlusPlus;
 
+use super::twister::Twister;
+
 /// A stream of random bits.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub enum Generator {
     Xoshiro(Xoshiro256PlusPlus),
     /// A TerraME stream, with the master from which it was copied.
     Twister {
-        stream: Box<Mt>,
-        master: Option<Box<Mt>>,
+        stream: Box<Twister>,
+        master: Option<Box<Twister>>,
     },
 }
 
@@ -29,7 +32,7 @@ impl Generator {
 
     /// The stream behind TerraME's `number` and `integer`. It uses 32 bits of the seed.
     pub fn terrame(seed: u64) -> Self {
-        let mut master = Box::new(Mt::new(seed as u32));
+        let mut master = Box::new(Twister::new(seed as u32));
         master.next_u32();
         Self::Twister { stream: master.clone(), master: Some(master) }
     }
@@ -85,7 +88,9 @@ impl TryRng for Generator {
     fn try_next_u64(&mut self) -> Result<u64, Infallible> {
         Ok(match self {
             Self::Xoshiro(stream) => stream.next_u64(),
-            Self::Twister { stream, .. } => stream.next_u64(),
+            Self::Twister { stream, .. } => {
+                u64::from(stream.next_u32()) << 32 | u64::from(stream.next_u32())
+            }
         })
     }
 

@@ -4,6 +4,8 @@
 //! error of a decimal or of a calendar fraction becomes exactly that number,
 //! and repeated periods are multiplied rather than added up.
 
+use serde::{Deserialize, Serialize};
+
 /// The relative error that a few floating-point operations can leave.
 const ROUNDING: f64 = 4.0 * f64::EPSILON;
 
@@ -40,7 +42,7 @@ pub fn is_due(time: f64, limit: f64) -> bool {
 }
 
 /// The times of a periodic event, which do not drift.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 pub struct Series {
     start: f64,
     period: f64,

@@ -18,6 +18,8 @@ pub(super) struct Incident {
     message: String,
     /// The modeller's active lines, innermost first.
     frames: Vec<Place>,
+    /// What was going on, where that says more than the time.
+    context: Option<String>,
     usage: bool,
 }
 
@@ -29,7 +31,7 @@ struct Place {
 
 impl Incident {
     pub(super) fn new(message: String) -> Self {
-        Self { message, frames: Vec::new(), usage: false }
+        Self { message, frames: Vec::new(), context: None, usage: false }
     }
 }
 
@@ -43,6 +45,7 @@ impl FromLua for Incident {
         Ok(Self {
             message: incident.get::<BString>("message")?.to_string(),
             frames: frames.into_iter().map(place).collect::<mlua::Result<_>>()?,
+            context: incident.get("context")?,
             usage: incident.get("usage")?,
         })
     }
@@ -72,8 +75,8 @@ impl Diagnostic {
 
         let mut places: Vec<Place> = stated.into_iter().chain(incident.frames).collect();
         places.dedup();
-        let mut notes =
-            Vec::from_iter(monitor::time().map(|now| format!("at simulation time {now}")));
+        let time = monitor::time().map(|now| format!("at simulation time {now}"));
+        let mut notes = Vec::from_iter(incident.context.or(time));
         let callers = places.iter().skip(1).take(CALLERS);
         notes.extend(callers.map(|place| format!("called from {}:{}", place.path, place.line)));
 

@@ -1,5 +1,7 @@
 //! The Lua files that travel inside the binary: the API and the example models.
 
+use std::path::Path;
+
 use include_dir::{Dir, include_dir};
 use mlua::{Function, Lua};
 
@@ -23,6 +25,23 @@ pub(super) fn sources() -> impl Iterator<Item = (String, &'static str)> {
     API.dirs().flat_map(Dir::files).filter_map(|file| {
         Some((file.path().with_extension("").to_str()?.replace('/', "."), file.contents_utf8()?))
     })
+}
+
+/// A file of the sample modules, by its path below their folder.
+pub(super) fn sample(path: &str) -> Option<&'static [u8]> {
+    Some(MODELS.get_file(format!("modules/{path}"))?.contents())
+}
+
+/// The files below a folder of `models`, by their paths from it.
+pub fn files(folder: &str) -> Vec<(&'static Path, &'static str)> {
+    let (mut open, mut found) = (Vec::from_iter(MODELS.get_dir(folder)), Vec::new());
+    while let Some(dir) = open.pop() {
+        open.extend(dir.dirs());
+        found.extend(dir.files().filter_map(|file| {
+            Some((file.path().strip_prefix(folder).ok()?, file.contents_utf8()?))
+        }));
+    }
+    found
 }
 
 /// An example model.

@@ -11,16 +11,17 @@ mod services;
 
 use std::cell::RefCell;
 use std::collections::{BTreeMap, BTreeSet};
+use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
 use anyhow::anyhow;
-use mlua::{Function, Lua, LuaSerdeExt, Table, Value};
+use mlua::{Function, Lua, LuaSerdeExt, ObjectLike, Table, Value};
 use serde::{Deserialize, Serialize};
 
 use diagnostic::{Diagnostic, Incident};
 
 /// Where random numbers come from.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, clap::ValueEnum)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum)]
 #[serde(rename_all = "lowercase")]
 pub enum Rng {
     /// One xoshiro256++ stream
@@ -31,7 +32,7 @@ pub enum Rng {
 }
 
 /// How a host treats the models that it runs.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Settings {
     pub seed: i64,
@@ -70,6 +71,49 @@ pub struct Request {
     /// Whether someone is there to use the viewer, should the Model ask for it.
     #[serde(rename = "mayView")]
     pub may_view: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub checkpoint: Option<Checkpoint>,
+    /// The checkpoint from which to go on.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub resume: Option<PathBuf>,
+    /// The folder that the user named for the results.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub out: Option<PathBuf>,
+}
+
+/// Where and how often to save the state of a run.
+#[derive(Clone, Debug, Serialize)]
+pub struct Checkpoint {
+    pub file: PathBuf,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub every: Option<f64>,
+}
+
+/// How the run in a checkpoint was started.
+#[derive(Debug, Deserialize)]
+pub struct Origin {
+    pub seed: i64,
+    pub rng: Rng,
+    pub inline: bool,
+    pub model: Option<String>,
+    pub set: BTreeMap<String, String>,
+    pub out: Option<PathBuf>,
+}
+
+impl Origin {
+    pub fn of(checkpoint: &Path) -> anyhow::Result<Self> {
+        let header = crate::data::snapshot::header(checkpoint)?;
+        Self::deserialize(&header["run"])
+            .map_err(|_| anyhow!("'{}' holds an object, not a run", checkpoint.display()))
+    }
+}
+
+/// What `terrars module` needs to know of a module.
+#[derive(Debug, Deserialize)]
+pub struct Metadata {
+    pub version: String,
+    /// The address of each input that has one.
+    pub urls: Vec<String>,
 }
 
 /// One parameter of a Model, in words.
@@ -158,6 +202,11 @@ impl Host {
         Ok(verify.call((tool, script.name.as_str(), self.lua.create_string(&script.source)?))?)
     }
 
+    /// Reads the module whose main file this is, and checks what it declares.
+    pub fn metadata(&self, path: &Path) -> Result<Metadata, Box<Diagnostic>> {
+        self.attempt("metadata", || self.lua.pack_multi(path))
+    }
+
     /// What a script that has failed leaves behind. Its pictures are then among the exhibits.
     pub fn salvage(&self) -> Option<Outcome> {
         let salvage: Function = self.entries.get("salvage").ok()?;
@@ -171,11 +220,20 @@ impl Host {
 
     /// Runs a script, and then its Model if the script itself ran nothing.
     pub fn launch(&self, script: &Script, request: &Request) -> Result<Outcome, Box<Diagnostic>> {
-        let call = || {
-            let launch: Function = self.entries.get("launch")?;
+        self.attempt("launch", || {
             let source = self.lua.create_string(&script.source)?;
-            let (done, result): (bool, Value) =
-                launch.call((script.name.as_str(), source, self.lua.to_value(request)?))?;
+            self.lua.pack_multi((script.name.as_str(), source, self.lua.to_value(request)?))
+        })
+    }
+
+    /// Calls an entry that gives true and a result, or false and an incident.
+    fn attempt<T: serde::de::DeserializeOwned>(
+        &self,
+        entry: &str,
+        arguments: impl FnOnce() -> mlua::Result<mlua::MultiValue>,
+    ) -> Result<T, Box<Diagnostic>> {
+        let call = || {
+            let (done, result): (bool, Value) = self.entries.call_function(entry, arguments()?)?;
             Ok(if done {
                 Ok(self.lua.from_value(result)?)
             } else {

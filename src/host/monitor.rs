@@ -6,7 +6,7 @@
 
 use std::io::Write;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
-use std::sync::{LazyLock, Mutex, Once};
+use std::sync::{Arc, LazyLock, Mutex, Once};
 use std::time::{Duration, Instant};
 
 use indicatif::{ProgressBar, ProgressStyle};
@@ -45,6 +45,11 @@ static IS_SESSION: AtomicBool = AtomicBool::new(false);
 static INTERRUPTED: Gauge = Gauge::unset();
 /// The seconds after which a second Ctrl-C ends a session that has not answered the first.
 const GRACE: f64 = 2.0;
+
+/// Whether Ctrl-C and SIGTERM end the process at once, with no checkpoint.
+static STOPS_AT_ONCE: LazyLock<Arc<AtomicBool>> = LazyLock::new(|| Arc::new(true.into()));
+/// Whether one of them is waiting for a checkpoint.
+static MUST_STOP: LazyLock<Arc<AtomicBool>> = LazyLock::new(Arc::default);
 
 struct Console {
     quiet: bool,
@@ -140,6 +145,9 @@ fn catch_ctrl_c() {
         if IS_SESSION.load(Relaxed) && interrupted() < GRACE {
             return INTERRUPTED.set(INTERRUPTED.get().unwrap_or_else(clock));
         }
+        if !STOPS_AT_ONCE.load(Relaxed) && !MUST_STOP.swap(true, Relaxed) {
+            return say("stopping after this event; press Ctrl-C again to stop with no checkpoint");
+        }
         say(&NOW
             .get()
             .map_or("interrupted".to_owned(), |now| format!("interrupted at time {now}")));
@@ -147,6 +155,22 @@ fn catch_ctrl_c() {
     };
     // If it cannot be caught, Ctrl-C still ends the process.
     CAUGHT.call_once(|| drop(ctrlc::set_handler(handle)));
+}
+
+/// Sets whether Ctrl-C and SIGTERM wait for the model to see [`must_stop`].
+pub fn defer_stops(defers: bool) -> std::io::Result<()> {
+    use signal_hook::{consts::SIGTERM, flag};
+    static CAUGHT: AtomicBool = AtomicBool::new(false);
+    STOPS_AT_ONCE.store(!defers, Relaxed);
+    if !CAUGHT.swap(true, Relaxed) {
+        flag::register_conditional_default(SIGTERM, STOPS_AT_ONCE.clone())?;
+        flag::register(SIGTERM, MUST_STOP.clone())?;
+    }
+    Ok(())
+}
+
+pub fn must_stop() -> bool {
+    MUST_STOP.load(Relaxed)
 }
 
 /// Seconds, from some fixed moment.

@@ -1,7 +1,9 @@
 //! Pictures. Each is drawn once, as SVG, and every other form is made from that.
 
+mod axis;
 pub mod canvas;
 pub mod chart;
+pub mod diagram;
 pub mod image;
 pub mod map;
 pub mod palette;
@@ -17,6 +19,7 @@ pub enum Picture {
     Map(map::Map),
     Chart(chart::Chart),
     Sheet(sheet::Sheet),
+    Diagram(diagram::Diagram),
 }
 
 impl Picture {
@@ -26,6 +29,7 @@ impl Picture {
             Self::Map(map) => map.draw(map.frames.len().saturating_sub(1)..map.frames.len()),
             Self::Chart(chart) => chart.draw(),
             Self::Sheet(sheet) => Ok(sheet.draw()),
+            Self::Diagram(diagram) => Ok(diagram.draw()),
         }
     }
 }

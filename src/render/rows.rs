@@ -22,6 +22,20 @@ impl Rows {
         self.numbers / self.width
     }
 
+    pub fn width(&self) -> usize {
+        self.width
+    }
+
+    /// All numbers, row after row.
+    pub fn numbers(&mut self) -> Result<Vec<f64>> {
+        let mut all = Vec::with_capacity(self.numbers);
+        self.each(|_, row| {
+            all.extend_from_slice(row);
+            Ok(())
+        })?;
+        Ok(all)
+    }
+
     /// Adds whole rows.
     pub fn append(&mut self, numbers: &[f64]) -> Result<()> {
         self.store.seek(SeekFrom::End(0))?;

@@ -1,8 +1,10 @@
 //! The `terrars` command, as a user runs it.
 
+mod checkpoints;
 mod commands;
 mod differential;
 mod errors;
+mod module;
 mod parameters;
 mod pictures;
 mod repl;

@@ -1,7 +1,9 @@
 //! Runs the binary in a scratch folder.
 
+use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::process::Command;
+use std::time::{Duration, Instant};
 
 use tempfile::TempDir;
 
@@ -37,6 +39,25 @@ impl Folder {
 
     pub fn read(&self, name: &str) -> String {
         std::fs::read_to_string(self.path(name)).unwrap()
+    }
+
+    /// The contents of every file below a folder, by its path from there.
+    pub fn tree(&self, name: &str) -> BTreeMap<String, Vec<u8>> {
+        let root = self.path(name);
+        let names = terrars::data::archive::files(&root).unwrap();
+        names
+            .into_iter()
+            .map(|name| (name.clone(), std::fs::read(root.join(name)).unwrap()))
+            .collect()
+    }
+
+    /// Waits until a running command has made a file.
+    pub fn wait_for(&self, name: &str) {
+        let started = Instant::now();
+        while !self.path(name).exists() {
+            assert!(started.elapsed() < Duration::from_secs(120), "{name} never came");
+            std::thread::sleep(Duration::from_millis(2));
+        }
     }
 
     pub fn command(&self, line: &str) -> Command {

@@ -97,6 +97,28 @@ function support.run(model)
 	return model
 end
 
+-- Writes a module whose declarations are `fields`, which it takes from a global.
+function support.module(name, fields)
+	if not isDirectory("modules/" .. name) then Directory("modules/" .. name):create() end
+	fields.name, fields.version = fields.name or name, fields.version or "1.0.0"
+	if not fields.childModules then
+		fields.doEvent = fields.doEvent or {}
+		fields.doEvent.init = fields.doEvent.init or function() end
+	end
+	_G["fields of " .. name] = fields
+	support.file("modules/" .. name .. "/" .. name .. ".lua", 'defineModule(_G["fields of ' .. name .. '"])')
+	return name
+end
+
+-- Rows of events as "module.type@time".
+function support.agenda(rows)
+	local words = {}
+	for at, row in ipairs(rows) do
+		words[at] = row.moduleName .. "." .. row.eventType .. "@" .. row.eventTime
+	end
+	return table.concat(words, " ")
+end
+
 function support.model(name) dofile(os.getenv("PROJECT") .. "/models/" .. name .. ".lua") end
 
 return support

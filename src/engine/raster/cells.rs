@@ -1,5 +1,7 @@
 //! The types in which a raster can be stored.
 
+use serde::{Deserialize, Serialize};
+
 use super::Range;
 
 /// A number that can be stored in a raster.
@@ -16,7 +18,7 @@ macro_rules! kinds {
         #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
         pub enum Kind { $($kind),* }
 
-        #[derive(Clone, Debug, PartialEq)]
+        #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
         pub enum Cells { $($kind(Vec<$type>)),* }
 
         impl Kind {

@@ -4,6 +4,8 @@
 //! nothing overflows. Work is cut into pieces that depend on the raster alone, so no
 //! result depends on the number of threads.
 
+use serde::{Deserialize, Serialize};
+
 mod cells;
 pub mod distance;
 pub mod expression;
@@ -21,7 +23,7 @@ use produce::{Lane, Pieces};
 pub const MAX_CELLS: usize = 2_000_000_000;
 
 /// Bounds on the values of a raster. They need not be tight.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Range {
     pub min: f64,
     pub max: f64,
@@ -42,7 +44,7 @@ impl Range {
 }
 
 /// Rows of cells, from the north. NaN stands for nodata wherever values go in or out.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Raster {
     width: usize,
     height: usize,

@@ -128,6 +128,44 @@ impl<T: 'static> Output for Option<New<T>> {
     }
 }
 
+/// A new object whose type is only known at run time, or nil.
+pub(super) struct NewAny(*mut Header);
+
+impl<T: 'static> From<Option<T>> for NewAny {
+    fn from(value: Option<T>) -> Self {
+        Self(value.map(New).into_raw())
+    }
+}
+
+impl Output for NewAny {
+    type Raw = *mut Header;
+    const C: &'static str = HANDLE;
+    const CREATES: bool = true;
+
+    fn into_raw(self) -> *mut Header {
+        self.0
+    }
+}
+
+/// An object of any type, for the length of one call.
+pub(super) struct Opaque(*mut Header);
+
+impl Opaque {
+    pub fn get<T: 'static>(&self) -> Option<&T> {
+        // SAFETY: Lua holds the handle for the length of the call, and the tag proves its type.
+        unsafe { (self.0.as_ref()?.kind == TypeId::of::<T>()).then(|| &*value(self.0)) }
+    }
+}
+
+impl Argument for Opaque {
+    type Raw = *mut Header;
+    const C: &'static str = HANDLE;
+
+    unsafe fn from_raw(raw: *mut Header) -> Self {
+        Self(raw)
+    }
+}
+
 /// The value behind a handle. A model that has overwritten a private field ends here.
 #[inline(always)]
 unsafe fn value<T: 'static>(handle: *mut Header) -> *mut T {

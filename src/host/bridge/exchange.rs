@@ -8,7 +8,7 @@ use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 use std::sync::Arc;
 
-use super::convert::{Index, New};
+use super::convert::{Index, New, Opaque};
 use crate::engine::adjacency::Adjacency;
 use crate::engine::raster::Raster;
 use crate::engine::raster::expression::Expression;
@@ -22,7 +22,7 @@ pub fn lend(object: impl Any) {
     LENT.set(Some(Box::new(object)));
 }
 
-fn take<T: Any>() -> Option<New<T>> {
+pub(super) fn take<T: Any>() -> Option<New<T>> {
     LENT.take()?.downcast().ok().map(|object| New(*object))
 }
 
@@ -83,6 +83,10 @@ super::natives! {
 
     fn take_raster() -> Option<New<Grid>> {
         take()
+    }
+
+    fn is_raster(handle: Opaque) -> bool {
+        handle.get::<Grid>().is_some()
     }
 
     fn raster_get(grid: &Grid, index: Index) -> f64 {

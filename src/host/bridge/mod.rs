@@ -12,6 +12,7 @@ mod lists;
 mod networks;
 mod placement;
 mod random;
+mod snapshots;
 mod space;
 pub mod stdio;
 mod time;
@@ -20,6 +21,8 @@ use std::ffi::c_void;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use mlua::{LightUserData, Lua, LuaOptions, StdLib, Table};
+
+pub use snapshots::Tape;
 
 use super::monitor;
 
@@ -82,6 +85,7 @@ pub(super) fn table(lua: &Lua) -> mlua::Result<Table> {
         networks::NATIVES,
         placement::NATIVES,
         random::NATIVES,
+        snapshots::NATIVES,
         space::NATIVES,
         time::NATIVES,
     ];

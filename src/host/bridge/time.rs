@@ -23,6 +23,11 @@ super::natives! {
         queue.pop(limit).map(Index)
     }
 
+    /// The time of the next event; infinity if there is none.
+    fn queue_next(queue: &mut Queue) -> f64 {
+        queue.next_time().unwrap_or(f64::INFINITY)
+    }
+
     fn queue_repeat(queue: &mut Queue, slot: Index, time: f64, period: f64, priority: f64) -> f64 {
         queue.repeat(slot.0, time, period, priority).unwrap_or(f64::NAN)
     }
@@ -57,6 +62,10 @@ super::natives! {
 
     fn monitor_interrupted() -> f64 {
         monitor::interrupted()
+    }
+
+    fn monitor_must_stop() -> bool {
+        monitor::must_stop()
     }
 
     fn monitor_span(from: f64, until: f64) {

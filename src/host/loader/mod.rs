@@ -54,6 +54,12 @@ pub fn with_polls(source: &[u8]) -> Vec<u8> {
     edits.apply(source)
 }
 
+/// The strings that a source gives to a field, as in `name = "a"` or `name = {"a", "b"}`,
+/// found without running it.
+pub fn literals(source: &[u8], field: &str) -> Vec<String> {
+    tokens::literals(&String::from_utf8_lossy(source), field)
+}
+
 /// Translates one chunk. `vocabulary` names the functions and methods of the API.
 pub fn translate(
     source: &[u8],

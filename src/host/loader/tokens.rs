@@ -204,6 +204,17 @@ fn lex(mask: &str) -> Vec<Token> {
     tokens
 }
 
+pub(super) fn literals(source: &str, field: &str) -> Vec<String> {
+    let tokens = lex(source);
+    let text = |token: &Token| &source[token.span.clone()];
+    let start = tokens.windows(2).position(|pair| text(&pair[0]) == field && text(&pair[1]) == "=");
+    let value = tokens.iter().skip(start.map_or(usize::MAX, |start| start + 2));
+    (value.take_while(|token| token.kind == Kind::Text || matches!(text(token), "{" | ",")))
+        .filter(|token| token.kind == Kind::Text)
+        .map(|token| text(token).trim_matches(['"', '\'']).to_owned())
+        .collect()
+}
+
 /// Whether no statement is open after these tokens, so that a `;` would be an empty one.
 fn starts_statement(tokens: &[Token]) -> bool {
     use Symbol::{

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime, UNIX_EPOCH};
 
 use anyhow::Context;
-use mlua::{BString, Lua, LuaSerdeExt};
+use mlua::{BString, Lua, LuaSerdeExt, Value};
 use serde::Serialize;
 
 use super::Services;
@@ -57,6 +57,22 @@ pub(super) fn add(services: &Services) -> mlua::Result<()> {
             modification: seconds(found.modified()),
         });
         Ok(attributes.map(|attributes| lua.to_value(&attributes)).transpose()?)
+    })?;
+    services.add("isPlainFile", |_, path: PathBuf| Ok(path.is_file()))?;
+    services.add("flush", |_, ()| Ok(crate::host::bridge::stdio::flush()?))?;
+    // In place, since the model may have the file open.
+    services.add("rewindFile", |_, (path, then): (PathBuf, Value)| {
+        let rewound = match then {
+            _ if path.parent().is_some_and(|folder| folder != "" && !folder.exists()) => Ok(()),
+            Value::String(contents) => fs::write(&path, contents.as_bytes()),
+            Value::Integer(length)
+                if path.metadata().is_ok_and(|now| now.len() > length as u64) =>
+            {
+                File::options().write(true).open(&path).and_then(|file| file.set_len(length as u64))
+            }
+            _ => Ok(()),
+        };
+        rewound.with_context(|| cannot("restore", &path))
     })?;
     services.add("list", |_, path: PathBuf| {
         let entries = fs::read_dir(&path).with_context(|| cannot("list", &path))?;

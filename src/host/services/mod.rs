@@ -6,6 +6,7 @@ mod files;
 mod pictures;
 mod process;
 mod rasters;
+mod snapshots;
 mod tables;
 mod viewing;
 
@@ -42,6 +43,8 @@ pub(super) fn table(
         Ok(hint::closest(&word.to_string(), options.iter().map(String::as_str)).map(str::to_owned))
     };
     host.set("isRetired", lua.create_function(|_, name: String| Ok(hint::is_retired(&name)))?)?;
+    let sample = |_: &Lua, path: String| Ok(embedded::sample(&path).map(BString::from));
+    host.set("sample", lua.create_function(sample)?)?;
     host.set("closest", lua.create_function(closest)?)?;
 
     let known = program.clone();
@@ -99,9 +102,17 @@ struct Services<'a> {
 impl Services<'_> {
     fn all(lua: &Lua) -> mlua::Result<Table> {
         let services = Services { lua, table: lua.create_table()? };
-        [files::add, pictures::add, process::add, rasters::add, tables::add, viewing::add]
-            .iter()
-            .try_for_each(|add| add(&services))?;
+        [
+            files::add,
+            pictures::add,
+            process::add,
+            rasters::add,
+            snapshots::add,
+            tables::add,
+            viewing::add,
+        ]
+        .iter()
+        .try_for_each(|add| add(&services))?;
         Ok(services.table)
     }
 

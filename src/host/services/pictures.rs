@@ -13,7 +13,7 @@ use crate::render::map::{Frame, Ground, Map};
 use crate::render::rows::Rows;
 use crate::render::{Exhibit, Picture, image, palette};
 
-struct Numbers(Rc<RefCell<Rows>>);
+pub(super) struct Numbers(pub Rc<RefCell<Rows>>);
 
 impl UserData for Numbers {}
 
@@ -32,6 +32,9 @@ impl FromLua for Frame {
 impl FromLua for Picture {
     fn from_lua(value: Value, lua: &Lua) -> mlua::Result<Self> {
         let table = Table::from_lua(value, lua)?;
+        if let Some(diagram) = table.get::<Option<Value>>("diagram")? {
+            return Ok(Self::Diagram(lua.from_value(diagram)?));
+        }
         let look = table.get("look")?;
         if let Some(numbers) = table.get::<Option<UserDataRef<Numbers>>>("numbers")? {
             return Ok(Self::Chart(Chart { look: lua.from_value(look)?, rows: numbers.0.clone() }));
@@ -57,14 +60,8 @@ pub(super) fn add(services: &Services) -> mlua::Result<()> {
     services.add("appendNumbers", |_, (numbers, more): (UserDataRef<Numbers>, Vec<f64>)| {
         numbers.0.borrow_mut().append(&more)
     })?;
-    services.add("readNumbers", |_, numbers: UserDataRef<Numbers>| {
-        let mut all = Vec::new();
-        numbers.0.borrow_mut().each(|_, row| {
-            all.extend_from_slice(row);
-            Ok(())
-        })?;
-        Ok(all)
-    })?;
+    services
+        .add("readNumbers", |_, numbers: UserDataRef<Numbers>| numbers.0.borrow_mut().numbers())?;
     services.add("savePicture", |_, (picture, path): (Picture, PathBuf)| {
         image::save(&picture, &path)
     })?;

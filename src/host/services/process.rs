@@ -17,6 +17,7 @@ pub(super) fn add(services: &Services) -> mlua::Result<()> {
         let output = Command::new(shell).args([flag, &command]).output()?;
         Ok((lines(&output.stdout), lines(&output.stderr)))
     })?;
+    services.add("deferStops", |_, defers| Ok(crate::host::monitor::defer_stops(defers)?))?;
     services.add("sleep", |_, seconds| {
         std::thread::sleep(Duration::try_from_secs_f64(seconds)?);
         Ok(())

@@ -1,0 +1,117 @@
+-- The `checkpoint` service of a simulation.
+
+local check = require("base.check")
+local files = require("modules.files")
+local host = require("base.host")
+local report = require("base.report")
+local service = require("base.service")
+local session = require("base.session")
+local stream = require("random.stream")
+local units = require("modules.units")
+
+local checkpoints = {}
+
+---@class Plan
+---@field file string
+---@field interval number|false
+---@field isPending boolean Whether the file holds a run that has yet to be taken up.
+---@field calls integer How often `spades` has been called.
+
+local KEYS = check.set("interval file resume")
+
+---@param options table
+---@return Plan
+function checkpoints.plan(options)
+	local path =
+		tostring(check.maybe("file", check.exactly(options, KEYS).file, "string|File", "checkpoint.trs"))
+	local resume, exists = check.maybe("resume", options.resume, "boolean", false), isFile(path)
+	if exists and not resume then
+		report.fail(
+			"the checkpoint '" .. path .. "' already exists",
+			"add resume = true to go on from it, or remove it"
+		)
+	end
+	if session.resumable then
+		report.usage("the simulation has a 'checkpoint' of its own; leave out --checkpoint and --resume")
+	end
+	return {
+		file = path,
+		interval = files.interval("interval", options.interval),
+		isPending = exists,
+		calls = 0,
+	}
+end
+
+---@param core Core
+---@return string
+local function namesOf(core)
+	local names = {}
+	for at, module in ipairs(core.modules) do
+		names[at] = module.name
+	end
+	table.sort(names)
+	return table.concat(names, ", ")
+end
+
+---Takes up the run in the file, unless it belongs to a later call of `spades`. The script
+---may do anything between two calls, so the earlier one must really run.
+---@param sim Simulation
+---@param plan Plan
+local function resume(sim, plan)
+	local live, saved = sim.core_, service.readHeader(plan.file).simulation
+	if not saved or saved.modules ~= namesOf(live) then
+		report.fail(
+			"'"
+				.. plan.file
+				.. "' is not a checkpoint of these modules"
+				.. (saved and ", but of " .. saved.modules or "")
+		)
+	end
+	if saved.calls > plan.calls and saved.time >= live.finalTime then
+		if saved.seed ~= stream.seed then
+			local help = string.format("run with --seed %d", saved.seed)
+			report.fail(
+				"'" .. plan.file .. "' is from a later spades(), and this one must first run as it did then",
+				help
+			)
+		end
+		return
+	end
+
+	local core =
+		require("snapshot.state").restore({ file = plan.file, name = "sim", run = live, outside = sim })
+	core.finalTime, core.plan, plan.isPending = math.max(live.finalTime, core.schedule.now), plan, false
+	rawset(sim, "core_", core)
+	host.note("resumed at " .. core.unit.name .. " " .. sim:time() .. " from '" .. plan.file .. "'")
+end
+
+---Prepares a call of `spades`, and gives what fires its events if checkpoints are due among them.
+---@param sim Simulation
+---@return (fun(waiting: Schedule, finalTime: number))?
+function checkpoints.begin(sim)
+	local plan = sim.core_.plan --[[@as Plan]]
+	plan.calls = plan.calls + 1
+	if plan.isPending then resume(sim, plan) end
+	if plan.isPending then return nil end
+	if session.pause then
+		return host.note("note: a simulation writes no checkpoints while it is being explored")
+	end
+
+	local core = sim.core_
+	local function save()
+		local simulation =
+			{ modules = namesOf(core), calls = plan.calls, time = core.schedule.now, seed = stream.seed }
+		local subject = { file = files.prepare(plan.file), name = "sim", run = core, outside = sim }
+		require("snapshot.state").save(subject, { simulation = simulation })
+	end
+	local every = plan.interval and units.toSeconds(core.unit, plan.interval) or nil
+	return function(waiting, finalTime)
+		local pace = require("snapshot.pace")
+		if not every and waiting.now == core.start then
+			pace({ file = plan.file, every = 1, from = core.start, save = save }, waiting, core.start)
+		end
+		pace({ file = plan.file, every = every, from = core.start, save = save }, waiting, finalTime)
+	end
+end
+
+return checkpoints

@@ -1,0 +1,179 @@
+-- The events of a simulation, on the same schedule as a Timer's.
+
+local check = require("base.check")
+local display = require("base.display")
+local native = require("base.native")
+local object = require("base.object")
+local report = require("base.report")
+local schedule = require("time.schedule")
+local stream = require("random.stream")
+local units = require("modules.units")
+
+local events = {}
+
+local clock, type = native.monitor_clock, type
+
+---The most completed events that a simulation remembers, which are the latest.
+local MAX_COMPLETED = 1e6
+
+---One type of event of one module, or of a service.
+---@class Kind
+---@field core Core
+---@field moduleName string
+---@field eventType string
+---@field label string
+---@field unit Unit
+---@field run fun(subject: any, row?: any)
+---@field subject any
+---@field seed? integer
+---@field elapsed number
+
+---@param core Core
+---@param fields {moduleName: string, eventType: string, run: function, subject: any, unit?: Unit}
+---@return Kind
+function events.kind(core, fields)
+	local label = fields.moduleName .. " " .. fields.eventType
+	local kind = object.extend({ core = core, unit = core.unit, elapsed = 0, label = label }, fields)
+	table.insert(core.kinds, kind)
+	return kind
+end
+
+---@param core Core
+---@return string? text What is going on, if an event is.
+function events.current(core)
+	local kind = core.current
+	if not kind then return nil end
+	local time = display.brief(units.fromSeconds(kind.unit, core.schedule.now))
+	return string.format(
+		"in event '%s' of module '%s', at %s %s",
+		kind.eventType,
+		kind.moduleName,
+		kind.unit.name,
+		time
+	)
+end
+
+---The end of a message about a check that has failed.
+---@param core Core
+---@return string
+function events.context(core) return core.current and ", " .. events.current(core) or "" end
+
+local dispatch
+
+---@param kind Kind
+---@param seconds number
+---@param priority number
+---@param row? any What the event is about.
+function events.queue(kind, seconds, priority, row)
+	local core = kind.core
+	-- The event that fired last serves again, so that a long run makes no garbage.
+	local event = core.spare or { period = 0, action = dispatch, slot_ = schedule.UNQUEUED }
+	core.spare = false
+	event.time, event.priority, event.kind, event.row, event.subject_ =
+		seconds, priority, kind, row or false, kind.label
+	schedule.add(core.timer, event)
+end
+
+---Queues the conditional events whose condition has come true.
+---@param core Core
+local function testConditions(core)
+	local waiting, now = core.conditions, core.schedule.now
+	core.conditions = {}
+	for _, each in ipairs(waiting) do
+		local isOpen = native.time_is_due(now, each.maxTime)
+		if isOpen and native.time_is_due(each.minTime, now) and each.condition(each.kind.subject) then
+			events.queue(each.kind, now, each.priority)
+		elseif isOpen then
+			table.insert(core.conditions, each)
+		end
+	end
+end
+
+---@param kind Kind
+---@param row any
+local function runSeeded(kind, row)
+	stream.seedExactly(kind.seed)
+	kind.run(kind.subject, row)
+end
+
+---@param event table
+function dispatch(event)
+	local kind = event.kind
+	local core = kind.core
+	core.current = kind
+	if core.debug then
+		_G.print(
+			core.unit.name
+				.. " "
+				.. units.fromSeconds(core.unit, event.time)
+				.. ": "
+				.. kind.label
+				.. ", priority "
+				.. event.priority
+		)
+	end
+
+	local started = clock()
+	if kind.seed then
+		stream.aside(runSeeded, kind, event.row or nil)
+	else
+		kind.run(kind.subject, event.row or nil)
+	end
+	local elapsed = clock() - started
+
+	local done, at = core.done, core.done.count % MAX_COMPLETED + 1
+	done.kinds[at], done.times[at], done.priorities[at], done.elapsed[at] =
+		kind, event.time, event.priority, elapsed
+	done.count, kind.elapsed = done.count + 1, kind.elapsed + elapsed
+	if core.conditions[1] then testConditions(core) end
+	core.current, core.spare = false, event
+end
+
+local PRIORITIES = { first = 1, normal = 5, last = 10 }
+
+---@param name ArgumentName
+---@param priority any
+---@return number
+function events.priority(name, priority)
+	if priority == nil then return PRIORITIES.normal end
+	if type(priority) == "string" then return (check.choose(name, priority, PRIORITIES)) end
+	return (check.finite(name, priority))
+end
+
+---A time of an event in seconds. It must be a number, and not in the past.
+---@param core Core
+---@param unit Unit
+---@param time any
+---@param what string
+---@return number
+function events.seconds(core, unit, time, what)
+	if type(time) ~= "number" or time - time ~= 0 then
+		report.fail(
+			"cannot schedule '" .. what .. "' at time " .. display.brief(time) .. events.context(core),
+			"give a finite number, or false for never"
+		)
+	end
+	local seconds, now = units.toSeconds(unit, time), core.schedule.now
+	if math.abs(seconds - now) * unit.per <= units.SNAP * unit.seconds then return now end
+	if seconds < now and not native.time_is_due(now, seconds) then
+		local text = "cannot schedule '%s' in the past, at %s %s%s"
+		report.fail(
+			text:format(what, unit.name, time, events.context(core)),
+			"times are absolute: write sim:time() + delay"
+		)
+	end
+	return seconds
+end
+
+---Calls `visit` with each completed event that is remembered, from the earliest.
+---@param core Core
+---@param visit fun(kind: Kind, seconds: number, priority: number, elapsed: number)
+function events.eachCompleted(core, visit)
+	local done = core.done
+	for number = math.max(done.count - MAX_COMPLETED, 0), done.count - 1 do
+		local at = number % MAX_COMPLETED + 1
+		visit(done.kinds[at], done.times[at], done.priorities[at], done.elapsed[at])
+	end
+end
+
+return events

@@ -1,0 +1,130 @@
+-- Finds modules, and loads each into globals of its own.
+
+local declare = require("modules.declare")
+local host = require("base.host")
+local loading = require("language.loading")
+local packages = require("system.packages")
+local report = require("base.report")
+local session = require("base.session")
+
+local library = {}
+
+local MAX_DEPTH = 100
+
+---@class Loaded
+---@field metadata Metadata
+---@field folder string With its final slash.
+---@field parents string[] The groups that it is in, outermost first.
+
+---@param name string
+---@param homes string[]
+---@return string folder
+local function find(name, homes)
+	local places, known = {}, {}
+	for _, home in ipairs(homes) do
+		places[#places + 1] = home:gsub("/*$", "/", 1)
+		if not home:find("^/") then places[#places + 1] = session.folder .. places[#places] end
+	end
+	-- A module's own tests find it, and its neighbours, wherever they are run from.
+	places[#places + 1] = session.folder:match("^(.-)[^/]+/tests/$")
+
+	for _, place in ipairs(name:find("^%a[%w_]*$") and places or {}) do
+		if isFile(place .. name .. "/" .. name .. ".lua") then return place .. name .. "/" end
+		for _, other in ipairs(isDirectory(place) and Directory(place):list() or {}) do
+			known[other] = other ~= name or nil
+		end
+	end
+	if not host.sample(name .. "/" .. name .. ".lua") then
+		report.fail(
+			string.format(
+				"there is no module '%s': %s%s/%s.lua does not exist",
+				name,
+				places[1] or "",
+				name,
+				name
+			),
+			report.suggest(name, known) or "name its folder in paths = {modulePath = ...}"
+		)
+	end
+	return loading.SAMPLES .. name .. "/"
+end
+
+---Runs the files of a module, and gives what it declares.
+---@param folder string
+---@param name string
+---@return Metadata
+function library.load(folder, name)
+	local globals, paths, metadata = setmetatable({}, { __index = _G }), {}, nil
+	for _, file in ipairs(isDirectory(folder .. "lua") and Directory(folder .. "lua"):list() or {}) do
+		if file:find("%.lua$") then paths[#paths + 1] = folder .. "lua/" .. file end
+	end
+	paths[#paths + 1] = folder .. name .. ".lua"
+
+	function declare.receive(defined)
+		if metadata then report.fail("a file can define only one module") end
+		if defined.name ~= name then
+			report.fail(
+				"the module must be named '" .. name .. "', like its folder, not '" .. defined.name .. "'"
+			)
+		end
+		metadata = defined
+	end
+	for _, path in ipairs(paths) do
+		local chunk, problem = loading.loadfile(path, "t", globals)
+		if not chunk then error(problem, 0) end
+		chunk()
+	end
+	declare.receive = nil
+	if not metadata then report.fail("'" .. paths[#paths] .. "' does not call defineModule") end
+	return metadata --[[@as Metadata]]
+end
+
+---Loads some modules, with the children of each group in its place, and their packages.
+---@param names string[]
+---@param homes string[]
+---@return Loaded[]
+function library.expand(names, homes)
+	local list, seen = {}, {}
+	local function visit(name, parents)
+		if belong(name, parents) then
+			local cycle = table.concat(parents, " > ") .. " > " .. name
+			report.failAt(seen[parents[#parents]].at, "group '" .. name .. "' contains itself: " .. cycle)
+		elseif #parents > MAX_DEPTH then
+			report.fail("groups of modules nest more than " .. MAX_DEPTH .. " deep")
+		elseif seen[name] then
+			return
+		end
+		local folder = find(name, homes)
+		local metadata = library.load(folder, name)
+		seen[name] = metadata
+		for _, entry in ipairs(metadata.reqdPkgs) do
+			packages.need("module '" .. name .. "'", entry, metadata.at)
+		end
+		if metadata.doEvent then
+			list[#list + 1] = { metadata = metadata, folder = folder, parents = parents }
+		end
+		for _, child in ipairs(metadata.childModules) do
+			local inner = { table.unpack(parents) }
+			inner[#inner + 1] = name
+			visit(child, inner)
+		end
+	end
+	for _, name in ipairs(names) do
+		visit(name, {})
+	end
+	return list
+end
+
+---What `terrars module` needs to know of the module whose main file this is.
+---@param path string
+---@return {version: string, urls: string[]}
+function library.describe(path)
+	local metadata, urls = library.load(path:match("^(.-)([^/\\]*)%.lua$")), {}
+	require("modules.parameters").checkDefaults(metadata)
+	for _, input in ipairs(metadata.inputObjects) do
+		urls[#urls + 1] = input.sourceURL or nil
+	end
+	return { version = metadata.version, urls = urls }
+end
+
+return library

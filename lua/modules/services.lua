@@ -1,0 +1,184 @@
+-- The events that the host queues: each module's `init`, `plot` and `save`, and the progress bar.
+
+local check = require("base.check")
+local declare = require("modules.declare")
+local events = require("modules.events")
+local files = require("modules.files")
+local host = require("base.host")
+local order = require("base.order")
+local report = require("base.report")
+local units = require("modules.units")
+
+local services = {}
+
+local INIT, PLOT, SAVE, PROGRESS = 1, 10, 11, 12
+local BAR = 30
+
+---An event that comes again at an interval.
+---@class Series
+---@field kind Kind
+---@field first number In the kind's unit.
+---@field interval number|false
+---@field priority number
+---@field count integer
+
+---@param series? Series Nil for an event that a module has queued itself.
+local function again(series)
+	if not (series and series.interval) then return end
+	series.count = series.count + 1
+	local kind = series.kind
+	local seconds = units.toSeconds(kind.unit, series.first + series.count * series.interval)
+	if seconds <= kind.core.schedule.now then
+		report.fail(
+			"an interval of "
+				.. series.interval
+				.. " is too small to advance time"
+				.. events.context(kind.core)
+		)
+	end
+	events.queue(kind, seconds, series.priority, series)
+end
+
+---@param kind Kind
+---@param first number|false
+---@param interval number|false
+---@param priority number
+local function start(kind, first, interval, priority)
+	if not first then return end
+	local series = { kind = kind, first = first, interval = interval, priority = priority, count = 0 }
+	events.queue(kind, events.seconds(kind.core, kind.unit, first, kind.label), priority, series)
+end
+
+---@param view Simulation
+---@param series? Series
+local function plot(view, series)
+	local handler = view.module_.metadata.doEvent.plot
+	if handler and next(view.module_.plots) then handler(view) end
+	again(series)
+end
+
+---@param view Simulation
+---@param series? Series
+local function save(view, series)
+	local core, module = view.core_, view.module_
+	if module.metadata.doEvent.save then module.metadata.doEvent.save(view) end
+	for _, name in ipairs(module.saved) do
+		local path = files.under(module.values.savePath or "", name .. ".trs")
+		files.save(core, files.addOutput(core, { objectName = name, file = path }, core.schedule.now))
+	end
+	again(series)
+end
+
+local HOSTED, DEVICES = { plot = plot, save = save }, check.set("screen png")
+
+---Makes a module's types of event, and queues its `init`.
+---@param core Core
+---@param module Module
+function services.enrol(core, module)
+	local values = module.values
+	for _, device in ipairs(declare.list("plots", values.plots, "string")) do
+		module.plots[device] = check.choose("plots", device, DEVICES)
+	end
+	module.saved = declare.list("saveObjects", values.saveObjects, "string")
+
+	local function add(name, run)
+		local fields = {
+			moduleName = module.name,
+			eventType = name,
+			run = run,
+			subject = module.view,
+			unit = module.unit,
+		}
+		module.kinds[name] = events.kind(core, fields)
+	end
+	for name, handler in order.pairs(module.metadata.doEvent) do
+		add(name, HOSTED[name] or handler)
+	end
+	if not module.kinds.save then add("save", save) end
+
+	for name, seed in order.pairs(values.seed or {}) do
+		if not module.kinds[name] then
+			report.fail(
+				"'seed' names '"
+					.. tostring(name)
+					.. "', which is not an event of module '"
+					.. module.name
+					.. "'",
+				report.suggest(name, module.kinds)
+			)
+		end
+		module.kinds[name].seed = check.integer("seed." .. name, seed)
+	end
+	events.queue(module.kinds.init, core.start, INIT)
+end
+
+---Queues the first `plot` and `save` of a module.
+---@param module Module
+function services.start(module)
+	local values = module.values
+	local function interval(name) return files.interval(module.name .. "." .. name, values[name]) end
+	local plotInterval = interval("plotInterval")
+	if module.kinds.plot and next(module.plots) then
+		start(module.kinds.plot, values.plotInitialTime, plotInterval, PLOT)
+	end
+	start(module.kinds.save, values.saveInitialTime, interval("saveInterval"), SAVE)
+end
+
+---Updates some Maps and Charts, and writes them if the module's `plots` has `"png"`.
+---@param core Core
+---@param module Module
+---@param views table<string, Map|Chart>
+function services.plot(core, module, views)
+	for name, view in order.pairs(next(module.plots) and views or {}) do
+		if not tostring(name):find("^[%w_-]+$") then
+			check.refuse(1, "named with letters, digits, _ and -", name)
+		end
+		local now = core.schedule.now
+		check.is(tostring(name), view, "Map|Chart"):update(units.fromSeconds(module.unit, now))
+		view.exhibit_, view.isBackground_ = module.name .. "_" .. name, not module.plots.screen
+		if module.plots.png then
+			local path = "figures/"
+				.. view.exhibit_
+				.. "_"
+				.. units.stamp(module.unit, now, core.finalTime)
+				.. ".png"
+			view:save(files.prepare(files.under(core.paths.outputPath, path)))
+		end
+	end
+end
+
+---@param core Core
+---@param series Series
+local function progress(core, series)
+	local now, span = core.schedule.now, core.finalTime - core.start
+	local share, unit = span > 0 and (now - core.start) / span or 1, core.unit
+	local filled = math.floor(share * BAR + 0.5)
+	local bar = string.format("[%s%s] %3.0f%%", ("#"):rep(filled), ("-"):rep(BAR - filled), 100 * share)
+	host.note(
+		bar
+			.. " "
+			.. unit.name
+			.. " "
+			.. units.fromSeconds(unit, now)
+			.. " of "
+			.. units.fromSeconds(unit, core.finalTime)
+	)
+	again(series)
+end
+
+local PROGRESS_KEYS = check.set("interval")
+
+---@param core Core
+---@param options table
+function services.showProgress(core, options)
+	local interval = options[1] or check.exactly(options, PROGRESS_KEYS).interval
+	local first = units.fromSeconds(core.unit, core.start)
+	if interval == nil then
+		interval = core.finalTime > core.start and (units.fromSeconds(core.unit, core.finalTime) - first) / 10
+	end
+	local kind =
+		events.kind(core, { moduleName = "progress", eventType = "progress", run = progress, subject = core })
+	start(kind, first, files.interval("interval", interval), PROGRESS)
+end
+
+return services

@@ -1,0 +1,109 @@
+-- `--checkpoint` and `--resume`.
+--
+-- A Model that `terrars run` started needs nothing of its script to go on. If the script
+-- started the run itself, it runs again, in silence, up to the same run.
+
+local host = require("base.host")
+local pace = require("snapshot.pace")
+local report = require("base.report")
+local schedule = require("time.schedule")
+local service = require("base.service")
+local session = require("base.session")
+local stack = require("snapshot.stack")
+local state = require("snapshot.state")
+local stream = require("random.stream")
+
+---Whether the run that is starting is a part of some Model's `init`.
+---@return boolean
+local function isSpinUp()
+	for level = 2, math.huge do
+		local info = debug.getinfo(level, "f")
+		if not info or info.func == session.instantiate then return info ~= nil end
+	end
+	return false
+end
+
+---@param place string
+local function refuseStack(place)
+	report.fail(
+		"cannot save the script's own call stack, which waits in " .. place,
+		"a checkpoint needs a Model or a simulation of modules, run by terrars or by a plain statement"
+	)
+end
+
+---Runs a script with the checkpoints that a request asks for.
+---@param request Request
+---@param source string
+---@param run fun() Runs the script and its Model.
+return function(request, source, run)
+	local digest, main = service.digest(source), coroutine.running()
+	local saved = request.resume and service.readHeader(request.resume).run
+	if saved and saved.digest ~= digest then
+		report.fail(
+			"cannot use '"
+				.. request.resume
+				.. "': '"
+				.. session.script
+				.. "' has changed since, or is another model",
+			"put back the source that it was made from"
+		)
+	end
+	local count, current = 0, nil
+	session.isMuted = saved and true
+
+	function session.resumable(owner, finalTime)
+		if schedule.now() or isSpinUp() then return owner, finalTime end
+		count = count + 1
+		local subject = { name = isModel(owner) and "model" or "sim", run = owner, isWhole = true }
+		if saved and count == saved.count then
+			subject.file = request.resume
+			subject.run, finalTime = state.restore(subject), tonumber(saved.finalTime) or math.huge
+			subject.name, saved, session.isMuted = isModel(subject.run) and "model" or "sim", nil, nil
+		end
+		current = { subject = subject, finalTime = finalTime }
+		return subject.run, finalTime
+	end
+
+	function session.pause(waiting, finalTime)
+		local started, plan = current, request.checkpoint
+		current = nil
+		if saved or not plan or not started and isSpinUp() then return end
+		if not started then return refuseStack("the run() of a Timer or an Environment") end
+		local frames, obstacle = stack.frames(coroutine.running())
+		if obstacle or coroutine.running() ~= main then refuseStack(obstacle or "a coroutine") end
+
+		started.subject.file = plan.file
+		local function save()
+			state.save(started.subject, {
+				run = {
+					digest = digest,
+					count = count,
+					needsScript = frames[1] ~= nil or count > 1,
+					finalTime = string.format("%.17g", started.finalTime),
+					seed = stream.seed,
+					rng = host.settings.rng,
+					inline = host.settings.inline,
+					model = request.model,
+					set = request.set,
+					out = request.out,
+				},
+			})
+		end
+		save()
+		pace(
+			{ file = plan.file, every = plan.every and plan.every * waiting.scale, from = 0, save = save },
+			waiting,
+			finalTime
+		)
+	end
+
+	if saved and not saved.needsScript then
+		Model_.run({} --[[@as any]])
+	else
+		run()
+	end
+	if saved then report.fail("the script has ended before the run that '" .. request.resume .. "' holds") end
+	if count == 0 then
+		report.fail("the script has run no Model and no simulation, so there is no checkpoint")
+	end
+end
