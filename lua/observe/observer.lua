@@ -64,7 +64,8 @@ end
 ---@param pictures table[]
 function observer.feature(pictures)
 	if session.hidesPictures or not host.settings.record then return end
-	featured, session.afterScript = pictures, exhibit
+	-- A copy, since a snapshot takes the tables that this file holds for the API's own.
+	featured, session.afterScript = { table.unpack(pictures) }, exhibit
 end
 
 session.lasting.observers = {
