@@ -68,6 +68,9 @@ local function describe(definition)
 				value = text,
 				accepts = parameter.accepts or parameters.accepts(parameter.declared),
 				options = optionsOf(parameter.declared),
+				alias = parameter.alias,
+				isNumber = type(value) == "number",
+				step = parameter.step or type(parameter.declared) == "table" and parameter.declared.step or nil,
 			}
 		end
 	end
@@ -137,7 +140,12 @@ function launch.script(path, source, request)
 
 	local script, problem = loading.compile(source, "@" .. path)
 	if not script then error(problem, 0) end
-	if request.checkpoint or request.resume then
+	if request.recording and request.describe then
+		require("experiment.files")
+		run(script, request)
+	elseif request.recording then
+		return require("experiment.trial")(request.recording, function() run(script, request) end)
+	elseif request.checkpoint or request.resume then
 		require("snapshot.command")(request, source, function() run(script, request) end)
 	elseif run(script, request) then
 		return { parameters = {}, seed = 0, wantsViewer = true }

@@ -18,6 +18,7 @@ local parameters = {}
 ---@field key string
 ---@field alias? string
 ---@field accepts? string
+---@field step? number
 ---@field isHidden? boolean
 ---@field declared any Its default, Choice or Mandatory.
 

@@ -20,6 +20,7 @@ local session = require("base.session")
 ---@field checkpoint? {file: string, every?: number}
 ---@field resume? string
 ---@field out? string
+---@field recording? Recording
 ---@field describe boolean
 ---@field mayView boolean Whether someone is there to use the viewer.
 

@@ -168,6 +168,7 @@ local function resolve(module, params, globals, rows)
 			alias = name,
 			value = values[name] or false,
 			accepts = accepts(declared.class, min, max),
+			step = declared.class.kinds.number == "whole" and 1 or nil,
 			isHidden = rawget(declared, "isStandard") and values[name] == declared.default,
 		}
 	end

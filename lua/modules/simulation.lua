@@ -195,7 +195,8 @@ function simInit(options)
 	local loaded = library.expand(declare.list("modules", options.modules, "string"), homes)
 	local core = newCore(loaded, check.exactly(option("times"), TIME_KEYS), paths)
 	local sim = newView(core)
-	core.plan = options.checkpoint and checkpoints.plan(option("checkpoint")) or nil
+	-- An experiment resumes by whole runs.
+	core.plan = options.checkpoint and not registry.request.recording and checkpoints.plan(option("checkpoint")) or nil
 
 	local rows = parameters.resolve(core, option("params"), option("globals"))
 	table.insert(

@@ -40,6 +40,10 @@ end
 ---@param seed integer
 function stream.seedExactly(seed) native.random_seed(main, seed, replaysTerraME) end
 
+---Whether anything has been drawn since the run was seeded.
+---@return boolean
+function stream.isUsed() return native.random_is_used(main, stream.seed, replaysTerraME) end
+
 session.lasting.random = {
 	save = function()
 		local generator = native.random_new()

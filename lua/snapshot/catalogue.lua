@@ -33,6 +33,7 @@ local function loadAll()
 		local folder = name:match("^%a+")
 		local isTool = folder == "explore"
 			or folder == "snapshot"
+			or folder == "experiment"
 			or folder == "verify" and name ~= "verify.unit_test"
 		if not isTool and name ~= "base.host" then names[#names + 1] = require(name) and name end
 	end

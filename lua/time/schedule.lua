@@ -186,6 +186,17 @@ function schedule.abandon(paused)
 	if event.slot_ == UNQUEUED then schedule.add(event.parent, event) end
 end
 
+---@param self Schedule
+---@param limit number
+function schedule.fireUntil(self, limit)
+	local queue = self.queue
+	local slot = pop(queue, limit)
+	while slot ~= 0 do
+		fire(self, slot)
+		slot = pop(queue, limit)
+	end
+end
+
 ---Fires the events that are due by `finalTime`. The clock ends there, unless none are left.
 ---@param self Schedule
 ---@param finalTime number
@@ -197,12 +208,7 @@ function schedule.run(self, finalTime, drive)
 	if not outer then native.monitor_span(native.queue_next(queue) / self.scale, finalTime / self.scale) end
 	drive = drive or not outer and session.pause or nil
 	if drive then drive(self, finalTime) end
-
-	local slot = pop(queue, finalTime)
-	while slot ~= 0 do
-		fire(self, slot)
-		slot = pop(queue, finalTime)
-	end
+	schedule.fireUntil(self, finalTime)
 
 	if native.queue_pending(queue) > 0 then self.now = math.max(self.now, finalTime) end
 	running = outer

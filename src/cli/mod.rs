@@ -3,7 +3,9 @@
 //! Standard output carries only what was asked for. The exit status is 0 when
 //! done, 1 when the model or its data failed, 2 for bad usage and 130 after Ctrl-C.
 
+mod calibrate;
 mod checkpoints;
+mod experiment;
 mod explore;
 mod models;
 mod module;
@@ -12,6 +14,7 @@ mod record;
 mod results;
 mod run;
 mod setup;
+mod sweep;
 mod verify;
 
 use std::process::ExitCode;
@@ -43,6 +46,10 @@ enum Command {
     Run(run::Args),
     /// Explore a model, or Lua, line by line. This is what `terrars` alone does
     Repl(explore::Args),
+    /// Run a model over many values of its parameters, here or on a cluster
+    Sweep(sweep::Args),
+    /// Find the parameters that minimise an attribute, or that fit observations
+    Calibrate(calibrate::Args),
     /// Find syntax errors, misspelt globals and TerraME 1.x forms, without running anything
     Check(verify::Args),
     /// Run your own tests: files that return a table of functions of a UnitTest
@@ -53,6 +60,8 @@ enum Command {
     Models,
     /// Start a model file
     New(new::Args),
+    #[command(hide = true)]
+    Worker,
 }
 
 /// A mistake in the command line that only shows once the command has started.
@@ -74,6 +83,9 @@ pub fn main() -> ExitCode {
         match Cli::parse().command.unwrap_or_else(|| Command::Repl(explore::Args::default())) {
             Command::Repl(args) => explore::repl(&args),
             Command::Run(args) => run::run(&args),
+            Command::Sweep(args) => sweep::run(&args),
+            Command::Calibrate(args) => calibrate::run(&args),
+            Command::Worker => crate::experiment::worker::serve(),
             Command::Check(args) => verify::run("check", &args),
             Command::Test(args) => verify::run("test", &args),
             Command::Module(args) => module::run(&args),
@@ -84,4 +96,16 @@ pub fn main() -> ExitCode {
         monitor::say(&format!("error: {error:#}"));
     }
     monitor::exit(result.map_or_else(|error| if error.is::<Usage>() { 2 } else { 1 }, |()| 0))
+}
+
+/// Prints rows as aligned columns.
+fn print_table<Text: AsRef<str>>(rows: &[impl AsRef<[Text]>]) -> std::io::Result<()> {
+    use std::io::Write;
+    let length = |text: &Text| text.as_ref().chars().count();
+    let width = |column: usize| rows.iter().filter_map(|row| row.as_ref().get(column)).map(length).max().unwrap_or(0);
+    let mut out = std::io::stdout().lock();
+    rows.iter().try_for_each(|row| {
+        let padded = row.as_ref().iter().enumerate().map(|(at, text)| format!("{:1$}  ", text.as_ref(), width(at)));
+        writeln!(out, "{}", padded.collect::<String>().trim_end())
+    })
 }

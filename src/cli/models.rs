@@ -1,7 +1,5 @@
 //! `terrars models`: lists the models inside the binary.
 
-use std::io::Write;
-
 use anyhow::Result;
 
 use super::Usage;
@@ -9,12 +7,8 @@ use crate::host::embedded::Model;
 use crate::host::hint;
 
 pub(super) fn run() -> Result<()> {
-    let width = Model::all().map(|model| model.name.len()).max().unwrap_or(0);
-    let mut out = std::io::stdout().lock();
-    for model in Model::all() {
-        writeln!(out, "{:width$}  {}", model.name, model.summary())?;
-    }
-    Ok(())
+    let rows: Vec<_> = Model::all().map(|model| [model.name, model.summary()]).collect();
+    Ok(super::print_table(&rows)?)
 }
 
 /// The error for a name that matches no model. `problem` says what was looked for.

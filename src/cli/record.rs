@@ -25,6 +25,19 @@ pub(super) struct Record<'a> {
     command: String,
 }
 
+/// The command that repeats a run.
+pub(super) fn command(script: &str, request: &Request, seed: i64, rng: Rng) -> Result<String> {
+    let mut command = vec!["terrars".to_owned(), "run".to_owned(), script.to_owned()];
+    let mut option = |name: &str, value: String| command.extend([name.to_owned(), value]);
+    request.model.iter().for_each(|model| option("--model", model.clone()));
+    request.set.iter().for_each(|(name, value)| option("--set", format!("{name}={value}")));
+    option("--seed", seed.to_string());
+    if rng == Rng::Terrame {
+        option("--rng", "terrame".to_owned());
+    }
+    Ok(shlex::try_join(command.iter().map(String::as_str))?)
+}
+
 impl<'a> Record<'a> {
     pub fn new(
         script: &'a str,
@@ -32,15 +45,6 @@ impl<'a> Record<'a> {
         request: &'a Request,
         outcome: &'a Outcome,
     ) -> Result<Self> {
-        let mut command = vec!["terrars".to_owned(), "run".to_owned(), script.to_owned()];
-        let mut option = |name: &str, value: String| command.extend([name.to_owned(), value]);
-        request.model.iter().for_each(|model| option("--model", model.clone()));
-        request.set.iter().for_each(|(name, value)| option("--set", format!("{name}={value}")));
-        option("--seed", outcome.seed.to_string());
-        if settings.rng == Rng::Terrame {
-            option("--rng", "terrame".to_owned());
-        }
-
         let values =
             outcome.parameters.iter().map(|parameter| (&*parameter.name, &*parameter.value));
         Ok(Self {
@@ -51,12 +55,12 @@ impl<'a> Record<'a> {
             parameters: values.collect(),
             seed: outcome.seed,
             rng: settings.rng,
-            command: shlex::try_join(command.iter().map(String::as_str))?,
+            command: command(script, request, outcome.seed, settings.rng)?,
         })
     }
 
-    /// The page that shows the run.
-    pub fn report(&self, exhibits: &[Exhibit]) -> Result<String> {
+    /// Writes the page that shows the run, and its pictures.
+    pub fn report(&self, folder: &Path, exhibits: &[Exhibit]) -> Result<()> {
         let facts = [
             ("seed", self.seed.to_string()),
             ("terrars", self.terrars.to_owned()),
@@ -64,7 +68,7 @@ impl<'a> Record<'a> {
         ];
         let parameters: Vec<_> =
             self.parameters.iter().map(|(&name, &value)| (name, value.to_owned())).collect();
-        report::page(self.model.unwrap_or(self.script), &facts, &parameters, exhibits)
+        report::save(folder, self.model.unwrap_or(self.script), &facts, &parameters, exhibits)
     }
 
     pub fn write(&self, folder: &Path) -> Result<()> {

@@ -7,11 +7,10 @@ use anyhow::{Context, Result, ensure};
 
 use super::Usage;
 use super::record::Record;
-use crate::data::atomic;
 use crate::host::monitor;
-use crate::render::{Exhibit, Picture, image};
+use crate::render::Exhibit;
 
-fn cannot_create(folder: &Path) -> String {
+pub(super) fn cannot_create(folder: &Path) -> String {
     format!("cannot create the folder '{}'", folder.display())
 }
 
@@ -26,7 +25,7 @@ pub(super) fn claim(folder: &Path, earlier: Option<&Path>) -> Result<PathBuf> {
 }
 
 /// Makes the next of `MODEL.out/001`, `002` and so on, also when runs race for it.
-fn next_folder(under: &Path, script: &str) -> Result<PathBuf> {
+pub(super) fn next_folder(under: &Path, script: &str) -> Result<PathBuf> {
     let stem = Path::new(script).file_stem().unwrap_or_default().to_string_lossy();
     let parent = under.join(format!("{stem}.out"));
     std::fs::create_dir_all(&parent).with_context(|| cannot_create(&parent))?;
@@ -57,24 +56,11 @@ pub(super) fn keep(
         None if exhibits.is_empty() => return Ok(()),
         None => next_folder(start, script)?,
     };
-    write(&folder, record, exhibits)?;
+    record.write(&folder)?;
+    if !exhibits.is_empty() {
+        record.report(&folder, exhibits)?;
+    }
     let shown = if exhibits.is_empty() { folder } else { folder.join("report.html") };
     monitor::note(&format!("results in {}", shown.strip_prefix(start).unwrap_or(&shown).display()));
-    Ok(())
-}
-
-fn write(folder: &Path, record: &Record, exhibits: &[Exhibit]) -> Result<()> {
-    record.write(folder)?;
-    for Exhibit { name, picture } in exhibits {
-        let (path, svg) = (folder.join(name), picture.still()?);
-        if let Picture::Chart(chart) = picture {
-            chart.write_csv(&path.with_extension("csv"))?;
-        }
-        atomic::write(&path.with_extension("png"), &image::png(&svg)?)?;
-        atomic::write(&path.with_extension("svg"), svg.0.as_bytes())?;
-    }
-    if !exhibits.is_empty() {
-        atomic::write(&folder.join("report.html"), record.report(exhibits)?.as_bytes())?;
-    }
     Ok(())
 }

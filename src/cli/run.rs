@@ -1,6 +1,6 @@
 //! `terrars run`: runs a model.
 
-use std::io::{IsTerminal, Write};
+use std::io::IsTerminal;
 use std::path::PathBuf;
 
 use anyhow::Result;
@@ -89,11 +89,5 @@ pub(super) fn run(args: &Args) -> Result<()> {
 fn list_parameters(outcome: &Outcome) -> Result<()> {
     let rows = outcome.parameters.iter().map(|p| [p.name.as_str(), &p.value, &p.accepts]);
     let rows: Vec<_> = [["parameter", "value", "accepts"]].into_iter().chain(rows).collect();
-    let [names, values] =
-        [0, 1].map(|column| rows.iter().map(|row| row[column].len()).max().unwrap_or(0));
-    let mut out = std::io::stdout().lock();
-    for [name, value, accepts] in rows {
-        writeln!(out, "{name:names$}  {value:values$}  {accepts}")?;
-    }
-    Ok(())
+    Ok(super::print_table(&rows)?)
 }

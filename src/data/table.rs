@@ -2,8 +2,12 @@
 
 use std::fmt;
 
+use serde::{Deserialize, Serialize};
+use serde_json::Value as Json;
+
 /// One attribute of one row.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(from = "Json", into = "Json")]
 pub enum Value {
     #[default]
     Null,
@@ -35,6 +39,31 @@ impl From<&str> for Value {
 impl From<f64> for Value {
     fn from(number: f64) -> Self {
         if number.is_nan() { Self::Null } else { Self::Number(number) }
+    }
+}
+
+/// JSON has no infinity, so that is a list of its sign.
+impl From<Value> for Json {
+    fn from(value: Value) -> Self {
+        match value {
+            Value::Null => Self::Null,
+            Value::Boolean(truth) => truth.into(),
+            Value::Number(number) if number.is_infinite() => [number.signum()].into(),
+            Value::Number(number) => number.into(),
+            Value::Text(text) => (**text).into(),
+        }
+    }
+}
+
+impl From<Json> for Value {
+    fn from(json: Json) -> Self {
+        let number = |json: &Json| json.as_f64().unwrap_or(f64::NAN);
+        match &json {
+            Json::Bool(truth) => Self::Boolean(*truth),
+            Json::String(text) => text.as_str().into(),
+            Json::Array(_) => (number(&json[0]) * f64::INFINITY).into(),
+            _ => number(&json).into(),
+        }
     }
 }
 

@@ -147,7 +147,7 @@ impl Queue {
 }
 
 /// An integer that sorts as `number` does, with -0 equal to 0.
-fn sortable(number: f64) -> u64 {
+pub fn sortable(number: f64) -> u64 {
     let bits = (number + 0.0).to_bits();
     bits ^ ((bits as i64 >> 63) as u64 | 1 << 63)
 }

@@ -102,6 +102,12 @@ impl Diagnostic {
         self.site = Some((place, line.to_owned(), span.start.min(span.end)..span.end));
     }
 
+    /// The problem and its place, on one line.
+    pub fn summary(&self) -> String {
+        let place = self.site.iter().map(|(place, ..)| format!("{}:{}: ", place.path, place.line));
+        place.chain([self.message.replace(['\r', '\n'], " ")]).collect()
+    }
+
     /// The text of an error, with ANSI colours.
     pub fn error(&self) -> String {
         self.render(Level::ERROR)

@@ -1,9 +1,11 @@
 //! The Lua files that travel inside the binary: the API and the example models.
 
+use std::cell::RefCell;
 use std::path::Path;
 
 use include_dir::{Dir, include_dir};
 use mlua::{Function, Lua};
+use rustc_hash::FxHashMap;
 
 use super::Script;
 
@@ -13,11 +15,18 @@ static MODELS: Dir = include_dir!("$CARGO_MANIFEST_DIR/models");
 /// How the chunk names of API files start. Messages never show such a file.
 pub(super) const INTERNAL: &str = "terrars:";
 
-/// Compiles one file of the API, named as `require` names it.
+/// Compiles one file of the API, named as `require` names it. A thread's later states
+/// load the bytecode that its first has made.
 pub(super) fn module(lua: &Lua, name: &str) -> mlua::Result<Function> {
+    thread_local!(static COMPILED: RefCell<FxHashMap<String, Vec<u8>>> = RefCell::default());
+    if let Some(loaded) = COMPILED.with_borrow(|known| Some(lua.load(known.get(name)?).into_function())) {
+        return loaded;
+    }
     let path = format!("{}.lua", name.replace('.', "/"));
     let file = API.get_file(&path).ok_or_else(|| mlua::Error::runtime(format!("no {path}")))?;
-    lua.load(file.contents()).set_name(format!("={INTERNAL}{name}")).into_function()
+    let function = lua.load(file.contents()).set_name(format!("={INTERNAL}{name}")).into_function()?;
+    COMPILED.with_borrow_mut(|known| known.insert(name.to_owned(), function.dump(false)));
+    Ok(function)
 }
 
 /// The name and the text of each module of the API.

@@ -5,150 +5,23 @@ pub mod diagnostic;
 pub mod embedded;
 pub mod hint;
 pub mod loader;
+mod messages;
 pub mod monitor;
+mod overlay;
 mod prompt;
 mod services;
 
 use std::cell::RefCell;
 use std::collections::{BTreeMap, BTreeSet};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::rc::Rc;
 
 use anyhow::anyhow;
 use mlua::{Function, Lua, LuaSerdeExt, ObjectLike, Table, Value};
-use serde::{Deserialize, Serialize};
 
 use diagnostic::{Diagnostic, Incident};
-
-/// Where random numbers come from.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum)]
-#[serde(rename_all = "lowercase")]
-pub enum Rng {
-    /// One xoshiro256++ stream
-    #[default]
-    Default,
-    /// TerraME's own streams, to confirm a port or repeat a published run
-    Terrame,
-}
-
-/// How a host treats the models that it runs.
-#[derive(Clone, Debug, Serialize, Deserialize)]
-#[serde(rename_all = "camelCase")]
-pub struct Settings {
-    pub seed: i64,
-    /// Whether `seed` also replaces the first seed that the model sets.
-    pub seed_wins: bool,
-    pub rng: Rng,
-    /// Whether the loader's optimisations are on.
-    pub inline: bool,
-    /// Whether warnings are errors.
-    pub strict: bool,
-    pub quiet: bool,
-    /// Whether the run keeps its pictures.
-    pub record: bool,
-    /// Whether there is a prompt, to which Ctrl-C must return from any loop.
-    pub prompt: bool,
-}
-
-/// The main file of a model.
-#[derive(Clone, Debug)]
-pub struct Script {
-    /// The path that messages show.
-    pub name: String,
-    pub source: Vec<u8>,
-}
-
-/// What to do with the `Model` that a script defines.
-#[derive(Clone, Debug, Default, Serialize)]
-pub struct Request {
-    /// Which Model, if there are several.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub model: Option<String>,
-    /// Parameters by name, with their values as typed.
-    pub set: BTreeMap<String, String>,
-    /// Whether to stop before anything runs.
-    pub describe: bool,
-    /// Whether someone is there to use the viewer, should the Model ask for it.
-    #[serde(rename = "mayView")]
-    pub may_view: bool,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub checkpoint: Option<Checkpoint>,
-    /// The checkpoint from which to go on.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub resume: Option<PathBuf>,
-    /// The folder that the user named for the results.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub out: Option<PathBuf>,
-}
-
-/// Where and how often to save the state of a run.
-#[derive(Clone, Debug, Serialize)]
-pub struct Checkpoint {
-    pub file: PathBuf,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub every: Option<f64>,
-}
-
-/// How the run in a checkpoint was started.
-#[derive(Debug, Deserialize)]
-pub struct Origin {
-    pub seed: i64,
-    pub rng: Rng,
-    pub inline: bool,
-    pub model: Option<String>,
-    pub set: BTreeMap<String, String>,
-    pub out: Option<PathBuf>,
-}
-
-impl Origin {
-    pub fn of(checkpoint: &Path) -> anyhow::Result<Self> {
-        let header = crate::data::snapshot::header(checkpoint)?;
-        Self::deserialize(&header["run"])
-            .map_err(|_| anyhow!("'{}' holds an object, not a run", checkpoint.display()))
-    }
-}
-
-/// What `terrars module` needs to know of a module.
-#[derive(Debug, Deserialize)]
-pub struct Metadata {
-    pub version: String,
-    /// The address of each input that has one.
-    pub urls: Vec<String>,
-}
-
-/// One parameter of a Model, in words.
-#[derive(Clone, Debug, Deserialize)]
-pub struct Parameter {
-    pub name: String,
-    pub value: String,
-    pub accepts: String,
-}
-
-/// What a finished script leaves behind.
-#[derive(Clone, Debug, Deserialize)]
-pub struct Outcome {
-    /// The name of the Model that was chosen, if any.
-    pub model: Option<String>,
-    pub parameters: Vec<Parameter>,
-    /// The seed that repeats the run.
-    pub seed: i64,
-    /// Whether the Model asked for the viewer instead of running.
-    #[serde(default, rename = "wantsViewer")]
-    pub wants_viewer: bool,
-}
-
-/// How a session of the REPL or the viewer ends.
-#[derive(Debug, Default, Deserialize)]
-#[serde(default)]
-pub struct Ending {
-    /// Whether to read the model again, and the changes with which to do so.
-    pub again: bool,
-    pub view: bool,
-    pub seed: Option<i64>,
-    pub set: BTreeMap<String, String>,
-    /// Whether any line had an error.
-    pub failed: bool,
-}
+pub use messages::*;
+pub use overlay::Overlay;
 
 /// What error messages need to know about the code in a state.
 #[derive(Debug, Default)]
@@ -220,10 +93,23 @@ impl Host {
 
     /// Runs a script, and then its Model if the script itself ran nothing.
     pub fn launch(&self, script: &Script, request: &Request) -> Result<Outcome, Box<Diagnostic>> {
-        self.attempt("launch", || {
+        let outcome = self.attempt("launch", || {
             let source = self.lua.create_string(&script.source)?;
             self.lua.pack_multi((script.name.as_str(), source, self.lua.to_value(request)?))
-        })
+        })?;
+        Ok(Outcome { readings: self.lua.remove_app_data().unwrap_or_default(), ..outcome })
+    }
+
+    /// Keeps the files that the model writes apart from those that it finds.
+    pub fn redirect(&self, overlay: Overlay) {
+        self.lua.set_app_data(overlay);
+    }
+
+    /// The digests of the files that have been loaded, sorted.
+    pub fn digests(&self) -> Vec<String> {
+        let program = self.program.borrow();
+        let digests = program.sources.values().flat_map(|source| crate::data::checksums::digest(&source[..]));
+        digests.collect::<BTreeSet<_>>().into_iter().collect()
     }
 
     /// Calls an entry that gives true and a result, or false and an incident.

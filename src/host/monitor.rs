@@ -57,6 +57,7 @@ struct Console {
     last_output: Option<Instant>,
     /// The line that tells how to repeat a run that was given no seed.
     seed_line: Option<String>,
+    farewell: Option<&'static str>,
     /// What must be dropped although the process ends without unwinding.
     leftovers: Vec<Box<dyn Send>>,
 }
@@ -66,6 +67,7 @@ static CONSOLE: Mutex<Console> = Mutex::new(Console {
     bar: None,
     last_output: None,
     seed_line: None,
+    farewell: None,
     leftovers: Vec::new(),
 });
 
@@ -132,6 +134,18 @@ pub fn start(quiet: bool, chosen_seed: Option<i64>) {
     }
 }
 
+/// Starts an experiment or its worker, which show no clock. `farewell` is said after Ctrl-C.
+pub fn start_batch(quiet: bool, farewell: Option<&'static str>) {
+    let mut state = console();
+    (state.quiet, state.farewell) = (quiet, farewell);
+    catch_ctrl_c();
+}
+
+/// Makes another bar give way to messages.
+pub fn adopt_bar(bar: ProgressBar) {
+    console().bar = Some(bar);
+}
+
 /// Starts a session of the REPL or the viewer, which shows no progress and outlives Ctrl-C.
 pub fn start_session() {
     IS_SESSION.store(true, Relaxed);
@@ -148,9 +162,8 @@ fn catch_ctrl_c() {
         if !STOPS_AT_ONCE.load(Relaxed) && !MUST_STOP.swap(true, Relaxed) {
             return say("stopping after this event; press Ctrl-C again to stop with no checkpoint");
         }
-        say(&NOW
-            .get()
-            .map_or("interrupted".to_owned(), |now| format!("interrupted at time {now}")));
+        let plain = console().farewell.unwrap_or("interrupted").to_owned();
+        say(&NOW.get().map_or(plain, |now| format!("interrupted at time {now}")));
         exit(130);
     };
     // If it cannot be caught, Ctrl-C still ends the process.
@@ -232,6 +245,11 @@ pub fn note(text: &str) {
 /// Keeps something, such as a temporary folder, until the process ends in any way.
 pub fn drop_at_exit(leftover: impl Send + 'static) {
     console().leftovers.push(Box::new(leftover));
+}
+
+/// Drops now what was kept for the end.
+pub fn clean_up() {
+    console().leftovers.clear();
 }
 
 /// Ends the process. It does not free the model's memory, which can take longer than the run.

@@ -7,42 +7,15 @@ use std::rc::Rc;
 use anyhow::Result;
 use serde::Deserialize;
 
-use super::axis::Axis;
-use super::canvas::{Canvas, Color, FAINT, INK, LINE, MARGIN, RULE, Svg, escape, text_width};
+use super::canvas::Svg;
+use super::plot::{Curve, Line, Plot, Point};
 use super::rows::Rows;
-use super::symbol;
 use crate::data::atomic::Staged;
 use crate::data::csv;
 use crate::data::table::Value;
 
-const WIDTH: f64 = 520.0;
-const HEIGHT: f64 = 320.0;
 /// A longer line is drawn from the lowest and highest point of this many stretches.
 const STRETCHES: usize = 2000;
-
-type Point = [f64; 2];
-
-#[derive(Clone, Copy, Deserialize)]
-#[serde(rename_all = "lowercase")]
-enum Style {
-    Lines,
-    Dots,
-    Steps,
-    Sticks,
-    None,
-}
-
-#[derive(Deserialize)]
-struct Line {
-    label: String,
-    color: Color,
-    width: f64,
-    /// The lengths of dashes and gaps, in widths.
-    dashes: Vec<f64>,
-    style: Style,
-    symbol: String,
-    size: f64,
-}
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
@@ -101,48 +74,10 @@ impl Chart {
     }
 
     pub fn draw(&self) -> Result<Svg> {
-        let look = &self.look;
-        let runs = (0..look.lines.len()).map(|line| self.runs(line)).collect::<Result<Vec<_>>>()?;
-        let [xs, ys] = [0, 1].map(|at| Axis::over(runs.iter().flatten().flatten().map(|p| p[at])));
-
-        let mut canvas = Canvas::new(&look.title);
-        let widest = ys.ticks().map(|(_, text)| text_width(&text)).fold(0.0, f64::max);
-        let left = MARGIN + widest + if look.y_label.is_empty() { 8.0 } else { 30.0 };
-        let (top, right, bottom) = (canvas.top + 4.0, left + WIDTH, canvas.top + 4.0 + HEIGHT);
-        for (share, text) in ys.ticks() {
-            let y = bottom - share * HEIGHT;
-            canvas.rule([left, y], [right, y], if share == 0.0 { FAINT } else { RULE });
-            canvas.anchored(left - 8.0, y, "end", FAINT, &text);
-        }
-        for (share, text) in xs.ticks() {
-            let x = left + share * WIDTH;
-            canvas.rule([x, bottom], [x, bottom + 5.0], FAINT);
-            canvas.anchored(x, bottom + 15.0, "middle", FAINT, &text);
-        }
-        canvas.anchored(left + WIDTH / 2.0, bottom + 38.0, "middle", INK, &look.x_label);
-        let (middle, y_label) = (top + HEIGHT / 2.0, escape(&look.y_label));
-        canvas.add(format_args!(
-            r#"<text transform="translate(30 {middle})rotate(-90)" text-anchor="middle">{y_label}</text>"#
-        ));
-
-        let place = |&[x, y]: &Point| [left + xs.share(x) * WIDTH, bottom - ys.share(y) * HEIGHT];
-        let floor = bottom - ys.share(0.0).clamp(0.0, 1.0) * HEIGHT;
-        let mut y = top + 6.0;
-        for (line, runs) in look.lines.iter().zip(&runs) {
-            for run in runs {
-                line.draw(
-                    &mut canvas,
-                    line.style,
-                    &run.iter().map(place).collect::<Vec<_>>(),
-                    floor,
-                );
-            }
-            let style = if let Style::Sticks = line.style { Style::Lines } else { line.style };
-            line.draw(&mut canvas, style, &[[right + 20.0, y], [right + 40.0, y]], y);
-            canvas.label(right + 50.0, y, INK, &line.label);
-            y += LINE;
-        }
-        Ok(canvas.finish(right, y.max(bottom + 40.0)))
+        let Look { title, x_label, y_label, lines, .. } = &self.look;
+        let curve = |(at, line): (usize, &Line)| Ok(Curve { line: line.clone(), runs: self.runs(at)?, intervals: Vec::new() });
+        let curves = lines.iter().enumerate().map(curve).collect::<Result<_>>()?;
+        Ok(Plot { curves, ..Plot::of(title, x_label, y_label, Vec::new()) }.draw())
     }
 
     pub fn write_csv(&self, path: &Path) -> Result<()> {
@@ -155,28 +90,6 @@ impl Chart {
             })
         });
         staged?.commit()
-    }
-}
-
-impl Line {
-    fn draw(&self, canvas: &mut Canvas, style: Style, points: &[Point], floor: f64) {
-        let step = |(at, [x, y]): (usize, &Point)| match style {
-            Style::None => String::new(),
-            Style::Sticks => format!("M{x:.1} {floor:.1}V{y:.1}"),
-            Style::Dots => format!("M{x:.1} {y:.1}h.01"),
-            _ if at == 0 => format!("M{x:.1} {y:.1}h.01"),
-            Style::Steps => format!("H{x:.1}V{y:.1}"),
-            Style::Lines => format!("L{x:.1} {y:.1}"),
-        };
-        let path: String = points.iter().enumerate().map(step).collect();
-        let Self { color, width, .. } = self;
-        let dashes: String = self.dashes.iter().map(|dash| format!("{} ", dash * width)).collect();
-        canvas.add(format_args!(
-            r#"<path d="{path}" fill="none" stroke="{color}" stroke-width="{width}" stroke-dasharray="{dashes}" stroke-linecap="round" stroke-linejoin="round"/>"#
-        ));
-        for &point in points.iter().filter(|_| self.symbol != "none") {
-            canvas.add(symbol::draw(&self.symbol, point, self.size / 2.0, *color));
-        }
     }
 }
 

@@ -7,6 +7,7 @@ pub mod diagram;
 pub mod image;
 pub mod map;
 pub mod palette;
+pub mod plot;
 pub mod report;
 pub mod rows;
 pub mod sheet;
@@ -18,6 +19,7 @@ use canvas::Svg;
 pub enum Picture {
     Map(map::Map),
     Chart(chart::Chart),
+    Plot(plot::Plot),
     Sheet(sheet::Sheet),
     Diagram(diagram::Diagram),
 }
@@ -28,6 +30,7 @@ impl Picture {
         match self {
             Self::Map(map) => map.draw(map.frames.len().saturating_sub(1)..map.frames.len()),
             Self::Chart(chart) => chart.draw(),
+            Self::Plot(plot) => Ok(plot.draw()),
             Self::Sheet(sheet) => Ok(sheet.draw()),
             Self::Diagram(diagram) => Ok(diagram.draw()),
         }
@@ -39,4 +42,12 @@ pub struct Exhibit {
     /// The stem of its files.
     pub name: String,
     pub picture: Picture,
+}
+
+impl From<plot::Plot> for Exhibit {
+    /// Named for its title.
+    fn from(plot: plot::Plot) -> Self {
+        let name = plot.title.replace('#', "count-").replace(|c: char| !c.is_alphanumeric() && c != '_', "-");
+        Self { name, picture: Picture::Plot(plot) }
+    }
 }

@@ -1,9 +1,12 @@
-//! One page, with no other file, that shows a run.
+//! One page, with no other file, that shows a run or an experiment.
+
+use std::path::Path;
 
 use anyhow::Result;
 
 use super::canvas::escape;
-use super::{Exhibit, Picture};
+use super::{Exhibit, Picture, image};
+use crate::data::atomic;
 
 const STYLE: &str = include_str!("report.css");
 const SCRIPT: &str = include_str!("report.js");
@@ -16,7 +19,7 @@ fn list(heading: &str, facts: &[(&str, String)]) -> String {
     }
 }
 
-pub fn page(
+fn page(
     title: &str,
     facts: &[(&str, String)],
     parameters: &[(&str, String)],
@@ -38,4 +41,17 @@ pub fn page(
          <style>{STYLE}</style><h1>{title}</h1>\n<main>{figures}</main>\
          <main>{parameters}{facts}</main><script>{SCRIPT}</script></html>\n"
     ))
+}
+
+/// Writes `report.html`, and each picture's own files.
+pub fn save(folder: &Path, title: &str, facts: &[(&str, String)], parameters: &[(&str, String)], exhibits: &[Exhibit]) -> Result<()> {
+    for Exhibit { name, picture } in exhibits {
+        let (path, svg) = (folder.join(name), picture.still()?);
+        if let Picture::Chart(chart) = picture {
+            chart.write_csv(&path.with_extension("csv"))?;
+        }
+        atomic::write(&path.with_extension("png"), &image::png(&svg)?)?;
+        atomic::write(&path.with_extension("svg"), svg.0.as_bytes())?;
+    }
+    atomic::write(&folder.join("report.html"), page(title, facts, parameters, exhibits)?.as_bytes())
 }

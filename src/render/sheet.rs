@@ -6,9 +6,9 @@ use super::canvas::{Canvas, FAINT, INK, LINE, MARGIN, RULE, Svg, text_width};
 
 #[derive(Deserialize)]
 pub struct Sheet {
-    title: String,
+    pub title: String,
     /// The first is the heading.
-    rows: Vec<Vec<String>>,
+    pub rows: Vec<Vec<String>>,
 }
 
 impl Sheet {

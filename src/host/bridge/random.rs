@@ -22,6 +22,14 @@ super::natives! {
         into.clone_from(from);
     }
 
+    /// Whether it has drawn or forked since it was given this seed.
+    fn random_is_used(rng: &Generator, seed: f64, terrame: bool) -> bool {
+        let mut fresh = Generator::new(0);
+        random_seed(&mut fresh, seed, terrame);
+        let next = |mut rng: Generator| (rng.unit(), rng.fork().map(|mut fork| fork.unit()));
+        next(fresh) != next(rng.clone())
+    }
+
     fn random_unit(rng: &mut Generator) -> f64 {
         rng.unit()
     }

@@ -1,4 +1,4 @@
-//! C's standard output, to which Lua's `print` and `io.write` go.
+//! C's standard output, to which Lua's `print` and `io.write` go, and signals.
 
 use std::io;
 
@@ -18,5 +18,24 @@ pub fn stop_at_closed_pipe() {
     // SAFETY: this restores the default that Rust's runtime changed.
     unsafe {
         libc::signal(libc::SIGPIPE, libc::SIG_DFL);
+    }
+}
+
+/// Makes a write to a closed pipe fail instead, as one to a worker that has died must.
+pub fn survive_closed_pipe() {
+    #[cfg(unix)]
+    // SAFETY: ignoring a signal installs no handler.
+    unsafe {
+        libc::signal(libc::SIGPIPE, libc::SIG_IGN);
+    }
+}
+
+/// Kills the group of processes that `leader` leads, if there is one.
+#[cfg_attr(not(unix), allow(unused_variables))]
+pub fn kill_group(leader: u32) {
+    #[cfg(unix)]
+    // SAFETY: this call touches no memory.
+    unsafe {
+        libc::killpg(leader as i32, libc::SIGKILL);
     }
 }

@@ -10,18 +10,24 @@ mod inline;
 mod past;
 mod tokens;
 
-use std::collections::BTreeSet;
+use std::cell::RefCell;
+use std::collections::{BTreeSet, HashMap};
+use std::hash::BuildHasher;
 
 use full_moon::LuaVersion;
 use full_moon::visitors::Visitor;
+use rustc_hash::FxBuildHasher;
 
 use tokens::Scan;
 
 /// Room for the parser to recurse as deep as the limits in [`tokens`] allow.
 const PARSER_STACK: usize = 128 << 20;
 
+/// How many translations a thread keeps.
+const REMEMBERED: usize = 256;
+
 /// A chunk that LuaJIT can compile.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Translation {
     pub plain: Vec<u8>,
     /// The same with callbacks turned into loops, if there are any. It may have more
@@ -61,11 +67,21 @@ pub fn literals(source: &[u8], field: &str) -> Vec<String> {
 }
 
 /// Translates one chunk. `vocabulary` names the functions and methods of the API.
-pub fn translate(
-    source: &[u8],
-    inline: bool,
-    vocabulary: &BTreeSet<String>,
-) -> Result<Translation, Refusal> {
+pub fn translate(source: &[u8], inline: bool, vocabulary: &BTreeSet<String>) -> Result<Translation, Refusal> {
+    // The runs of an experiment read the same files, and can be shorter than a parse.
+    thread_local!(static KNOWN: RefCell<HashMap<(Vec<u8>, bool, u64), Translation>> = RefCell::default());
+    let key = (source.to_vec(), inline, FxBuildHasher.hash_one(vocabulary));
+    if let Some(known) = KNOWN.with_borrow(|known| known.get(&key).cloned()) {
+        return Ok(known);
+    }
+    let translation = translate_anew(source, inline, vocabulary)?;
+    if KNOWN.with_borrow(HashMap::len) < REMEMBERED && source.len() < 1 << 20 {
+        KNOWN.with_borrow_mut(|known| known.insert(key, translation.clone()));
+    }
+    Ok(translation)
+}
+
+fn translate_anew(source: &[u8], inline: bool, vocabulary: &BTreeSet<String>) -> Result<Translation, Refusal> {
     let scan = Scan::new(source)?;
     if !scan.needs_parsing() {
         return Ok(unparsed(source, &scan));

@@ -11,6 +11,7 @@ use serde::Serialize;
 use super::Services;
 use crate::data::atomic::{self, Staged};
 use crate::host::monitor;
+use crate::host::overlay::{self, Source, Target};
 
 /// The names that LuaFileSystem gives to what it knows of a file.
 #[derive(Serialize)]
@@ -33,23 +34,23 @@ fn cannot(action: &str, path: &Path) -> String {
 
 pub(super) fn add(services: &Services) -> mlua::Result<()> {
     services.add("currentDir", |_, ()| Ok(std::env::current_dir()?))?;
-    services.add("setCurrentDir", |_, path: PathBuf| {
+    services.add("setCurrentDir", |_, Source(path)| {
         std::env::set_current_dir(&path).with_context(|| cannot("enter", &path))
     })?;
-    services.add("createDir", |_, path: PathBuf| {
+    services.add("createDir", |_, Target(path)| {
         fs::create_dir_all(&path).with_context(|| cannot("create", &path))
     })?;
-    services.add("deleteDir", |_, path: PathBuf| {
-        fs::remove_dir_all(&path).with_context(|| cannot("delete", &path))
+    services.add("deleteDir", |lua, path: PathBuf| {
+        overlay::delete(lua, &path, |path| fs::remove_dir_all(path)).with_context(|| cannot("delete", &path))
     })?;
-    services.add("deleteFile", |_, path: PathBuf| {
-        fs::remove_file(&path).with_context(|| cannot("delete", &path))
+    services.add("deleteFile", |lua, path: PathBuf| {
+        overlay::delete(lua, &path, |path| fs::remove_file(path)).with_context(|| cannot("delete", &path))
     })?;
-    services.add("writeFile", |_, (path, contents): (PathBuf, BString)| {
+    services.add("writeFile", |_, (Target(path), contents): (_, BString)| {
         atomic::write(&path, &contents)
     })?;
 
-    services.add("attributes", |lua: &Lua, path: PathBuf| {
+    services.add("attributes", |lua: &Lua, Source(path)| {
         let attributes = fs::metadata(path).ok().map(|found| Attributes {
             mode: if found.is_dir() { "directory" } else { "file" },
             size: found.len(),
@@ -59,6 +60,8 @@ pub(super) fn add(services: &Services) -> mlua::Result<()> {
         Ok(attributes.map(|attributes| lua.to_value(&attributes)).transpose()?)
     })?;
     services.add("isPlainFile", |_, path: PathBuf| Ok(path.is_file()))?;
+    services.add("sourcePath", |_, Source(path)| Ok(path))?;
+    services.add("targetPath", |_, Target(path)| Ok(path))?;
     services.add("flush", |_, ()| Ok(crate::host::bridge::stdio::flush()?))?;
     // In place, since the model may have the file open.
     services.add("rewindFile", |_, (path, then): (PathBuf, Value)| {
@@ -74,15 +77,12 @@ pub(super) fn add(services: &Services) -> mlua::Result<()> {
         };
         rewound.with_context(|| cannot("restore", &path))
     })?;
-    services.add("list", |_, path: PathBuf| {
-        let entries = fs::read_dir(&path).with_context(|| cannot("list", &path))?;
-        Ok(entries.map(|entry| Ok(entry?.file_name())).collect::<std::io::Result<Vec<_>>>()?)
-    })?;
-    services.add("copyFile", |_, (from, to): (PathBuf, PathBuf)| {
+    services.add("list", |lua, path: PathBuf| overlay::list(lua, &path).with_context(|| cannot("list", &path)))?;
+    services.add("copyFile", |_, (Source(from), Target(to))| {
         let mut source = File::open(&from).with_context(|| cannot("read", &from))?;
         Staged::new(&to, |out| Ok(std::io::copy(&mut source, out).map(drop)?))?.commit()
     })?;
-    services.add("touch", |_, (path, access, modification): (PathBuf, u32, u32)| {
+    services.add("touch", |_, (Target(path), access, modification): (_, u32, u32)| {
         let moment = |seconds: u32| UNIX_EPOCH + Duration::from_secs(seconds.into());
         let times =
             FileTimes::new().set_accessed(moment(access)).set_modified(moment(modification));

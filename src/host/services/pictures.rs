@@ -1,13 +1,13 @@
 //! Pictures, from the tables in which `lua/observe` describes them.
 
 use std::cell::RefCell;
-use std::path::PathBuf;
 use std::rc::Rc;
 
 use mlua::{BString, FromLua, Lua, LuaSerdeExt, Table, UserData, UserDataRef, Value};
 
 use super::Services;
 use super::tables::Geometry;
+use crate::host::overlay::Target;
 use crate::render::chart::Chart;
 use crate::render::map::{Frame, Ground, Map};
 use crate::render::rows::Rows;
@@ -62,7 +62,7 @@ pub(super) fn add(services: &Services) -> mlua::Result<()> {
     })?;
     services
         .add("readNumbers", |_, numbers: UserDataRef<Numbers>| numbers.0.borrow_mut().numbers())?;
-    services.add("savePicture", |_, (picture, path): (Picture, PathBuf)| {
+    services.add("savePicture", |_, (picture, Target(path)): (Picture, _)| {
         image::save(&picture, &path)
     })?;
     services.add("exhibit", |lua, (name, picture)| {

@@ -1,6 +1,5 @@
 //! Snapshots: their files, their texts, and the objects that services own.
 
-use std::path::PathBuf;
 use std::rc::Rc;
 use std::sync::Arc;
 
@@ -21,6 +20,7 @@ use crate::data::{checksums, snapshot};
 use crate::engine::raster::Raster;
 use crate::host::Host;
 use crate::host::bridge::{Tape, exchange};
+use crate::host::overlay::{Source, Target};
 use crate::render::rows::Rows;
 
 const SHAPES: usize = 0;
@@ -88,7 +88,7 @@ pub(super) fn add(services: &Services) -> mlua::Result<()> {
     })?;
     services.add(
         "writeTape",
-        |lua, (tape, path, header, texts): (UserDataRef<Tape>, PathBuf, Value, Table)| {
+        |lua, (tape, Target(path), header, texts): (UserDataRef<Tape>, _, Value, Table)| {
             let mut tracks = tape.0.take();
             for text in texts.sequence_values::<LuaString>() {
                 tracks[TEXTS].put(&&*text?.as_bytes());
@@ -96,8 +96,8 @@ pub(super) fn add(services: &Services) -> mlua::Result<()> {
             snapshot::write(&path, &lua.from_value(header)?, &tracks)
         },
     )?;
-    services.add("readHeader", |lua, path: PathBuf| Ok(plain(lua, &snapshot::header(&path)?)?))?;
-    services.add("readTape", |lua, path: PathBuf| {
+    services.add("readHeader", |lua, Source(path)| Ok(plain(lua, &snapshot::header(&path)?)?))?;
+    services.add("readTape", |lua, Source(path)| {
         let ((header, mut tracks), texts) = (snapshot::read(&path)?, lua.create_table()?);
         while let Some(text) = tracks[TEXTS].take::<Vec<u8>>() {
             texts.raw_push(lua.create_string(text)?)?;

@@ -1,6 +1,5 @@
 //! Datasets, between files and Lua. A table crosses as `{rows, names, columns}`.
 
-use std::path::PathBuf;
 use std::rc::Rc;
 
 use anyhow::Context;
@@ -14,7 +13,9 @@ use crate::data::shapes::{Lattice, Shapes};
 use crate::data::table::{Column, Table, Value};
 use crate::data::{self, Dataset, Options, csv, weights};
 use crate::engine::borders;
+use crate::host::Readings;
 use crate::host::bridge::exchange;
+use crate::host::overlay::{Source, Target};
 
 /// The shapes of a file, which stay in Rust.
 pub(super) struct Geometry(pub Rc<Shapes>);
@@ -126,14 +127,14 @@ fn dataset_to_lua(lua: &Lua, dataset: Dataset) -> mlua::Result<mlua::Table> {
 type Shaped = UserDataRef<Geometry>;
 
 pub(super) fn add(services: &Services) -> mlua::Result<()> {
-    services.add("read", |lua, (path, options): (PathBuf, mlua::Value)| {
+    services.add("read", |lua, (Source(path), options): (_, mlua::Value)| {
         Ok(dataset_to_lua(lua, data::read(&path, &lua.from_value(options)?)?)?)
     })?;
-    services.add("readCsv", |lua, (path, options): (PathBuf, mlua::Value)| {
+    services.add("readCsv", |lua, (Source(path), options): (_, mlua::Value)| {
         let options: Options = lua.from_value(options)?;
         data::reading(&path, || csv::read(&path, &options))
     })?;
-    services.add("readWeights", |lua, path: PathBuf| {
+    services.add("readWeights", |lua, Source(path)| {
         let options = mlua::serde::SerializeOptions::new()
             .serialize_none_to_null(false)
             .set_array_metatable(false);
@@ -152,27 +153,37 @@ pub(super) fn add(services: &Services) -> mlua::Result<()> {
         csv::write_row(&mut line, values.iter(), separator)?;
         Ok(mlua::BString::from(line))
     })?;
-    services.add("writeCsv", |_, (path, table, separator): (PathBuf, Table, char)| {
+    services.add("writeCsv", |_, (Target(path), table, separator): (_, Table, char)| {
         csv::write(&path, &table, separator)
     })?;
-    services.add("writeFeatures", |_, (path, table, shapes): (PathBuf, Table, Shaped)| {
+    services.add("writeFeatures", |_, (Target(path), table, shapes): (_, Table, Shaped)| {
         anyhow::ensure!(shapes.0.list.len() == table.rows, "each row needs a shape");
         data::write(&path, &Dataset::Features(table, (*shapes.0).clone()))
     })?;
     services.add(
         "writeImage",
-        |_, (path, bands, reference): (PathBuf, Vec<Grid>, Option<UserDataRef<Reference>>)| {
+        |_, (Target(path), bands, reference): (_, Vec<Grid>, Option<UserDataRef<Reference>>)| {
             let bands = bands.iter().map(Grid::raster).collect();
             data::write(&path, &Dataset::Image(bands, reference_or_none(reference)))
         },
     )?;
-    services.add("readJson", |lua, path: PathBuf| {
+    services.add("readJson", |lua, Source(path)| {
         let json: serde_json::Value =
             data::reading(&path, || Ok(serde_json::from_slice(&std::fs::read(&path)?)?))?;
         Ok(lua.to_value(&json)?)
     })?;
     services.add("json", |_, value: mlua::Value| {
         Ok(serde_json::to_string_pretty(&value.to_serializable().sort_keys(true))?)
+    })?;
+    // `flat` is a time and a value for each name, again and again.
+    services.add("keepReadings", |lua, (values, flat): (Vec<Value>, Vec<Value>)| {
+        let reading = |row: &[Value]| match row[0] {
+            Value::Number(time) => Some((time, row[1..].to_vec())),
+            _ => None,
+        };
+        let series = flat.chunks_exact(values.len() + 1).filter_map(reading).collect();
+        lua.set_app_data(Readings { values, series });
+        Ok(())
     })?;
     add_geometry(services)
 }

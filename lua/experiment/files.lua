@@ -1,0 +1,49 @@
+-- Makes Lua's own file functions follow `src/host/overlay.rs`, as the services do.
+
+local service = require("base.service")
+
+---@type table<string, any>
+local model = _G
+
+---@param path any
+---@param isWritten? boolean|integer
+---@return any
+local function resolve(path, isWritten)
+	if type(path) ~= "string" then return path end
+	return (isWritten and service.targetPath or service.sourcePath)(path)
+end
+
+local open = io.open
+
+---@diagnostic disable-next-line: duplicate-set-field
+function io.open(path, mode) -- luacheck: ignore 122
+	local isChanged = type(mode) == "string" and mode:find("^r.*%+")
+	if isChanged and isFile(path) then service.copyFile(path, path) end
+	return open(resolve(path, isChanged or type(mode) == "string" and mode:find("^[wa]")), mode)
+end
+
+function model.io.lines(path, ...)
+	if path == nil then return io.lines() end
+	return io.lines(resolve(path), ...)
+end
+
+function model.io.input(file) return file == nil and io.input() or io.input(resolve(file)) end
+
+function model.io.output(file) return file == nil and io.output() or io.output(resolve(file, true)) end
+
+function model.os.remove(path)
+	local isEmptyFolder = isDirectory(path) and not service.list(path)[1]
+	local done, problem = pcall(isEmptyFolder and service.deleteDir or service.deleteFile, path)
+	if done then return true end
+	return nil, problem
+end
+
+function model.os.rename(from, to)
+	if not isFile(from) then return os.rename(resolve(from, true), resolve(to, true)) end
+	local done, problem = pcall(service.copyFile, from, to)
+	if done then return model.os.remove(from) end
+	return nil, problem
+end
+
+-- The worker's own input is not for the model.
+model.io.stdin = io.input(assert(open(package.config:find("^/") and "/dev/null" or "NUL")))

@@ -1,0 +1,73 @@
+-- The value of a name that an experiment records, such as `total`, `herd.energy` or `#herd`.
+
+local loading = require("language.loading")
+local object = require("base.object")
+local order = require("base.order")
+local report = require("base.report")
+
+local NONE = 0 / 0
+
+---@type table<string, boolean>
+local isInSource = setmetatable({}, {
+	__index = function(known, word)
+		known[word] = false
+		for _, loaded in pairs(loading.chunks) do
+			known[word] = known[word] or loaded.source:find("%f[%w_]" .. word .. "%f[^%w_]") ~= nil
+		end
+		return known[word]
+	end,
+})
+
+---A field. One that the source never names may be in another letter case, as a spreadsheet's heading is.
+---@param owner table
+---@param key string
+---@return any
+local function field(owner, key)
+	local value = owner[tonumber(key) or key]
+	if value ~= nil or isInSource[key] then return value end
+	for _, other in ipairs(order.keys(owner)) do
+		if type(other) == "string" and other:lower() == key:lower() then return owner[other] end
+	end
+end
+
+---Makes the function that reads a name from a Model's instance, or else from the globals. A value that is
+---not there reads as NaN, unless the run has ended and the model's source never has that name.
+---@param name string
+---@return fun(subject: table?, isFinal: boolean): number|string|boolean
+return function(name)
+	local counts, path = name:match("^%s*(#?)(.-)%s*$")
+	local keys = {}
+	for key in (path:gsub("%(%)", "") .. "."):gmatch("(.-)[.:]") do
+		if not key:find("^[%w_]+$") then
+			report.usage("cannot record '" .. name .. "'", "name an attribute or a function, as in herd.energy or #herd")
+		end
+		keys[#keys + 1] = key
+	end
+
+	return function(subject, isFinal)
+		local owner, value, isCount = nil, subject, false
+		if not subject or field(subject, keys[1]) == nil and rawget(_G, keys[1]) ~= nil then value = _G end
+		for _, key in ipairs(keys) do
+			owner, value = value, nil
+			if type(owner) == "table" then value = field(owner, key) end
+			if value == nil then
+				if isFinal and not isInSource[key] then
+					report.usage("the model has no '" .. name .. "' to record", type(owner) == "table" and report.suggest(key, owner) or nil)
+				end
+				return isCount and 0 or NONE
+			end
+			-- The summary of a text attribute counts its values, and leaves out those that no member has.
+			isCount = type(value) == "function" and owner.members_ ~= nil and debug.getinfo(value, "S").source == "=terrars:base.summaries"
+			if type(value) == "function" then value = value(owner) end
+		end
+		if counts ~= "" and (type(value) == "table" or type(value) == "string") then return #value end
+		if value == nil then return NONE end
+		if counts ~= "" or type(value) ~= "number" and type(value) ~= "string" and type(value) ~= "boolean" then
+			report.usage(
+				"cannot record '" .. name .. "', since '" .. path .. "' is a " .. object.kind(value),
+				type(value) == "table" and "record its size, as #" .. path .. ", or a field, as " .. path .. ".NAME" or nil
+			)
+		end
+		return value
+	end
+end

@@ -1,0 +1,147 @@
+//! `terrars calibrate`: searches for the best values of some parameters.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Result, bail, ensure};
+
+use super::experiment::{self, Experiment};
+use super::setup::positive;
+use super::{Usage, record, results};
+use crate::data::atomic;
+use crate::data::table::Exact;
+use crate::experiment::calibration::Calibration;
+use crate::experiment::design::{Factor, Levels};
+use crate::experiment::objective::{Objective, Observations};
+use crate::experiment::tables::cell;
+use crate::host::{Request, monitor};
+use crate::render::report;
+
+/// The version of the layout of `calibration.json`.
+const FORMAT: u32 = 1;
+
+const EXAMPLES: &str = "\
+Examples:
+  terrars calibrate sir --vary contact=0.1:1 --vary recovery=0.05:0.5 --observed cases.csv
+  terrars calibrate mine.lua --vary rate=0:1 --minimize cost --replicates 20 --seed 1";
+
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES, group = clap::ArgGroup::new("goal").required(true))]
+pub(super) struct Args {
+    /// Search a parameter within LOW:HIGH, or on the steps of LOW:HIGH:STEP; repeat it for several
+    #[arg(long, value_name = "NAME=LOW:HIGH", required = true)]
+    vary: Vec<Factor>,
+
+    /// Make this attribute or function of the model small at the end of a run
+    #[arg(long, value_name = "ATTRIBUTE", group = "goal")]
+    minimize: Option<String>,
+
+    /// Make it large
+    #[arg(long, value_name = "ATTRIBUTE", group = "goal")]
+    maximize: Option<String>,
+
+    /// Fit the series of a CSV file, which has a column of times and one for each attribute
+    #[arg(long, value_name = "FILE", group = "goal")]
+    observed: Option<PathBuf>,
+
+    /// How many runs judge each candidate [default: 10 if the model draws random numbers, else 1]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..))]
+    replicates: Option<u16>,
+
+    /// How many candidates each generation has [default: 12 for each parameter]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(4..=10_000))]
+    population: Option<u16>,
+
+    /// The most generations
+    #[arg(long, value_name = "N", default_value_t = 100, value_parser = clap::value_parser!(u32).range(1..))]
+    generations: u32,
+
+    /// Stop once the candidates agree within this share of each range
+    #[arg(long, value_name = "SHARE", default_value_t = 0.001, value_parser = positive)]
+    tolerance: f64,
+
+    #[command(flatten)]
+    experiment: Experiment,
+}
+
+fn objective(args: &Args) -> Result<Objective> {
+    Ok(match (&args.observed, &args.minimize) {
+        (Some(path), _) => Objective::Observed(Observations::read(path)?),
+        (_, Some(name)) => Objective::Attribute { name: name.clone(), sign: 1.0 },
+        _ => Objective::Attribute { name: args.maximize.clone().unwrap_or_default(), sign: -1.0 },
+    })
+}
+
+fn prepare<'a>(args: &Args, objective: &'a Objective, scratch: &'a Path) -> Result<Calibration<'a>> {
+    let (mut pool, fixed) = (args.experiment.pool(objective.recording())?, args.experiment.setup.request().set);
+    let parameters = experiment::describe(&mut pool, fixed.clone())?.parameters;
+    let (mut names, mut ranges) = (Vec::new(), Vec::new());
+    for mut factor in args.vary.clone() {
+        factor.adapt(&parameters);
+        let Factor { name, levels: Levels::Range(range) } = factor else {
+            bail!(Usage(format!("a calibration needs a range, as in --vary {}=LOW:HIGH", factor.name)));
+        };
+        ensure!(!names.contains(&name) && !fixed.contains_key(&name), Usage(format!("'{name}' is given twice")));
+        names.push(name);
+        ranges.push(range);
+    }
+    let (seed, replicates) = (args.experiment.setup.settings().seed, args.replicates.map_or(1, usize::from));
+    let mut calibration =
+        Calibration { pool, objective, names, ranges, fixed, seed, replicates, scratch, runs: 0, failures: 0, first_failure: None };
+    let ends = [0.0, 1.0].map(|share| calibration.settings(&calibration.values(&vec![share; args.vary.len()])));
+    experiment::vet(&mut calibration.pool, ends)?;
+    if args.replicates.is_none() {
+        calibration.choose_replicates()?;
+    }
+    Ok(calibration)
+}
+
+pub(super) fn run(args: &Args) -> Result<()> {
+    let Experiment { script, out, quiet, setup, .. } = &args.experiment;
+    monitor::start_batch(*quiet, None);
+    let (objective, scratch) = (objective(args)?, tempfile::tempdir()?);
+    let scratch_path = scratch.path().to_owned();
+    monitor::drop_at_exit(scratch);
+    let named = out.as_deref().map(|folder| results::claim(folder, None).map(|_| folder.to_owned())).transpose()?;
+    let mut calibration = prepare(args, &objective, &scratch_path)?;
+
+    let size = args.population.map_or(12 * args.vary.len(), usize::from);
+    let (steps, has_converged) = calibration.search(size, args.generations as usize, args.tolerance, *quiet)?;
+    let Some(last) = steps.last() else {
+        calibration.first_failure.iter().for_each(|failure| experiment::give_up(failure));
+        bail!("no run gave a number for '{}'", objective.recording().names.join("' and '"));
+    };
+    let best: Vec<(String, String)> = calibration.names.iter().cloned().zip(last.values.iter().cloned()).collect();
+    let score = (objective.name().to_owned(), Exact(last.best).to_string());
+    super::print_table(&best.iter().chain([&score]).map(|(name, value)| [name, value]).collect::<Vec<_>>())?;
+
+    let request = Request { set: calibration.settings(&last.values), ..setup.request() };
+    let command = record::command(script, &request, calibration.seed_of(0), setup.settings().rng)?;
+    let folder = named.map_or_else(|| results::next_folder(Path::new(""), script), Ok)?;
+    let json = serde_json::json!({
+        "format": FORMAT, "terrars": env!("CARGO_PKG_VERSION"), "script": script, "seed": calibration.seed,
+        "objective": score.0, "best": last.best, "converged": has_converged, "generations": steps.len(),
+        "parameters": best.iter().map(|(name, value)| (name.clone(), cell(value).into())).collect::<serde_json::Map<_, _>>(),
+        "replicates": calibration.replicates, "runs": calibration.runs, "failed": calibration.failures, "command": command,
+    });
+    atomic::write(&folder.join("calibration.json"), format!("{json:#}\n").as_bytes())?;
+    calibration.write(&folder, &steps)?;
+    let facts = [
+        (&*score.0, score.1.clone()),
+        ("generations", format!("{}{}", steps.len(), if has_converged { "" } else { ", not converged" })),
+        ("replicates", calibration.replicates.to_string()),
+        ("runs", format!("{}, of which {} failed", calibration.runs, calibration.failures)),
+        ("seed", calibration.seed.to_string()),
+        ("to run the best", command),
+    ];
+    let found: Vec<_> = best.iter().map(|(name, value)| (&**name, value.clone())).collect();
+    report::save(&folder, &format!("Calibration of {script}"), &facts, &found, &calibration.exhibits(&steps)?)?;
+
+    if !has_converged {
+        monitor::note(&format!("note: the candidates still differ after {} generations; --generations allows more", steps.len()));
+    }
+    monitor::note(&format!("seed {}; results in {}", calibration.seed, folder.join("report.html").display()));
+    match calibration.first_failure {
+        Some(first) => bail!("{} of {} runs failed, and their candidates were passed over; the first: {}", calibration.failures, calibration.runs, first.summary),
+        None => Ok(()),
+    }
+}

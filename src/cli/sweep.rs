@@ -1,0 +1,209 @@
+//! `terrars sweep`: runs a model over a design, and keeps a table of the runs.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, anyhow, ensure};
+
+use super::experiment::{self, Experiment};
+use super::setup::positive;
+use super::{Usage, results};
+use crate::experiment::design::{Block, Design, Factor, Sampling};
+use crate::experiment::journal::{self, Entry, Index, Journal, Shard};
+use crate::experiment::pool::Pool;
+use crate::experiment::progress::Progress;
+use crate::experiment::slurm::{self, Cluster};
+use crate::experiment::study::{self, Study};
+use crate::experiment::tables;
+use crate::experiment::worker::Job;
+use crate::host::{Recording, monitor};
+
+/// More failures than this are left to `runs.csv`.
+const FAILURES_SHOWN: usize = 3;
+const DEFAULT_PARTS: usize = 50;
+
+const EXAMPLES: &str = "\
+Examples:
+  terrars sweep traffic --vary cars=10:100:10 --vary method=lights,events \\
+      --replicates 500 --record meanAge --seed 1 --out study
+  terrars sweep sir --vary contact=0.2:1 --vary recovery=0.1:0.5 --sample sobol --samples 256 --record peak
+  terrars sweep mine.lua --design rows.csv --record total --out study --slurm -- --time=30";
+
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub(super) struct Args {
+    /// Vary a parameter over A,B,C or LOW:HIGH:STEP; repeat it to try every combination
+    #[arg(long, value_name = "NAME=VALUES")]
+    vary: Vec<Factor>,
+
+    /// Sample the ranges together, instead of trying every step
+    #[arg(long, value_enum, requires = "samples")]
+    sample: Option<Sampling>,
+
+    /// How many samples to take
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
+    samples: Option<u32>,
+
+    /// Try each row of a CSV file that has a column for each parameter
+    #[arg(long, value_name = "FILE", visible_alias = "rows")]
+    design: Option<PathBuf>,
+
+    /// How many runs, each with its own seed, for each set of values
+    #[arg(long, value_name = "N", default_value_t = 1, value_parser = clap::value_parser!(u32).range(1..))]
+    replicates: u32,
+
+    /// Attributes or functions of the model to record, such as total, herd.energy or '#herd'
+    #[arg(long, value_name = "NAMES", value_delimiter = ',')]
+    record: Vec<String>,
+
+    /// Also record them this often, in simulation time
+    #[arg(long, value_name = "TIME", requires = "record", value_parser = positive)]
+    every: Option<f64>,
+
+    /// Also do again the runs that have failed
+    #[arg(long, requires = "out", conflicts_with = "shard")]
+    retry: bool,
+
+    #[command(flatten)]
+    experiment: Experiment,
+
+    /// Do only the I-th of N parts
+    #[arg(long, value_name = "I/N", requires_all = ["out", "seed"], help_heading = "Clusters")]
+    shard: Option<Shard>,
+
+    /// Submit the parts to Slurm as a job array, wait, and submit again those that are lost
+    #[arg(long, requires = "out", conflicts_with = "shard", help_heading = "Clusters")]
+    slurm: bool,
+
+    /// How many parts to submit [default: 50, or one for each run if those are fewer]
+    #[arg(long, value_name = "N", requires = "slurm", help_heading = "Clusters")]
+    #[arg(value_parser = clap::value_parser!(u32).range(1..=100_000))]
+    parts: Option<u32>,
+
+    /// Submit and leave. The same command later collects the results
+    #[arg(long, requires = "slurm", help_heading = "Clusters")]
+    detach: bool,
+
+    /// Options for sbatch, after --
+    #[arg(last = true, value_name = "SBATCH_OPTION", requires = "slurm", help_heading = "Clusters")]
+    sbatch: Vec<String>,
+}
+
+/// The study that the command line describes.
+fn plan(args: &Args, pool: &mut Pool, earlier: Option<&Study>) -> Result<Study> {
+    let (settings, request) = (args.experiment.setup.settings(), args.experiment.setup.request());
+    let seed = earlier.filter(|_| !settings.seed_wins).map_or(settings.seed, |earlier| earlier.seed);
+    let mut fixed = Vec::from_iter(args.design.as_deref().map(Block::read).transpose()?);
+    fixed.extend(request.set.iter().map(|(name, value)| Block::single(name, vec![value.clone()])));
+    let sample = args.samples.map(|count| (args.sample.unwrap_or(Sampling::Lhs), count as usize, seed));
+    let parameters = experiment::describe(pool, request.set)?.parameters;
+    let design = Design::new(args.vary.clone(), sample, fixed, &parameters);
+
+    let mut study = Study {
+        format: study::FORMAT,
+        terrars: env!("CARGO_PKG_VERSION").to_owned(),
+        script: args.experiment.script.clone(),
+        model: request.model,
+        sources: Vec::new(),
+        seed,
+        rng: settings.rng,
+        replicates: args.replicates as usize,
+        record: args.record.clone(),
+        every: args.every,
+        design: design.map_err(|error| Usage(error.to_string()))?,
+    };
+    ensure!(study.runs() <= study::MAX_RUNS, Usage("that is more than the limit of 10 million runs".to_owned()));
+    if let Some((_, name)) = args.record.iter().enumerate().find(|(at, name)| args.record[..*at].contains(name)) {
+        return Err(Usage(format!("--record names '{name}' twice")).into());
+    }
+    study.sources = experiment::vet(pool, [0, study.runs() - 1].map(|run| study.settings_of(run)))?;
+    Ok(study)
+}
+
+/// Makes the study's folder, unless that holds anything else.
+fn claim(study: &Study, named: Option<&Path>, is_new: bool) -> Result<PathBuf> {
+    let folder = named.map_or_else(|| results::next_folder(Path::new(""), &study.script), |named| Ok(named.to_owned()))?;
+    std::fs::create_dir_all(&folder).with_context(|| results::cannot_create(&folder))?;
+    let name = folder.display();
+    let is_used = folder.read_dir()?.flatten().any(|entry| !entry.file_name().to_string_lossy().starts_with('.'));
+    let is_foreign = is_new && is_used && Study::read(&folder)?.is_none();
+    ensure!(!is_foreign, Usage(format!("'{name}' is not empty; choose a new folder for --out")));
+    if let Some(what) = study.settle_in(&folder)?.difference(study) {
+        return Err(Usage(format!("'{name}' holds a different study: they differ in {what}; choose a new folder for --out")).into());
+    }
+    Ok(folder)
+}
+
+/// Does the missing runs of a shard. A name to record that the first run of a new study lacks
+/// is most likely a slip, so the folder is then left free for the corrected command.
+fn work(study: &Study, folder: &Path, mut pool: Pool, shard: Shard, is_new: bool, quiet: bool) -> Result<()> {
+    let mut journal = Journal::open(folder, shard)?;
+    let (index, home) = (Index::read(folder, study.runs())?, std::path::absolute(folder)?);
+    let total = shard.runs(study.runs()).count();
+    let (mut done, mut failed, mut slip) = (total - index.missing(shard).count(), index.failures(shard), None);
+    if done > 0 {
+        monitor::note(&format!("{done} of {total} runs are already done"));
+    }
+    let mut progress = Progress::new(done, total, "runs", quiet);
+    let job = |run| (run, Job { set: study.settings_of(run), seed: study.seed_of(run), folder: study.folder_of(&home, run), describe: false });
+    let ended = pool.run(index.missing(shard).map(job), |run, reply| {
+        let entry = match reply {
+            Ok(outcome) => Entry { run, error: None, readings: outcome.readings },
+            Err(failure) if failure.usage && is_new && run == 0 && shard == Shard::ALL => {
+                slip = Some(failure);
+                return Err(anyhow!("a slip"));
+            }
+            Err(failure) => {
+                failed += 1;
+                if failed <= FAILURES_SHOWN {
+                    progress.note(&format!("run {} failed: {}", run + 1, failure.summary));
+                }
+                Entry { run, error: Some(failure.summary), readings: Default::default() }
+            }
+        };
+        done += 1;
+        progress.show(done, &if failed > 0 { format!(", {failed} failed") } else { String::new() });
+        journal.add(&entry)
+    });
+    if let Some(failure) = slip {
+        drop((pool, journal));
+        study::abandon(folder);
+        experiment::give_up(&failure);
+    }
+    ended
+}
+
+pub(super) fn run(args: &Args) -> Result<()> {
+    let Experiment { out, quiet, jobs, .. } = &args.experiment;
+    monitor::start_batch(*quiet, out.as_ref().map(|_| "interrupted; the same command finishes the study"));
+    let task = std::env::var(slurm::SHARD_VARIABLE).ok().filter(|_| args.slurm).and_then(|text| text.parse().ok());
+    let earlier = out.as_deref().map(Study::read).transpose()?.flatten();
+    let mut pool = args.experiment.pool(Recording { names: args.record.clone(), every: args.every, times: Vec::new() })?;
+    let study = plan(args, &mut pool, earlier.as_ref())?;
+    let folder = claim(&study, out.as_deref(), earlier.is_none())?;
+    if args.retry && task.is_none() {
+        journal::forget_failures(&folder)?;
+    }
+
+    let shard = args.shard.or(task).unwrap_or(Shard::ALL);
+    if args.slurm && task.is_none() {
+        drop(pool);
+        let parts = args.parts.map_or(DEFAULT_PARTS, |parts| parts as usize).min(study.runs());
+        let (folder, cpus) = (&std::path::absolute(&folder)?, jobs.map_or(1, usize::from));
+        Cluster { folder, runs: study.runs(), parts, cpus, options: &args.sbatch, quiet: *quiet }.run(args.detach)?;
+    } else {
+        work(&study, &folder, pool, shard, earlier.is_none(), *quiet)?;
+    }
+
+    let index = Index::read(&folder, study.runs())?;
+    match index.missing(Shard::ALL).count() {
+        0 => {
+            let summary = tables::write(&folder, &study, &index)?;
+            super::print_table(&summary)?;
+            monitor::note(&format!("seed {}; results in {}", study.seed, folder.join("report.html").display()));
+        }
+        missing => monitor::note(&format!("{missing} of {} runs are still to do; the part that ends last writes the tables", study.runs())),
+    }
+    let failures = index.failures(shard);
+    ensure!(failures == 0, "{failures} of {} runs failed; runs.csv says why, and --retry does them again", study.runs());
+    Ok(())
+}

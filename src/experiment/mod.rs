@@ -1,0 +1,17 @@
+//! Many runs of one model: sweeps and calibration, on this machine or on a cluster.
+//!
+//! Each run has a fresh Lua state in a worker process, so that it can hang or crash alone.
+
+pub mod calibration;
+pub mod design;
+mod evolution;
+pub mod journal;
+pub mod objective;
+mod plots;
+pub mod pool;
+pub mod progress;
+pub mod slurm;
+mod statistics;
+pub mod study;
+pub mod tables;
+pub mod worker;

@@ -1,0 +1,134 @@
+//! What a calibration makes small.
+
+use std::path::Path;
+
+use anyhow::{Result, bail, ensure};
+
+use super::statistics::{Moments, number};
+use crate::data::table::{Column, Value};
+use crate::data::{self, Options, csv};
+use crate::host::{Readings, Recording};
+use crate::render::plot::{Plot, Trace};
+
+pub enum Objective {
+    /// The mean of a final value, times `sign`.
+    Attribute { name: String, sign: f64 },
+    /// The distance of the mean series from observed ones.
+    Observed(Observations),
+}
+
+pub struct Observations {
+    /// In order, each once.
+    times: Vec<f64>,
+    names: Vec<String>,
+    /// For each name, its values with the positions of their times.
+    series: Vec<Vec<(usize, f64)>>,
+}
+
+fn numbers(column: &Column) -> Result<Vec<Option<f64>>> {
+    let read = |(row, value): (usize, &Value)| match number(value) {
+        Some(number) if number.is_finite() => Ok(Some(number)),
+        None if *value == Value::Null => Ok(None),
+        _ => bail!("row {} of column '{}' is '{value}', not a number", row + 1, column.name),
+    };
+    column.values.iter().enumerate().map(read).collect()
+}
+
+impl Observations {
+    /// A table with a column named `time`, or else times in its first, and series in the others.
+    pub fn read(path: &Path) -> Result<Self> {
+        data::reading(path, || {
+            let mut columns = csv::read(path, &Options::default())?.columns;
+            ensure!(columns.len() > 1, "it needs a column of times, and one for each observed attribute");
+            let clock = columns.iter().position(|column| column.name.eq_ignore_ascii_case("time"));
+            let stamps = numbers(&columns.remove(clock.unwrap_or(0)))?;
+            if let Some(row) = stamps.iter().position(Option::is_none) {
+                bail!("row {} has no time", row + 1);
+            }
+            let stamps: Vec<f64> = stamps.into_iter().flatten().collect();
+            let mut times = stamps.clone();
+            times.sort_by(f64::total_cmp);
+            times.dedup();
+
+            let series = |column: &Column| {
+                let place = |(stamp, value): (&f64, Option<f64>)| Some((times.partition_point(|time| time < stamp), value?));
+                let values: Vec<_> = stamps.iter().zip(numbers(column)?).filter_map(place).collect();
+                ensure!(!values.is_empty(), "column '{}' has no values", column.name);
+                Ok(values)
+            };
+            let series = columns.iter().map(series).collect::<Result<_>>()?;
+            Ok(Self { times, names: columns.into_iter().map(|column| column.name).collect(), series })
+        })
+    }
+
+    /// The root mean square error. Several series each count in units of their own size.
+    fn distance(&self, tally: &Tally) -> f64 {
+        let error = |(column, values): (usize, &Vec<(usize, f64)>)| {
+            let gap = |&(at, value): &(usize, f64)| (tally.0[at * self.names.len() + column].summary()[0] - value).powi(2);
+            let size: f64 = values.iter().map(|(_, value)| value * value).sum();
+            let is_scaled = self.names.len() > 1 && size > 0.0;
+            values.iter().map(gap).sum::<f64>() / if is_scaled { size } else { values.len() as f64 }
+        };
+        (self.series.iter().enumerate().map(error).sum::<f64>() / self.names.len() as f64).sqrt()
+    }
+
+    /// Each series as observed, and as the model gives it.
+    pub fn plots(&self, tally: &Tally) -> Vec<Plot> {
+        let plot = |(column, (name, values)): (usize, (&String, &Vec<(usize, f64)>))| {
+            let observed = values.iter().map(|&(at, value)| [self.times[at], value, f64::NAN, f64::NAN]).collect();
+            let estimate = |(at, &time): (usize, &f64)| tally.0[at * self.names.len() + column].estimate(time);
+            let traces = vec![
+                Trace { label: "model".to_owned(), points: self.times.iter().enumerate().map(estimate).collect(), is_joined: true },
+                Trace { label: "observed".to_owned(), points: observed, is_joined: false },
+            ];
+            Plot::of(&format!("Fit of {name}"), "time", name, traces)
+        };
+        self.names.iter().zip(&self.series).enumerate().map(plot).collect()
+    }
+}
+
+/// What the replicates of one candidate have given, for each time and name.
+#[derive(Clone, Default)]
+pub struct Tally(Vec<Moments>);
+
+impl Objective {
+    pub fn recording(&self) -> Recording {
+        match self {
+            Self::Attribute { name, .. } => Recording { names: vec![name.clone()], ..Recording::default() },
+            Self::Observed(Observations { names, times, .. }) => Recording { names: names.clone(), every: None, times: times.clone() },
+        }
+    }
+
+    pub fn name(&self) -> &str {
+        match self {
+            Self::Attribute { name, .. } => name,
+            Self::Observed(_) => "error",
+        }
+    }
+
+    /// Adds a run to the tally of its candidate.
+    pub fn count(&self, tally: &mut Tally, readings: &Readings) {
+        let (values, size): (Vec<&Value>, _) = match self {
+            Self::Attribute { .. } => (readings.values.iter().collect(), 1),
+            Self::Observed(observed) => {
+                (readings.series.iter().flat_map(|(_, values)| values).collect(), observed.times.len() * observed.names.len())
+            }
+        };
+        tally.0.resize(size, Moments::default());
+        tally.0.iter_mut().zip(values).for_each(|(moments, value)| moments.add(value));
+    }
+
+    /// Infinite if the model gave no number.
+    pub fn cost(&self, tally: &Tally) -> f64 {
+        let cost = match self {
+            Self::Attribute { sign, .. } => sign * tally.0[0].summary()[0],
+            Self::Observed(observed) => observed.distance(tally),
+        };
+        if cost.is_nan() { f64::INFINITY } else { cost }
+    }
+
+    /// A cost as the user knows it.
+    pub fn shown(&self, cost: f64) -> f64 {
+        if let Self::Attribute { sign, .. } = self { sign * cost } else { cost }
+    }
+}

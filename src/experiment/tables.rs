@@ -1,0 +1,187 @@
+//! The tables and the report of a finished sweep, made from its journals one run at a time.
+
+use std::collections::BTreeMap;
+use std::fs::File;
+use std::io::BufWriter;
+use std::path::Path;
+
+use anyhow::Result;
+
+use super::journal::{Entry, Index};
+use super::plots::{Plots, digits};
+use super::statistics::Moments;
+use super::study::Study;
+use crate::data::atomic::Staged;
+use crate::data::csv;
+use crate::data::table::{Exact, Value};
+use crate::engine::queue::sortable;
+use crate::render::sheet::Sheet;
+use crate::render::{Exhibit, Picture, report};
+
+/// A longer summary is left to its file.
+const MAX_SHOWN: usize = 40;
+const RESERVED: [&str; 8] = ["run", "replicate", "seed", "status", "error", "time", "runs", "failed"];
+const STATISTICS: [&str; 5] = ["n", "mean", "sd", "low", "high"];
+
+type Out<'a, 'b> = &'a mut BufWriter<&'b File>;
+
+/// A parameter's text, as a number if that reads the same.
+pub fn cell(text: &str) -> Value {
+    match text.parse::<f64>() {
+        Ok(number) if number.is_finite() && Exact(number).to_string() == text => number.into(),
+        _ => text.parse().map_or_else(|_| text.into(), Value::Boolean),
+    }
+}
+
+fn count(number: usize) -> Value {
+    Value::Number(number as f64)
+}
+
+fn statistics(moments: &[Moments]) -> impl Iterator<Item = Value> {
+    moments.iter().flat_map(|each| [count(each.count)].into_iter().chain(each.summary().map(Value::from)))
+}
+
+fn add_all(moments: &mut [Moments], values: &[Value]) {
+    moments.iter_mut().zip(values).for_each(|(each, value)| each.add(value));
+}
+
+struct Tables<'a> {
+    study: &'a Study,
+    index: &'a Index,
+    /// The headings of the parameters and of what is recorded, all different.
+    parameters: Vec<String>,
+    recorded: Vec<String>,
+}
+
+impl<'a> Tables<'a> {
+    fn new(study: &'a Study, index: &'a Index) -> Self {
+        let unless = |is_taken: bool, prefix: &str, name: &str| format!("{}{name}", if is_taken { prefix } else { "" });
+        let parameters = study.design.names().map(|name| unless(RESERVED.contains(&name), "set_", name));
+        let is_taken = |name: &str| RESERVED.into_iter().chain(study.design.names()).any(|other| other == name);
+        let recorded = study.record.iter().map(|name| unless(is_taken(name), "recorded_", name));
+        Self { study, index, parameters: parameters.collect(), recorded: recorded.collect() }
+    }
+
+    fn header(&self, out: Out, before: &[&str], between: &[&str], is_summary: bool) -> Result<()> {
+        let expand = |name: &String| match is_summary {
+            true => STATISTICS.map(|statistic| format!("{name}_{statistic}")).to_vec(),
+            false => vec![name.clone()],
+        };
+        let recorded: Vec<_> = self.recorded.iter().flat_map(expand).collect();
+        let names = before.iter().copied().chain(self.parameters.iter().map(String::as_str));
+        let names = names.chain(between.iter().copied()).chain(recorded.iter().map(String::as_str));
+        Ok(csv::write_header(out, names, ',')?)
+    }
+
+    fn point(&self, point: usize) -> Vec<Value> {
+        self.study.design.values(point).map(cell).collect()
+    }
+
+    fn entries(&self, point: usize) -> impl Iterator<Item = Result<Entry>> {
+        let replicates = self.study.replicates;
+        (point * replicates..(point + 1) * replicates).map(|run| self.index.entry(run))
+    }
+
+    /// The columns that name a run.
+    fn start(&self, run: usize) -> Vec<Value> {
+        let Study { replicates, .. } = self.study;
+        [vec![count(run + 1)], self.point(run / replicates), vec![count(run % replicates + 1)]].concat()
+    }
+
+    /// Writes `runs.csv` and `summary.csv`, and gives the summary in words.
+    fn finals(&self, runs: Out, summary: Out, plots: &mut Plots) -> Result<Vec<Vec<String>>> {
+        self.header(runs, &["run"], &["replicate", "seed", "status", "error"], false)?;
+        self.header(summary, &[], &["runs", "failed"], true)?;
+        let mut shown = vec![[&self.parameters[..], &["runs".to_owned()], &self.recorded].concat()];
+        for point in 0..self.study.design.points() {
+            let (mut moments, mut failed) = (vec![Moments::default(); self.recorded.len()], 0);
+            for entry in self.entries(point) {
+                let Entry { run, error, mut readings } = entry?;
+                readings.values.resize(self.recorded.len(), Value::Null);
+                add_all(&mut moments, &readings.values);
+                failed += usize::from(error.is_some());
+                let status = if error.is_some() { "failed" } else { "ok" };
+                let outcome = [Value::Number(self.study.seed_of(run) as f64), status.into(), error.as_deref().map_or(Value::Null, Value::from)];
+                csv::write_row(runs, self.start(run).iter().chain(&outcome).chain(&readings.values), ',')?;
+            }
+            let mut row = self.point(point);
+            row.extend([count(self.study.replicates), count(failed)].into_iter().chain(statistics(&moments)));
+            csv::write_row(summary, row.iter(), ',')?;
+            plots.add_final(&moments);
+            if self.study.design.points() <= MAX_SHOWN {
+                let values = self.study.design.values(point).map(str::to_owned);
+                let means = moments.iter().map(|each| match each.summary() {
+                    [mean, _, _, high] if high > mean => format!("{} ± {}", digits(mean, 5), digits(high - mean, 2)),
+                    [mean, ..] => digits(mean, 5),
+                });
+                shown.push(values.chain([(self.study.replicates - failed).to_string()]).chain(means).collect());
+            }
+        }
+        Ok(shown)
+    }
+
+    /// Writes `series.csv` and its summary. In that, a run that has ended keeps its last
+    /// values, or the means would be those of the runs that last longest.
+    fn series(&self, series: Out, summary: Out, plots: &mut Plots) -> Result<()> {
+        self.header(series, &["run"], &["replicate", "time"], false)?;
+        self.header(summary, &[], &["time"], true)?;
+        let empty = vec![Moments::default(); self.recorded.len()];
+        for point in 0..self.study.design.points() {
+            // For each time: the runs that go on, and those that end there.
+            let mut times = BTreeMap::new();
+            for entry in self.entries(point) {
+                let Entry { run, readings, .. } = entry?;
+                let start = self.start(run);
+                for (at, (time, values)) in readings.series.iter().enumerate() {
+                    csv::write_row(series, start.iter().chain([&(*time).into()]).chain(values), ',')?;
+                    let (_, moments) = times.entry(sortable(*time)).or_insert_with(|| (*time, [empty.clone(), empty.clone()]));
+                    add_all(&mut moments[usize::from(at + 1 == readings.series.len())], values);
+                }
+            }
+            let (mut ended, total) = (empty.clone(), times.len());
+            for (at, (time, [mut going, ending])) in times.into_values().enumerate() {
+                ended.iter_mut().zip(&ending).for_each(|(each, more)| each.join(more));
+                going.iter_mut().zip(&ended).for_each(|(each, more)| each.join(more));
+                let row: Vec<_> = self.point(point).into_iter().chain([time.into()]).chain(statistics(&going)).collect();
+                csv::write_row(summary, row.iter(), ',')?;
+                plots.add_moment(point, (at, total), time, &going);
+            }
+        }
+        Ok(())
+    }
+}
+
+/// Writes two files in one pass.
+fn write_both(folder: &Path, names: [&str; 2], write: impl FnOnce(Out, Out) -> Result<()>) -> Result<()> {
+    let both = |first: Out| Staged::new(&folder.join(names[1]), |second| write(first, second))?.commit();
+    Staged::new(&folder.join(names[0]), both)?.commit()
+}
+
+/// Writes the results of a study that misses no run. Gives its summary, if that is short.
+pub fn write(folder: &Path, study: &Study, index: &Index) -> Result<Vec<Vec<String>>> {
+    let (tables, mut plots, mut shown) = (Tables::new(study, index), Plots::new(study), Vec::new());
+    write_both(folder, ["runs.csv", "summary.csv"], |runs, summary| {
+        tables.finals(runs, summary, &mut plots).map(|rows| shown = rows)
+    })?;
+    if study.every.is_some() {
+        write_both(folder, ["series.csv", "series_summary.csv"], |all, summary| tables.series(all, summary, &mut plots))?;
+    }
+
+    let mut exhibits = plots.draw();
+    if shown.len() > 1 && !study.record.is_empty() {
+        let sheet = Sheet { title: "Means, with 95% confidence".to_owned(), rows: shown.clone() };
+        exhibits.push(Exhibit { name: "means".to_owned(), picture: Picture::Sheet(sheet) });
+    } else {
+        shown.clear();
+    }
+    let facts = [
+        ("runs", study.runs().to_string()),
+        ("failed", index.failures(super::journal::Shard::ALL).to_string()),
+        ("replicates", study.replicates.to_string()),
+        ("seed", study.seed.to_string()),
+        ("terrars", study.terrars.clone()),
+        ("to repeat a row", format!("terrars run {} --set NAME=VALUE ... --seed SEED", study.script)),
+    ];
+    report::save(folder, &format!("Sweep of {}", study.script), &facts, &plots.ranges(), &exhibits)?;
+    Ok(shown)
+}
