@@ -59,6 +59,7 @@ local LAZY = {
 	["observe.observer"] = "clean",
 	["observe.sheets"] = "TextScreen VisualTable Clock",
 	["raster.raster"] = "Raster",
+	["space.continuous_space"] = "ContinuousSpace",
 	["system.directory"] = "Directory currentDir isFile isDirectory forEachFile forEachDirectory forEachRecursiveDirectory",
 	["system.file"] = "File",
 	["system.packages"] = "import getPackage packageInfo isLoaded filePath filesByExtension getLuaFile",

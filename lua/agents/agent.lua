@@ -1,6 +1,7 @@
 -- An individual that acts, moves, sends messages, breeds and dies.
 
 local check = require("base.check")
+local floating = require("agents.floating")
 local machine = require("agents.machine")
 local mail = require("agents.mail")
 local object = require("base.object")
@@ -23,6 +24,7 @@ local agent = {}
 ---@field [any] any
 ---@operator call(table): Agent
 Agent_ = object.extend({ type_ = "Agent", dead_ = false, places_ = {} }, require("agents.movement"))
+object.extend(Agent_, floating.methods)
 Agent_.class_ = object.extend(Agent_, machine.methods)
 Agent_.notify = require("base.notify")
 
@@ -94,14 +96,19 @@ function Agent_:removeConnection(other, name) agent.network(self, name):remove(o
 ---@return Agent
 function Agent_:sample(name) return (agent.network(self, name):sample()) end
 
----Adds a new agent to this one's Society, in this one's cell.
+---Adds a new agent to this one's Society, in this one's cell or at its point.
 ---@param attributes? table
 ---@return Agent
 function Agent_:reproduce(attributes)
 	local society = self.parent
 	if object.kind(society) ~= "Society" then report.fail("only an agent of a Society can reproduce") end
 	local child = (society --[[@as Society]]):add(attributes ~= nil and check.named(attributes) or nil)
-	if not child.dead_ then placement.inherit(child, self) end
+	if child.dead_ then return child end
+	placement.inherit(child, self)
+	if self.plane_ and not child.plane_ then
+		local given = attributes or self
+		floating.enter(child, self.plane_, given.x or self.x, given.y or self.y)
+	end
 	return child
 end
 

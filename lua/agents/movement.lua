@@ -80,6 +80,15 @@ function Agent:walkIfEmpty(name, neighborhood)
 	return true
 end
 
+---The number of agents in the neighbours of the agent's cell.
+---@param society? Society Only its agents.
+---@param neighborhood? string Default: `"1"`.
+---@return integer
+function Agent:countNeighborAgents(society, neighborhood)
+	local cell = currentCell(self, "placement")
+	return (placement.censusAround(cell, maybe(2, neighborhood, "string", "1"), maybe(1, society, "Society")))
+end
+
 ---@type Cell[]
 local empties = setmetatable({}, { __mode = "v" })
 

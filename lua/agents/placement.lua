@@ -4,20 +4,22 @@
 -- there in two private fields, whose names depend on the placement's.
 
 local check = require("base.check")
+local floating = require("agents.floating")
 local layer = require("space.layer")
 local native = require("base.native")
 local object = require("base.object")
 local report = require("base.report")
+local tags = require("agents.tags")
 
 local maybe, takeSeat, freeSeat = check.maybe, native.occupancy_enter, native.occupancy_leave
-local countSeats = native.occupancy_count
+local countSeats, moveSeat = native.occupancy_count, native.occupancy_move
 
 local placement = {}
 
 local DEFAULT = "placement"
 
 ---The agents in the cells of one site, under one name.
----@class Placement
+---@class Placement: Tagged
 ---@field occupancy Handle
 ---@field seated table<integer, Agent|false> Agents by seat.
 ---@field changes integer How often a seat has been left.
@@ -65,7 +67,7 @@ end
 ---@param name string
 function placement.open(home, name)
 	home.placements[name] = home.placements[name]
-		or { occupancy = native.occupancy_new(), seated = {}, changes = 0 }
+		or { occupancy = native.occupancy_new(), seated = {}, changes = 0, tags = {}, tagged = 0 }
 	native.occupancy_grow(home.placements[name].occupancy, #home.cells)
 end
 
@@ -132,7 +134,7 @@ end
 ---@return integer seat
 function placement.seat(agent, cell, name)
 	local record = placement.of(cell, name)
-	local seat = takeSeat(record.occupancy, cell.index_)
+	local seat = takeSeat(record.occupancy, cell.index_, tags.of(record, agent.parent))
 	record.seated[seat] = agent
 	return seat
 end
@@ -164,14 +166,33 @@ end
 function placement.enter(agent, cell, name)
 	local fields = FIELDS[name]
 	local old, oldSeat = agent[fields.cell], agent[fields.seat]
-	agent[fields.seat] = placement.seat(agent, cell, name)
-	if old then placement.unseat(old, oldSeat, name) end
+	if old and old.site_ == cell.site_ then
+		local record = placement.of(cell, name)
+		moveSeat(record.occupancy, oldSeat, cell.index_)
+		record.changes = record.changes + 1
+	else
+		agent[fields.seat] = placement.seat(agent, cell, name)
+		if old then placement.unseat(old, oldSeat, name) end
+	end
 	agent[fields.cell], agent.cell = cell, cell
 end
 
----Takes an agent out of every cell.
+---Tells the spaces that an agent is in of its new Society.
+---@param agent Agent
+function placement.retag(agent)
+	for _, name in ipairs({ DEFAULT, table.unpack(agent.places_) }) do
+		local cell = agent[FIELDS[name].cell]
+		local record = cell and placement.of(cell, name)
+		if record then native.occupancy_retag(record.occupancy, agent[FIELDS[name].seat], tags.of(record, agent.parent)) end
+	end
+	local plane = agent.plane_
+	if plane then native.plane_retag(plane.handle, agent.spot_, tags.of(plane, agent.parent)) end
+end
+
+---Takes an agent out of every cell and space.
 ---@param agent Agent
 function placement.vacate(agent)
+	floating.leave(agent)
 	placement.leave(agent, DEFAULT)
 	local places, visits = agent.places_, rawget(agent, "visits_")
 	for at = 1, #places do
@@ -199,6 +220,33 @@ end
 ---@param name string
 ---@return integer
 function placement.count(cell, name) return (countSeats(placement.of(cell, name).occupancy, cell.index_)) end
+
+---The number of agents in a cell, or of those of one Society.
+---@param cell Cell
+---@param name string
+---@param society? Society
+---@return integer
+function placement.census(cell, name, society)
+	local record = placement.of(cell, name)
+	return (native.occupancy_census(record.occupancy, cell.index_, tags.wanted(record, society)))
+end
+
+---Like `placement.census`, over the neighbours of a cell.
+---@param cell Cell
+---@param neighborhood string
+---@param society? Society
+---@return integer
+function placement.censusAround(cell, neighborhood, society)
+	local around, record = cell.site_.layers[neighborhood], placement.of(cell, DEFAULT)
+	if layer.isPacked(around, cell.index_) and around.site == cell.site_ then
+		return (native.occupancy_census_around(record.occupancy, around.links, cell.index_, tags.wanted(record, society)))
+	end
+	local count, neighbors, first, last = 0, layer.neighbors(cell, neighborhood)
+	for at = first, last do
+		count = count + placement.census(neighbors[at], DEFAULT, society)
+	end
+	return count
+end
 
 ---@param cell Cell
 ---@param name string

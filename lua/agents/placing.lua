@@ -14,7 +14,7 @@ local stream = require("random.stream")
 ---@field max? integer The most agents in one cell, for `"random"` and `"spread"`. Default: 1.
 ---@field name? string Default: `"placement"`.
 
-local LIMITED, UNLIMITED = check.set("strategy name max"), check.set("strategy name")
+local LIMITED, UNLIMITED, CONTINUOUS = check.set("strategy name max"), check.set("strategy name"), check.set("strategy")
 
 ---@type table<string, {keys: table, seats?: fun(agents: integer, cells: integer, max: integer): Handle?}>
 local STRATEGIES = {
@@ -47,10 +47,10 @@ local function contents(environment)
 	for _, key in ipairs(order.keys(environment)) do
 		local element = environment[key]
 		local kind = object.kind(element)
-		if kind == "CellularSpace" or kind == "Trajectory" or kind == "Cell" then
+		if kind == "CellularSpace" or kind == "ContinuousSpace" or kind == "Trajectory" or kind == "Cell" then
 			if space then
 				report.fail(
-					"a placement needs an Environment with only one CellularSpace, Trajectory or Cell"
+					"a placement needs an Environment with only one space, Trajectory or Cell"
 				)
 			end
 			space = kind == "Cell" and alone(element) or element
@@ -71,6 +71,7 @@ local function contents(environment)
 end
 
 ---Links the agents of an Environment to its cells, and puts each in one unless it is `"void"`.
+---In a ContinuousSpace, each goes to its own `x` and `y`, or else to a random point.
 ---
 ---    local herd = Society{instance = Agent{}, quantity = 20}
 ---    Environment{CellularSpace{xdim = 10}, herd}:createPlacement{max = 2}
@@ -84,6 +85,14 @@ return function(self, options)
 	local max = math.min(math.ceil(check.positive("max", options.max or 1)), 2 ^ 31 - 1)
 
 	local space, societies, agents = contents(self)
+	if object.kind(space) == "ContinuousSpace" then
+		check.options(options, CONTINUOUS)
+		local isPlaced = check.choose("strategy", options.strategy or "random", { random = true, void = false })
+		for _, agent in ipairs(isPlaced and agents or {}) do
+			space:add(agent)
+		end
+		return
+	end
 	for _, society in ipairs(societies) do
 		if society.placements[name] then
 			report.fail("a Society of this Environment already has the placement '" .. name .. "'")

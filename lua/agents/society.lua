@@ -22,7 +22,7 @@ local summaries = require("base.summaries")
 Society_ = object.extend({ type_ = "Society" }, group.shared)
 
 local MAX_AGENTS = 100000000
-local NO_SUMMARY = check.set("id parent cell add notify sample addConnection removeConnection")
+local NO_SUMMARY = check.set("id parent cell add notify sample nearest countWithin countNeighborAgents addConnection removeConnection")
 
 ---Draws every random attribute, but keeps a value that the model gave.
 ---@param newborn Agent
@@ -85,6 +85,7 @@ function Society_:add(newcomer)
 	newcomer.parent, newcomer.id = self, newcomer.id or tostring(self.autoincrement)
 	self.autoincrement = self.autoincrement + 1
 	group.append(self, newcomer)
+	placement.retag(newcomer)
 	for name, space in order.pairs(self.placements) do
 		placement.admit(newcomer, name, space)
 	end

@@ -89,18 +89,38 @@ function ground.cells(self, target, read, classOf)
 	return ffi.string(classes, count)
 end
 
+---The side of the lattice on which the agents of a ContinuousSpace are drawn.
+ground.FINE = 1000
+
+---@param space ContinuousSpace
+---@return Ground
+function ground.continuous(space)
+	local scale = ground.FINE / math.max(space.xdim, space.ydim)
+	return { count = 0, width = math.ceil(space.xdim * scale), height = math.ceil(space.ydim * scale) }
+end
+
+---@param space ContinuousSpace
+---@param agent Agent
+---@return integer
+local function finePlace(space, agent)
+	local function line(share) return math.max(math.min(math.floor(share * ground.FINE), ground.FINE - 1), 0) end
+	return line(1 - agent.y / space.ydim) * ground.FINE + line(agent.x / space.xdim)
+end
+
 ---Each place and class that agents have, as `place * 256 + class`.
 ---@param self Ground
 ---@param agents Agent[]
 ---@param read Reader
 ---@param classOf fun(value: any): integer
+---@param space? ContinuousSpace Where they are, if not in cells.
 ---@return integer[]
-function ground.agents(self, agents, read, classOf)
+function ground.agents(self, agents, read, classOf, space)
 	local marks, seen = {}, {}
 	stream.aside(function()
 		for _, agent in ipairs(agents) do
 			local cell = agent.cell
 			local place = cell and cell.site_ == self.site and self.places[cell.index_]
+			if space then place = agent.plane_ == space.plane_ and finePlace(space, agent) end
 			local mark = place and place * 256 + classOf(read(agent))
 			if mark and not seen[mark] then
 				seen[mark], marks[#marks + 1] = true, mark

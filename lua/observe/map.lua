@@ -26,6 +26,7 @@ local AGENT_BYTES, SHAPE_BYTES = 120, 400
 ---@field read_ Reader
 ---@field ground_ Ground
 ---@field base_? Map The Map that gives the cells.
+---@field space_? ContinuousSpace Where its agents are, if not in cells.
 ---@field look_ table
 ---@field frames_ table[]
 ---@field updates_ integer
@@ -57,7 +58,7 @@ local function capture(self)
 		caption = self.time_ and "time " .. observer.text(self.time_) or "",
 		cells = base and ground.cells(self.ground_, current(base.target), base.read_, base.legend_.classOf)
 			or "",
-		agents = ground.agents(self.ground_, agentsOf(target), self.read_, self.legend_.classOf),
+		agents = ground.agents(self.ground_, agentsOf(target), self.read_, self.legend_.classOf, self.space_),
 	}
 end
 
@@ -97,6 +98,13 @@ end
 ---@param at number[] Shares of the width and height.
 ---@return table?
 function Map_:memberAt_(at)
+	local space = self.space_
+	if space then
+		local point = { x = at[1] * space.xdim, y = (1 - at[2]) * space.ydim }
+		local agent = space:getNearest(point, 1)[1]
+		if agent and space:distance(point, agent) < 0.03 * math.max(space.xdim, space.ydim) then return agent end
+		return self.base_ and self.base_:memberAt_(at)
+	end
 	local where, place = self.ground_, service.placeAt(self:picture_(true), at)
 	if place and where.step then
 		local raster = current(self.target)
@@ -130,14 +138,18 @@ end
 ---Finds the cells under a Map of agents.
 ---@param self Map
 local function findCells(self)
+	for _, agent in ipairs(agentsOf(self.target)) do
+		if agent.plane_ then self.space_ = agent.plane_.space end
+		if agent.plane_ or agent.cell then break end
+	end
 	if object.kind(self.background) == "Map" then
 		local under = self.background --[[@as Map]]
 		self.base_, self.ground_, under.isBackground_ = under.base_, under.ground_, not under.title
 		return
 	end
 	for _, agent in ipairs(agentsOf(self.target)) do
-		if agent.cell then
-			self.ground_ = ground.of(agent.cell.parent)
+		if agent.cell or self.space_ then
+			self.ground_ = self.space_ and ground.continuous(self.space_) or ground.of(agent.cell.parent)
 			return
 		end
 	end
@@ -238,6 +250,7 @@ function Map(options)
 		background = not under and given.background and colors.one(given.background) or nil,
 		grid = check.maybe("grid", given.grid, "boolean", under ~= nil and under.grid),
 		size = check.finite("size", check.positive("size", given.size or 1)),
+		fine = self.space_ and ground.FINE,
 	}
 	observer.attach(self, target)
 	return self

@@ -1,6 +1,7 @@
 -- A place with attributes.
 
 local check = require("base.check")
+local counting = require("space.counting")
 local layer = require("space.layer")
 local object = require("base.object")
 local order = require("base.order")
@@ -98,6 +99,37 @@ function Cell_:getAgents(name) return (placement.occupants(self, placementName(1
 ---@param name? string The placement. Default: `"placement"`.
 ---@return boolean
 function Cell_:isEmpty(name) return countAgents(self, placementName(1, name)) == 0 end
+
+---The number of agents in the cell.
+---@param society? Society Only its agents.
+---@param name? string The placement. Default: `"placement"`.
+---@return integer
+function Cell_:countAgents(society, name)
+	return (placement.census(self, placementName(2, name), maybe(1, society, "Society")))
+end
+
+---The number of agents in the cell's neighbours.
+---@param society? Society Only its agents.
+---@param name? string The neighbourhood. Default: `"1"`.
+---@return integer
+function Cell_:countNeighborAgents(society, name)
+	return (placement.censusAround(self, maybe(2, name, "string", "1"), maybe(1, society, "Society")))
+end
+
+---The number of neighbours whose attribute had a value at the last `synchronize`.
+---
+---    local world = CellularSpace{xdim = 9, instance = Cell{state = Random{"alive", "dead"}}}
+---    world:createNeighborhood()
+---    world:synchronize()
+---    print(world:sample():countNeighbors("state", "alive"))
+---@param attribute string
+---@param value any
+---@param name? string The neighbourhood. Default: `"1"`.
+---@return integer
+function Cell_:countNeighbors(attribute, value, name)
+	if value == nil then check.refuse(2, "the value to count", nil) end
+	return (counting(self, check.is(1, attribute, "string"), value, maybe(3, name, "string", "1")))
+end
 
 ---The names of a cell's neighbourhoods, in order.
 ---@param self Cell

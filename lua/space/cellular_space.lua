@@ -5,8 +5,10 @@ local instance = require("space.instance")
 local layer = require("space.layer")
 local native = require("base.native")
 local object = require("base.object")
+local placement = require("agents.placement")
 local report = require("base.report")
 local site = require("space.site")
+local stream = require("random.stream")
 local tableNew = require("table.new")
 local trajectory = require("space.trajectory")
 
@@ -49,8 +51,8 @@ function CellularSpace_:add(cell)
 	for key in pairs(cell) do
 		site.note(home, key)
 	end
-	for _, placement in pairs(home.placements) do
-		native.occupancy_grow(placement.occupancy, #home.cells)
+	for _, record in pairs(home.placements) do
+		native.occupancy_grow(record.occupancy, #home.cells)
 	end
 	if home.ids then home.ids[cell:getId()] = cell end
 	home.filledBy = nil
@@ -74,6 +76,14 @@ function CellularSpace_:get(x, y)
 		end
 	end
 	return home.ids[x]
+end
+
+---One of the cells that hold no agent, at random; nil if there is none.
+---@param name? string The placement. Default: `"placement"`.
+---@return Cell?
+function CellularSpace_:sampleEmpty(name)
+	local cells = self.site_.cells
+	return cells[native.occupancy_vacancy(placement.of(cells[1], placement.name(1, name)).occupancy, stream.main)]
 end
 
 ---@param self CellularSpace

@@ -98,13 +98,18 @@ function past.ofCells(self, names)
 		for _, cell in ipairs(self.cells) do
 			past.ofCell(cell, names)
 		end
-	elseif home.filledBy == copier and not session.keepsPast then
+		return
+	end
+
+	home.markings = nil
+	if home.filledBy == copier and not session.keepsPast then
 		copier.refill(self.cells)
 	else
 		home.filledBy = nil
 		copier.fresh(self.cells)
 		home.filledBy = copier
 	end
+	home.markings = { 0, #self.cells, transient_ = true }
 end
 
 return past

@@ -27,6 +27,7 @@ site.BUILT_IN = { x = true, y = true, past = true, parent = true, geom = true }
 ---@field attributes any[] Every attribute that any of its cells has had.
 ---@field noted table<any, true>
 ---@field filledBy? Copier What made the `past` of every cell, while that is known.
+---@field markings? table What `space.counting` has marked since then: how often, of how many cells, and by attribute.
 ---@field ids? table<string, Cell>
 ---@field origin? Origin The file that its cells came from.
 ---@field isTopDown? boolean Whether y grows downwards in pictures.

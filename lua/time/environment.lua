@@ -22,11 +22,11 @@ Environment_ = {
 	execute = rawget(Timer_, "execute"),
 }
 
-local ELEMENTS = "Agent|Automaton|Cell|CellularSpace|Environment|Group|Society|Timer|Trajectory"
+local ELEMENTS = "Agent|Automaton|Cell|CellularSpace|ContinuousSpace|Environment|Group|Society|Timer|Trajectory"
 local IS_ELEMENT = check.set(ELEMENTS)
 
 ---The elements whose `parent` an Environment becomes.
-local ADOPTED = check.set("Agent CellularSpace Environment Society Timer")
+local ADOPTED = check.set("Agent CellularSpace ContinuousSpace Environment Society Timer")
 
 ---@param self Environment
 ---@param element any

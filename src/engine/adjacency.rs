@@ -40,6 +40,12 @@ impl Adjacency {
         }
     }
 
+    /// The total of some values over the targets of one row.
+    #[inline]
+    pub fn sum<T: Copy + Into<u32>>(&self, row: u32, values: &[T]) -> u32 {
+        self.row(row).iter().map(|&target| values.get(target as usize).map_or(0, |&value| value.into())).sum()
+    }
+
     pub fn rows(&self) -> impl ExactSizeIterator<Item = &[u32]> {
         (0..self.starts.len() as u32 - 1).map(|row| self.row(row))
     }

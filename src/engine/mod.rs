@@ -5,6 +5,7 @@
 
 pub mod adjacency;
 pub mod borders;
+pub mod continuous;
 pub mod distribution;
 pub mod grid;
 pub mod neighborhood;

@@ -6,7 +6,12 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::random::Generator;
+use super::tally::Tally;
+
 const NONE: u32 = u32::MAX;
+/// How many random cells are tried before the empty ones are indexed.
+const TRIES: usize = 64;
 
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 struct Cell {
@@ -23,6 +28,8 @@ struct Seat {
     cell: u32,
     previous: u32,
     next: u32,
+    /// Which population its agent belongs to.
+    tag: u32,
     /// The value of `changes` when this seat last changed.
     changed: u64,
 }
@@ -34,6 +41,12 @@ pub struct Occupancy {
     seats: Vec<Seat>,
     free: Vec<u32>,
     changes: u64,
+    /// For each tag that has been asked about, its seats in each cell. Tag zero stands for all.
+    #[serde(skip)]
+    censuses: Vec<Vec<u32>>,
+    /// One for each empty cell, once those have been hard to find.
+    #[serde(skip)]
+    vacancies: Option<Tally>,
 }
 
 /// The seats that some cells held at one moment.
@@ -49,42 +62,123 @@ impl Occupancy {
     /// Makes room for at least `cells` cells.
     pub fn grow(&mut self, cells: usize) {
         self.cells.resize(cells.max(self.cells.len()), EMPTY);
+        (self.censuses, self.vacancies) = (Vec::new(), None);
+    }
+
+    /// Keeps what follows from the seats up to date, after a cell has gained or lost one.
+    #[inline(always)]
+    fn note(&mut self, cell: u32, tag: u32, change: i32) {
+        if !self.censuses.is_empty() {
+            for tag in std::iter::once(0).chain((tag != 0).then_some(tag as usize)) {
+                let count = self.censuses.get_mut(tag).and_then(|census| census.get_mut(cell as usize));
+                count.into_iter().for_each(|count| *count = count.wrapping_add_signed(change));
+            }
+        }
+        if let Some(vacancies) = &mut self.vacancies
+            && self.cells[cell as usize].count == u32::from(change > 0)
+        {
+            vacancies.add(cell, -change);
+        }
+    }
+
+    #[inline(always)]
+    fn link(&mut self, seat: u32, index: u32, tag: u32) {
+        self.changes += 1;
+        let cell = &mut self.cells[index as usize];
+        let previous = std::mem::replace(&mut cell.last, seat);
+        cell.count += 1;
+        *self.seats.get_mut(previous as usize).map_or(&mut cell.first, |s| &mut s.next) = seat;
+        self.seats[seat as usize] = Seat { cell: index, previous, next: NONE, tag, changed: self.changes };
+        self.note(index, tag, 1);
+    }
+
+    /// Gives the seat's tag, unless it is free.
+    #[inline(always)]
+    fn unlink(&mut self, seat: u32) -> Option<u32> {
+        let left = self.seats.get_mut(seat as usize).filter(|seat| seat.cell != NONE)?;
+        let Seat { cell: index, previous, next, tag, .. } = *left;
+        self.changes += 1;
+        (left.cell, left.changed) = (NONE, self.changes);
+
+        let cell = &mut self.cells[index as usize];
+        *self.seats.get_mut(previous as usize).map_or(&mut cell.first, |s| &mut s.next) = next;
+        *self.seats.get_mut(next as usize).map_or(&mut cell.last, |s| &mut s.previous) = previous;
+        cell.count -= 1;
+        self.note(index, tag, -1);
+        Some(tag)
     }
 
     /// Seats a newcomer last in `cell`.
     #[inline]
-    pub fn enter(&mut self, cell: u32) -> Option<u32> {
-        let previous = self.cells.get(cell as usize)?.last;
-        self.changes += 1;
-        let taken = Seat { cell, previous, next: NONE, changed: self.changes };
-        let seat = self.free.pop().unwrap_or(self.seats.len() as u32);
-        match self.seats.get_mut(seat as usize) {
-            Some(reused) => *reused = taken,
-            None => self.seats.push(taken),
-        }
-
-        let cell = &mut self.cells[cell as usize];
-        *self.seats.get_mut(previous as usize).map_or(&mut cell.first, |s| &mut s.next) = seat;
-        cell.last = seat;
-        cell.count += 1;
+    pub fn enter(&mut self, cell: u32, tag: u32) -> Option<u32> {
+        self.cells.get(cell as usize)?;
+        let seat = self.free.pop().unwrap_or_else(|| {
+            self.seats.push(Seat { cell: NONE, previous: NONE, next: NONE, tag, changed: 0 });
+            self.seats.len() as u32 - 1
+        });
+        self.link(seat, cell, tag);
         Some(seat)
     }
 
     /// Frees a seat.
     #[inline]
     pub fn leave(&mut self, seat: u32) {
-        let Some(left) = self.seats.get_mut(seat as usize).filter(|seat| seat.cell != NONE) else {
-            return;
-        };
-        let Seat { cell, previous, next, .. } = *left;
-        self.changes += 1;
-        (left.cell, left.changed) = (NONE, self.changes);
-        self.free.push(seat);
+        if self.unlink(seat).is_some() {
+            self.free.push(seat);
+        }
+    }
 
-        let cell = &mut self.cells[cell as usize];
-        *self.seats.get_mut(previous as usize).map_or(&mut cell.first, |s| &mut s.next) = next;
-        *self.seats.get_mut(next as usize).map_or(&mut cell.last, |s| &mut s.previous) = previous;
-        cell.count -= 1;
+    /// Makes a seat the last of `cell`.
+    #[inline]
+    pub fn relocate(&mut self, seat: u32, cell: u32) {
+        if (cell as usize) < self.cells.len()
+            && let Some(tag) = self.unlink(seat)
+        {
+            self.link(seat, cell, tag);
+        }
+    }
+
+    pub fn retag(&mut self, seat: u32, tag: u32) {
+        let Some(held) = self.seats.get_mut(seat as usize).filter(|seat| seat.cell != NONE) else { return };
+        let (cell, old) = (held.cell, std::mem::replace(&mut held.tag, tag));
+        let vacancies = self.vacancies.take();
+        self.note(cell, old, -1);
+        self.note(cell, tag, 1);
+        self.vacancies = vacancies;
+    }
+
+    /// How many seats with a tag each cell has. It is empty for a tag that was never used.
+    #[inline]
+    pub fn census(&mut self, tag: u32) -> &[u32] {
+        if self.censuses.get(tag as usize).is_none_or(Vec::is_empty) && tag < 1 << 24 {
+            self.take_census(tag);
+        }
+        self.censuses.get(tag as usize).map_or(&[], |census| census)
+    }
+
+    #[cold]
+    fn take_census(&mut self, tag: u32) {
+        let mut census = vec![0; self.cells.len()];
+        for seat in self.seats.iter().filter(|seat| seat.cell != NONE && (tag == 0 || seat.tag == tag)) {
+            census[seat.cell as usize] += 1;
+        }
+        self.censuses.resize(self.censuses.len().max(tag as usize + 1), Vec::new());
+        self.censuses[tag as usize] = census;
+    }
+
+    /// One of the empty cells, each as likely as any other.
+    pub fn vacancy(&mut self, rng: &mut Generator) -> Option<u32> {
+        let cells = &self.cells;
+        let mut tries = (0..TRIES).map(|_| rng.index(cells.len()));
+        if let Some(cell) = tries.find(|&cell| cells.get(cell).is_some_and(|cell| cell.count == 0)) {
+            return Some(cell as u32);
+        }
+        let vacancies = self.vacancies.get_or_insert_with(|| {
+            let mut tally = Tally::default();
+            cells.iter().for_each(|cell| tally.push((cell.count == 0).into()));
+            tally
+        });
+        vacancies.find(rng.index(vacancies.total().max(1) as usize) as u32)
     }
 
     #[inline]
@@ -143,11 +237,11 @@ mod tests {
     fn a_gathering_skips_a_seat_that_changed_hands() {
         let mut occupancy = Occupancy::default();
         occupancy.grow(1);
-        let [stays, goes] = [0, 0].map(|cell| occupancy.enter(cell).unwrap());
+        let [stays, goes] = [0, 0].map(|cell| occupancy.enter(cell, 0).unwrap());
         let mut gathering = Gathering::default();
         occupancy.gather(&[0], &mut gathering);
         occupancy.leave(goes);
-        assert_eq!(occupancy.enter(0), Some(goes));
+        assert_eq!(occupancy.enter(0, 0), Some(goes));
         assert_eq!(
             [0, 1, 2].map(|at| occupancy.gathered(&gathering, at)),
             [Some(stays), None, None]
@@ -166,9 +260,19 @@ mod tests {
                 if !enters {
                     occupancy.leave(seat);
                     lists.iter_mut().for_each(|list| list.retain(|&other| other != seat));
-                } else if let Some(seat) = occupancy.enter(cell) {
+                } else if cell < 4 && lists.concat().contains(&seat) {
+                    occupancy.relocate(seat, cell);
+                    lists.iter_mut().for_each(|list| list.retain(|&other| other != seat));
+                    lists[cell as usize].push(seat);
+                } else if let Some(seat) = occupancy.enter(cell, 7) {
+                    occupancy.retag(seat, seat % 3);
                     lists[cell as usize].push(seat);
                 }
+                let tagged = lists.each_ref().map(|list| list.iter().filter(|&seat| seat % 3 == 1).count() as u32);
+                prop_assert_eq!(occupancy.census(1), tagged);
+                prop_assert_eq!(occupancy.census(0), lists.each_ref().map(|list| list.len() as u32));
+                let vacancy = occupancy.vacancy(&mut Generator::new(seat.into()));
+                prop_assert_eq!(vacancy.map(|cell| lists[cell as usize].len()), lists.iter().map(Vec::len).find(|&count| count == 0));
                 prop_assert_eq!(seats(&occupancy, &[0, 1, 2, 3, 4]), lists.concat());
                 prop_assert_eq!(occupancy.first(2), lists[2].first().copied());
                 prop_assert_eq!(occupancy.count(1) as usize, lists[1].len());

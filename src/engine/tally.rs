@@ -29,6 +29,11 @@ impl Tally {
         }
     }
 
+    pub fn total(&self) -> u32 {
+        let nodes = std::iter::successors(Some(self.nodes.len()), |node| Some(node & node.wrapping_sub(1)));
+        nodes.take_while(|&node| node > 0).map(|node| self.nodes[node - 1]).sum()
+    }
+
     /// The first position at which the running total exceeds `total`.
     pub fn find(&self, mut total: u32) -> Option<u32> {
         let mut position = 0;
@@ -61,6 +66,7 @@ mod tests {
             tally.add(emptied as u32, -(std::mem::take(&mut counts[emptied]) as i32));
 
             let units: Vec<u32> = (0..).zip(&counts).flat_map(|(at, &count)| (0..count).map(move |_| at)).collect();
+            prop_assert_eq!(tally.total() as usize, units.len());
             for total in 0..=units.len() {
                 prop_assert_eq!(tally.find(total as u32), units.get(total).copied());
             }

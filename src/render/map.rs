@@ -36,6 +36,8 @@ pub struct Look {
     grid: bool,
     /// The width of an agent, in cells.
     size: f64,
+    /// If agents are at points, their places are on a lattice of this side, stretched over the map.
+    fine: Option<usize>,
 }
 
 /// Where the places of a map are.
@@ -222,13 +224,19 @@ impl Map {
     }
 
     fn agents(&self, canvas: &mut Canvas, view: &View, frame: &Frame) {
-        let radius = (0.4 * view.cell).clamp(1.0, 14.0) * self.look.size;
+        let usual = if self.look.fine.is_some() { 3.5 } else { (0.4 * view.cell).clamp(1.0, 14.0) };
+        let (radius, [across, down]) = (usual * self.look.size, view.size());
+        let locate = |place: usize| match self.look.fine {
+            Some(side) => {
+                let share = |line: usize| (line as f64 + 0.5) / side as f64;
+                Some([MARGIN + share(place.checked_rem(side)?) * across, view.top + share(place / side) * down])
+            }
+            None => self.ground.centre(place).map(|centre| view.place(centre)),
+        };
         for &(place, class) in &frame.agents {
-            if let Some((centre, entry)) =
-                self.ground.centre(place).zip(entry(&self.look.agents, class))
-            {
+            if let Some((centre, entry)) = locate(place).zip(entry(&self.look.agents, class)) {
                 let name = entry.symbol.as_deref().unwrap_or_default();
-                canvas.add(symbol::draw(name, view.place(centre), radius, entry.color));
+                canvas.add(symbol::draw(name, centre, radius, entry.color));
             }
         }
     }

@@ -87,6 +87,20 @@ impl Output for Option<Index> {
     }
 }
 
+/// An array of numbers that Lua owns, and reads without a call. Its first number says how many follow.
+pub(super) struct Buffer(pub &'static mut [f64]);
+
+impl Argument for Buffer {
+    type Raw = *mut f64;
+    const C: &'static str = "double *";
+
+    #[inline(always)]
+    unsafe fn from_raw(raw: *mut f64) -> Self {
+        // SAFETY: the API makes these arrays in `agents.floating`, and keeps them where no model can reach.
+        Self(unsafe { std::slice::from_raw_parts_mut(raw.add(1), *raw as usize) })
+    }
+}
+
 /// What every native object starts with.
 #[repr(C)]
 pub(super) struct Header {

@@ -6,6 +6,7 @@
 
 #![allow(unsafe_code)]
 
+mod continuous;
 mod convert;
 pub mod exchange;
 mod lists;
@@ -80,6 +81,7 @@ pub(super) fn new_state() -> Lua {
 pub(super) fn table(lua: &Lua) -> mlua::Result<Table> {
     let table = lua.create_table()?;
     let topics = [
+        continuous::NATIVES,
         exchange::NATIVES,
         lists::NATIVES,
         networks::NATIVES,

@@ -36,8 +36,28 @@ super::natives! {
         occupancy.grow(cells as usize);
     }
 
-    fn occupancy_enter(occupancy: &mut Occupancy, cell: Index) -> Option<Index> {
-        occupancy.enter(cell.0).map(Index)
+    fn occupancy_enter(occupancy: &mut Occupancy, cell: Index, tag: u32) -> Option<Index> {
+        occupancy.enter(cell.0, tag).map(Index)
+    }
+
+    fn occupancy_move(occupancy: &mut Occupancy, seat: Index, cell: Index) {
+        occupancy.relocate(seat.0, cell.0);
+    }
+
+    fn occupancy_retag(occupancy: &mut Occupancy, seat: Index, tag: u32) {
+        occupancy.retag(seat.0, tag);
+    }
+
+    fn occupancy_census(occupancy: &mut Occupancy, cell: Index, tag: u32) -> u32 {
+        occupancy.census(tag).get(cell.0 as usize).copied().unwrap_or(0)
+    }
+
+    fn occupancy_census_around(occupancy: &mut Occupancy, around: &Adjacency, cell: Index, tag: u32) -> u32 {
+        around.sum(cell.0, occupancy.census(tag))
+    }
+
+    fn occupancy_vacancy(occupancy: &mut Occupancy, rng: &mut Generator) -> Option<Index> {
+        occupancy.vacancy(rng).map(Index)
     }
 
     fn occupancy_leave(occupancy: &mut Occupancy, seat: Index) {

@@ -10,6 +10,7 @@ use super::exchange;
 use super::lists::{Indices, Numbers};
 use crate::data::snapshot::{Track, Tracks};
 use crate::engine::adjacency::Adjacency;
+use crate::engine::continuous::Plane;
 use crate::engine::grid::Grid;
 use crate::engine::neighborhood::Stencil;
 use crate::engine::occupancy::Occupancy;
@@ -51,7 +52,7 @@ macro_rules! stored {
     };
 }
 
-stored!(1: Queue, 2: Generator, 3: Grid, 4: Adjacency, 5: Occupancy, 6: Tally, 7: Stencil, 8: Numbers, 9: Indices);
+stored!(1: Queue, 2: Generator, 3: Grid, 4: Adjacency, 5: Occupancy, 6: Tally, 7: Stencil, 8: Numbers, 9: Indices, 10: Plane);
 
 super::natives! {
     fn take_tape() -> Option<New<Tape>> {

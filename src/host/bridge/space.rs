@@ -5,6 +5,9 @@ use crate::engine::adjacency::Adjacency;
 use crate::engine::grid::Grid;
 use crate::engine::neighborhood::{Shape, Stencil};
 
+/// One for each cell that has some value, and zero for the others.
+type Marks = Vec<u8>;
+
 super::natives! {
     fn grid_new(width: u32, height: u32) -> New<Grid> {
         New(Grid::rectangle(width, height))
@@ -16,6 +19,18 @@ super::natives! {
 
     fn grid_find(grid: &Grid, x: i32, y: i32) -> Option<Index> {
         grid.find((x, y)).map(Index)
+    }
+
+    fn marks_new(cells: u32) -> New<Marks> {
+        New(vec![0; cells as usize])
+    }
+
+    fn marks_set(marks: &mut Marks, cell: Index) {
+        marks.get_mut(cell.0 as usize).into_iter().for_each(|mark| *mark = 1);
+    }
+
+    fn marks_around(marks: &Marks, around: &Adjacency, cell: Index) -> u32 {
+        around.sum(cell.0, marks)
     }
 
     /// `shape` is 0 for a box, 1 for a cross and 2 for corners.

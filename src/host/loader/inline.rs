@@ -39,14 +39,16 @@ use super::edits::{Edits, PREFIX, span};
 use super::tokens::Scan;
 
 /// The functions that `loops.define` makes.
-const LOOPS: [&str; 12] = [
+const LOOPS: [&str; 14] = [
     "forEachAgent",
+    "forEachAgentWithin",
     "forEachAttribute",
     "forEachCell",
     "forEachCellPair",
     "forEachConnection",
     "forEachElement",
     "forEachModel",
+    "forEachNearestAgent",
     "forEachNeighbor",
     "forEachNeighborAgent",
     "forEachNeighborhood",
