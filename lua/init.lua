@@ -88,12 +88,15 @@ setmetatable(private, {
 	end,
 })
 
--- Models branch far more than LuaJIT's defaults allow for, and most of their heap lives long.
+-- Models branch far more than LuaJIT's defaults allow for.
 jit.opt.start("maxtrace=20000", "maxside=1000", "maxrecord=20000", "maxirconst=2000")
 jit.opt.start("maxsnap=2000", "sizemcode=512", "maxmcode=65536")
-collectgarbage("setpause", 300)
+-- A trace costs about as much to compile as a thousand turns do to interpret, and many runs are short.
+jit.opt.start("hotloop=800", "hotexit=100")
+for o in (os.getenv("JO") or ""):gmatch("%S+") do jit.opt.start(o) end
 
 for _, name in ipairs({
+	"base.memory",
 	"base.elements",
 	"base.utilities",
 	"random.random",

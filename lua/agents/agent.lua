@@ -9,6 +9,8 @@ local placement = require("agents.placement")
 local report = require("base.report")
 local roster = require("agents.roster")
 
+local depart, inheritPlaces, vacate = roster.depart, placement.inherit, placement.vacate
+
 local agent = {}
 
 ---An individual with any attributes and functions. Calling it, as in `Animal{legs = 2}`,
@@ -104,7 +106,7 @@ function Agent_:reproduce(attributes)
 	if object.kind(society) ~= "Society" then report.fail("only an agent of a Society can reproduce") end
 	local child = (society --[[@as Society]]):add(attributes ~= nil and check.named(attributes) or nil)
 	if child.dead_ then return child end
-	placement.inherit(child, self)
+	inheritPlaces(child, self)
 	if self.plane_ and not child.plane_ then
 		local given = attributes or self
 		floating.enter(child, self.plane_, given.x or self.x, given.y or self.y)
@@ -127,20 +129,21 @@ function agent.grave(parent)
 			report.fail("cannot use '" .. tostring(key) .. "' of a dead agent")
 		end
 	end
-	return object.metatable(setmetatable(remains, { __index = refuse }))
+	return object.metatable(remains, { id = object.identify }, setmetatable({}, { __index = refuse }))
 end
 
 Agent_.grave_ = agent.grave()
 
 ---Removes the agent from its Society, its cell, and every Group and network.
 function Agent_:die()
-	placement.vacate(self)
-	roster.depart(self, self.parent and self.parent.roster_)
+	vacate(self)
+	depart(self, self.parent and self.parent.roster_)
 	setmetatable(self, self.grave_)
 end
 
 ---@type Getters
 agent.getters = {
+	id = object.identify,
 	socialnetworks = function(self) return rawset(self, "socialnetworks", {}).socialnetworks end,
 	cells = function(self) return self.places_.placement and self:getCells() end,
 }

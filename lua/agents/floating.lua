@@ -1,7 +1,6 @@
 -- Agents in a ContinuousSpace: where they are, how they move, and who is near them.
 
 local check = require("base.check")
-local ffi = require("ffi")
 local loops = require("base.loops")
 local native = require("base.native")
 local report = require("base.report")
@@ -78,21 +77,13 @@ end
 
 ---The agents that a query has found: for each, its seat, its offset and its squared distance.
 ---@class Hits
----@field numbers any An array whose first number says how many follow.
+---@field numbers any A buffer.
 ---@field below Hits|false The next spare one.
 ---@field arrivals integer
 
 -- As with the gatherings of cells, each loop borrows its hits, so that loops can nest.
 ---@type Hits|false
 local spare = false
-
----@param length integer
----@return any
-local function newNumbers(length)
-	local numbers = ffi.new("double[?]", length + 1)
-	numbers[0] = length
-	return numbers
-end
 
 ---@param hits Hits
 ---@param result any
@@ -128,10 +119,10 @@ end
 ---@param extent number The radius, or how many.
 ---@return function, function, any, number, number, any, any
 function floating.open(search, plane, x, y, except, society, extent)
-	local hits = spare or { numbers = newNumbers(1024), below = false, arrivals = 0 }
+	local hits = spare or { numbers = native.buffer(1024), below = false, arrivals = 0 }
 	local count = search(plane.handle, hits.numbers, x, y, except, tags.wanted(plane, society), extent)
 	if count < 0 then
-		hits.numbers, spare = newNumbers(4 * hits.numbers[0]), hits
+		hits.numbers, spare = native.buffer(4 * hits.numbers[0]), hits
 		return floating.open(search, plane, x, y, except, society, extent)
 	end
 	spare, hits.arrivals = hits.below, plane.arrivals

@@ -9,7 +9,7 @@ local stream = require("random.stream")
 
 local is, maybe, sampleNeighbor = check.is, check.maybe, layer.sample
 local placementName, currentCell, enter = placement.name, placement.currentCell, placement.enter
-local countAgents = placement.count
+local countAgents, cellOf, stroll, censusAround = placement.count, placement.cell, placement.stroll, placement.censusAround
 
 ---@class Agent
 local Agent = {}
@@ -17,7 +17,7 @@ local Agent = {}
 ---The cell that the agent is in.
 ---@param name? string The placement. Default: `"placement"`.
 ---@return Cell?
-function Agent:getCell(name) return (placement.cell(self, placementName(1, name))) end
+function Agent:getCell(name) return (cellOf(self, placementName(1, name))) end
 
 ---A new list of the agent's cells: the one that it is in, and any added to its placement.
 ---@param name? string The placement.
@@ -54,6 +54,8 @@ function Agent:move(cell, name)
 	enter(self, cell, name)
 end
 
+local move = Agent.move
+
 ---@param agent Agent
 ---@param name any
 ---@param neighborhood any
@@ -67,7 +69,10 @@ end
 ---Moves the agent to a random neighbour.
 ---@param name? string The placement.
 ---@param neighborhood? string Default: `"1"`.
-function Agent:walk(name, neighborhood) self:move(sampleNeighbor(whereabouts(self, name, neighborhood)), name) end
+function Agent:walk(name, neighborhood)
+	if name == nil and neighborhood == nil and self.move == move and stroll(self) then return end
+	self:move(sampleNeighbor(whereabouts(self, name, neighborhood)), name)
+end
 
 ---Picks a random neighbour, and moves there if it is empty.
 ---@param name? string The placement.
@@ -86,7 +91,7 @@ end
 ---@return integer
 function Agent:countNeighborAgents(society, neighborhood)
 	local cell = currentCell(self, "placement")
-	return (placement.censusAround(cell, maybe(2, neighborhood, "string", "1"), maybe(1, society, "Society")))
+	return (censusAround(cell, maybe(2, neighborhood, "string", "1"), maybe(1, society, "Society")))
 end
 
 ---@type Cell[]

@@ -14,6 +14,9 @@ local tags = require("agents.tags")
 local maybe, takeSeat, freeSeat = check.maybe, native.occupancy_enter, native.occupancy_leave
 local countSeats, moveSeat = native.occupancy_count, native.occupancy_move
 
+local isPacked, tagOf, tagWanted, walkSeat = layer.isPacked, tags.of, tags.wanted, native.occupancy_walk
+local main = require("random.stream").main
+
 local placement = {}
 
 local DEFAULT = "placement"
@@ -37,6 +40,16 @@ local FIELDS = setmetatable({ [DEFAULT] = { cell = "cell_", seat = "seat_", more
 	end,
 })
 
+-- These spare compiled code two lookups for the default placement.
+
+---@param name string
+---@return string
+local function cellField(name) return name == DEFAULT and "cell_" or FIELDS[name].cell end
+
+---@param name string
+---@return string
+local function seatField(name) return name == DEFAULT and "seat_" or FIELDS[name].seat end
+
 ---Checks an argument that names a placement.
 ---@param position integer
 ---@param name any
@@ -57,10 +70,11 @@ end
 ---@param cell Cell
 ---@param name string
 ---@return Placement
-function placement.of(cell, name)
+local function recordOf(cell, name)
 	local placements = cell.site_.placements
 	return placements[name] or refuse("cell", name, placements)
 end
+placement.of = recordOf
 
 ---Lets agents enter the cells of a site.
 ---@param home Site
@@ -93,18 +107,19 @@ end
 ---@param agent Agent
 ---@param name string
 ---@return Cell?
-function placement.cell(agent, name)
-	local cell = agent[FIELDS[name].cell]
+local function cellOf(agent, name)
+	local cell = agent[cellField(name)]
 	if not cell and not agent.places_[name] then refuse("agent", name, agent.places_) end
 	return cell
 end
+placement.cell = cellOf
 
 ---The agent's cell, which it must have.
 ---@param agent Agent
 ---@param name string
 ---@return Cell
 function placement.currentCell(agent, name)
-	local cell = placement.cell(agent, name)
+	local cell = cellOf(agent, name)
 	if not cell then report.fail("the agent is not in a cell", "put it in one with enter()") end
 	return cell --[[@as Cell]]
 end
@@ -124,7 +139,7 @@ end
 ---@param name string
 ---@return Cell[]
 function placement.cells(agent, name)
-	local cells, more = { (placement.cell(agent, name)) }, agent[FIELDS[name].more]
+	local cells, more = { (cellOf(agent, name)) }, agent[FIELDS[name].more]
 	return more and table.move(more, 1, #more, #cells + 1, cells) or cells
 end
 
@@ -132,74 +147,91 @@ end
 ---@param cell Cell
 ---@param name string
 ---@return integer seat
-function placement.seat(agent, cell, name)
-	local record = placement.of(cell, name)
-	local seat = takeSeat(record.occupancy, cell.index_, tags.of(record, agent.parent))
-	record.seated[seat] = agent
-	return seat
+local function seat(agent, cell, name)
+	local record = recordOf(cell, name)
+	local taken = takeSeat(record.occupancy, cell.index_, tagOf(record, agent.parent))
+	record.seated[taken] = agent
+	return taken
 end
+placement.seat = seat
 
 ---@param cell Cell
----@param seat integer
+---@param taken integer
 ---@param name string
-function placement.unseat(cell, seat, name)
+local function unseat(cell, taken, name)
 	local record = cell.site_.placements[name]
-	freeSeat(record.occupancy, seat)
-	record.seated[seat], record.changes = false, record.changes + 1
+	freeSeat(record.occupancy, taken)
+	record.seated[taken], record.changes = false, record.changes + 1
 end
+placement.unseat = unseat
 
 ---Takes an agent out of its cell, if it is in one.
 ---@param agent Agent
 ---@param name string
-function placement.leave(agent, name)
-	local fields = FIELDS[name]
-	local cell = agent[fields.cell]
+local function leave(agent, name)
+	local cell = agent[cellField(name)]
 	if not cell then return end
-	placement.unseat(cell, agent[fields.seat], name)
-	agent[fields.cell], agent.cell = nil, nil
+	unseat(cell, agent[seatField(name)], name)
+	agent[cellField(name)], agent.cell = nil, nil
 end
+placement.leave = leave
 
 ---Puts an agent last in a cell, out of any other.
 ---@param agent Agent
 ---@param cell Cell
 ---@param name string
-function placement.enter(agent, cell, name)
-	local fields = FIELDS[name]
-	local old, oldSeat = agent[fields.cell], agent[fields.seat]
+local function enter(agent, cell, name)
+	local old, oldSeat = agent[cellField(name)], agent[seatField(name)]
 	if old and old.site_ == cell.site_ then
-		local record = placement.of(cell, name)
+		local record = recordOf(cell, name)
 		moveSeat(record.occupancy, oldSeat, cell.index_)
 		record.changes = record.changes + 1
 	else
-		agent[fields.seat] = placement.seat(agent, cell, name)
-		if old then placement.unseat(old, oldSeat, name) end
+		agent[seatField(name)] = seat(agent, cell, name)
+		if old then unseat(old, oldSeat, name) end
 	end
-	agent[fields.cell], agent.cell = cell, cell
+	agent[cellField(name)], agent.cell = cell, cell
+end
+placement.enter = enter
+
+---Moves an agent to a random neighbour without a look at its links, if the engine has them all.
+---@param agent Agent
+---@return boolean moved
+function placement.stroll(agent)
+	local cell = agent.cell_
+	local home = cell and cell.site_
+	local around = home and home.layers["1"]
+	if not around or around.own or around.site ~= home then return false end
+	local record = home.placements[DEFAULT]
+	cell = home.cells[walkSeat(record.occupancy, around.links, main, agent.seat_)]
+	if not cell then return false end
+	agent.cell_, agent.cell, record.changes = cell, cell, record.changes + 1
+	return true
 end
 
 ---Tells the spaces that an agent is in of its new Society.
 ---@param agent Agent
 function placement.retag(agent)
 	for _, name in ipairs({ DEFAULT, table.unpack(agent.places_) }) do
-		local cell = agent[FIELDS[name].cell]
-		local record = cell and placement.of(cell, name)
-		if record then native.occupancy_retag(record.occupancy, agent[FIELDS[name].seat], tags.of(record, agent.parent)) end
+		local cell = agent[cellField(name)]
+		local record = cell and recordOf(cell, name)
+		if record then native.occupancy_retag(record.occupancy, agent[seatField(name)], tagOf(record, agent.parent)) end
 	end
 	local plane = agent.plane_
-	if plane then native.plane_retag(plane.handle, agent.spot_, tags.of(plane, agent.parent)) end
+	if plane then native.plane_retag(plane.handle, agent.spot_, tagOf(plane, agent.parent)) end
 end
 
 ---Takes an agent out of every cell and space.
 ---@param agent Agent
 function placement.vacate(agent)
-	floating.leave(agent)
-	placement.leave(agent, DEFAULT)
+	if agent.plane_ then floating.leave(agent) end
+	leave(agent, DEFAULT)
 	local places, visits = agent.places_, rawget(agent, "visits_")
 	for at = 1, #places do
-		placement.leave(agent, places[at])
+		leave(agent, places[at])
 	end
 	for at = 1, visits and #visits or 0 do
-		placement.unseat(visits[at].cell, visits[at].seat, visits[at].name)
+		unseat(visits[at].cell, visits[at].seat, visits[at].name)
 	end
 	if visits then agent.visits_ = nil end
 end
@@ -210,16 +242,16 @@ end
 function placement.inherit(child, parent)
 	local places = child.places_
 	for at = 1, #places do
-		local cell = parent[FIELDS[places[at]].cell]
-		if cell then placement.enter(child, cell, places[at]) end
+		local cell = parent[cellField(places[at])]
+		if cell then enter(child, cell, places[at]) end
 	end
-	if parent.cell_ and places[DEFAULT] then placement.enter(child, parent.cell_, DEFAULT) end
+	if parent.cell_ and places[DEFAULT] then enter(child, parent.cell_, DEFAULT) end
 end
 
 ---@param cell Cell
 ---@param name string
 ---@return integer
-function placement.count(cell, name) return (countSeats(placement.of(cell, name).occupancy, cell.index_)) end
+function placement.count(cell, name) return (countSeats(recordOf(cell, name).occupancy, cell.index_)) end
 
 ---The number of agents in a cell, or of those of one Society.
 ---@param cell Cell
@@ -227,8 +259,8 @@ function placement.count(cell, name) return (countSeats(placement.of(cell, name)
 ---@param society? Society
 ---@return integer
 function placement.census(cell, name, society)
-	local record = placement.of(cell, name)
-	return (native.occupancy_census(record.occupancy, cell.index_, tags.wanted(record, society)))
+	local record = recordOf(cell, name)
+	return (native.occupancy_census(record.occupancy, cell.index_, tagWanted(record, society)))
 end
 
 ---Like `placement.census`, over the neighbours of a cell.
@@ -237,9 +269,9 @@ end
 ---@param society? Society
 ---@return integer
 function placement.censusAround(cell, neighborhood, society)
-	local around, record = cell.site_.layers[neighborhood], placement.of(cell, DEFAULT)
-	if layer.isPacked(around, cell.index_) and around.site == cell.site_ then
-		return (native.occupancy_census_around(record.occupancy, around.links, cell.index_, tags.wanted(record, society)))
+	local around, record = cell.site_.layers[neighborhood], recordOf(cell, DEFAULT)
+	if isPacked(around, cell.index_) and around.site == cell.site_ then
+		return (native.occupancy_census_around(record.occupancy, around.links, cell.index_, tagWanted(record, society)))
 	end
 	local count, neighbors, first, last = 0, layer.neighbors(cell, neighborhood)
 	for at = first, last do
@@ -252,7 +284,7 @@ end
 ---@param name string
 ---@return Agent?
 function placement.first(cell, name)
-	local record = placement.of(cell, name)
+	local record = recordOf(cell, name)
 	return record.seated[native.occupancy_first(record.occupancy, cell.index_)] or nil
 end
 
@@ -262,7 +294,7 @@ local scratch = native.gathering_new()
 ---@param name string
 ---@return Agent[]
 function placement.occupants(cell, name)
-	local record, agents = placement.of(cell, name), {}
+	local record, agents = recordOf(cell, name), {}
 	for at = 1, native.gather_cell(scratch, record.occupancy, cell.index_) do
 		agents[at] = record.seated[native.gathered(scratch, record.occupancy, at)]
 	end

@@ -11,6 +11,9 @@ local report = require("base.report")
 local roster = require("agents.roster")
 local specialize = require("base.specialize")
 local summaries = require("base.summaries")
+local tableNew = require("table.new")
+
+local append, isInherited, serial = group.append, agent.isInherited, object.serial
 
 ---Agents, with a summary function for each attribute of the instance. `#society` is their number.
 ---@class Society: Agents
@@ -18,6 +21,7 @@ local summaries = require("base.summaries")
 ---@field messages Message[] The delayed messages on their way.
 ---@field placements table<string, Cells>
 ---@field autoincrement integer The id of the next agent.
+---@field room_? integer|false
 ---@field mailbox_ Mailbox
 Society_ = object.extend({ type_ = "Society" }, group.shared)
 
@@ -36,27 +40,44 @@ local function draw(newborn, randoms, at)
 	return draw(newborn, randoms, at + 1)
 end
 
+---How many fields an agent like this one will have once it is placed; false if they are few.
+---@param first Agent
+---@return integer|false
+local function roomFor(first)
+	local count = 3
+	for _ in next, first do
+		count = count + 1
+	end
+	return count > 8 and count
+end
+
 ---@param self Society
 ---@param attributes? table
 ---@param id? string Default: the next number.
 ---@return Agent
 local function bear(self, attributes, id)
-	local nothing = nil
-	id = id or tostring(self.autoincrement)
-	self.autoincrement = self.autoincrement + 1
-	-- The nils reserve room, which saves growing the table when the agent is placed.
-	local newborn = { id = id, serial_ = object.serial(), cell = nothing, cell_ = nothing, seat_ = nothing }
+	local number, nothing, newborn = self.autoincrement, nil, nil
+	self.autoincrement = number + 1
+	-- Room for all its fields at once saves growing the table. The nils reserve it too.
+	if self.room_ then
+		newborn = tableNew(0, self.room_)
+		newborn.number_, newborn.serial_ = number, serial()
+	else
+		newborn = { number_ = number, serial_ = serial(), cell = nothing, cell_ = nothing, seat_ = nothing }
+	end
+	if id then newborn.id, newborn.number_ = id, nil end
 	if attributes then
 		for key, value in pairs(attributes) do
-			if agent.isInherited(key) then newborn[key] = value end
+			if isInherited(key) then newborn[key] = value end
 		end
 	end
 	setmetatable(newborn, self.heirs_)
 
 	draw(newborn, self.randoms_, 1)
 	newborn:init()
-	group.append(self, newborn)
+	append(self, newborn)
 	if newborn.dead_ then roster.recount(self.roster_) end
+	if self.room_ == nil then self.room_ = roomFor(newborn) end
 	return newborn
 end
 
@@ -72,7 +93,7 @@ end
 ---@param newcomer? Agent|table
 ---@return Agent
 function Society_:add(newcomer)
-	if object.kind(check.maybe(1, newcomer, "Agent|table")) ~= "Agent" then
+	if newcomer == nil or object.kind(check.is(1, newcomer, "Agent|table")) ~= "Agent" then
 		local newborn = bear(self, newcomer)
 		if not self.summarized_ then summarize(self, newborn) end
 		return newborn

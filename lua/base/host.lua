@@ -23,6 +23,7 @@
 ---@field wrapped? boolean Whether the chunk takes the helpers and returns the function.
 ---@field usesPast? boolean
 ---@field keepsPast? boolean
+---@field calls? string[][] For each call with named arguments, its function and then those names.
 ---@field refusal? string Why the source cannot run.
 ---@field line? integer
 

@@ -30,4 +30,13 @@ for name, entry in pairs(host.natives) do
 	end
 end
 
+---An array that natives fill and Lua reads without a call. Its first number says how many follow.
+---@param length integer
+---@return any
+function native.buffer(length)
+	local numbers = ffi.new("double[?]", length + 1)
+	numbers[0] = length
+	return numbers
+end
+
 return native

@@ -65,6 +65,17 @@ function object.metatable(class, getters, fallback)
 	return meta
 end
 
+---An agent's id. Most are never read, so a Society gives a number, and this makes the text.
+---@param self table
+---@return string?
+function object.identify(self)
+	local number = rawget(self, "number_")
+	if not number then return nil end
+	rawset(self, "number_", nil)
+	if rawget(self, "id") == nil then rawset(self, "id", tostring(number)) end
+	return rawget(self, "id")
+end
+
 ---An attribute's value, or what its function gives.
 ---@param self table
 ---@param name any

@@ -10,7 +10,7 @@ local sort = require("base.sort")
 
 local order = {}
 
-local byte = string.byte
+local byte, lower = string.byte, string.lower
 
 ---TerraME's rank of each byte, in which capitals come first. The end of a string is -1.
 local BYTE_RANK = { [-1] = -256 }
@@ -23,6 +23,7 @@ end
 ---@param b string
 ---@return boolean
 function order.precedesText(a, b)
+	if lower(a) == a and lower(b) == b then return a < b end
 	if a == b then return false end
 	local at = 1
 	while byte(a, at) == byte(b, at) do
@@ -30,6 +31,8 @@ function order.precedesText(a, b)
 	end
 	return BYTE_RANK[byte(a, at) or -1] < BYTE_RANK[byte(b, at) or -1]
 end
+
+local precedesText = order.precedesText
 
 local TYPE_RANK = { number = 1, string = 2, boolean = 3, table = 4 }
 
@@ -43,7 +46,7 @@ local function age(key) return type(key) == "table" and object.is(key) and key.s
 local function precedes(a, b)
 	local kind = type(a)
 	if kind ~= type(b) then return (TYPE_RANK[kind] or 5) < (TYPE_RANK[type(b)] or 5) end
-	if kind == "string" then return order.precedesText(a, b) end
+	if kind == "string" then return (precedesText(a, b)) end
 	if kind == "number" then return a < b end
 	if kind == "boolean" then return b and not a end
 	return age(a) < age(b)
@@ -81,6 +84,7 @@ function order.keys(map, sequence)
 	sequence = sequence or 0
 	local hides = object.is(map)
 	local keys, count = {}, 0
+	if hides then object.identify(map) end
 	for key in next, map do
 		if not (isWithin(key, sequence) or hides and object.isPrivate(key)) then
 			count = count + 1

@@ -91,6 +91,10 @@ function report.describe(problem, thread)
 	if getmetatable(problem) == Incident then return problem end
 
 	local message = type(problem) == "string" and problem or require("base.display").text(problem)
+	if message == "not enough memory" then
+		local budget = require("base.native").memory_budget() / 2 ^ 30
+		message = withHelp("out of memory", string.format("a run may use %.1f GB here", budget))
+	end
 	if session.nilOperand then
 		message =
 			message:gsub("concatenate a nil value$", "concatenate " .. session.nilOperand .. " (a nil value)")

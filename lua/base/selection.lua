@@ -38,7 +38,7 @@ end)
 
 ---@param members any[]
 ---@return any[]
-local function copy(members) return table.move(members, 1, #members, 1, tableNew(#members, 0)) end
+local function copy(members) return (table.move(members, 1, #members, 1, tableNew(#members, 0))) end
 
 ---A copy with the same members in the same order.
 ---@return any

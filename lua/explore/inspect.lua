@@ -15,6 +15,7 @@ local text = observer.text
 function inspect.attributes(members)
 	local names = {}
 	for _, member in ipairs(members) do
+		object.identify(member)
 		for name, value in next, member do
 			local isSimple = type(value) ~= "table" and type(value) ~= "function"
 			if isSimple and type(name) == "string" and not object.isPrivate(name) then names[name] = true end

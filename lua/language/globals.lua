@@ -67,6 +67,11 @@ function model.rawset(map, key, value)
 	return (rawset(map, key, value))
 end
 
+function model.rawget(map, key)
+	if key == "id" and type(map) == "table" and object.is(map) then object.identify(map) end
+	return (rawget(map, key))
+end
+
 function model.os.exit(status)
 	host.exit(status == false and 1 or type(status) == "number" and status % 256 or 0)
 end

@@ -65,12 +65,19 @@ local complement = bitwise("__bnot", bit.bnot)
 ---@return any
 function helpers.bnot(value) return (complement(value, value)) end
 
+---Years and indices go into names again and again, and writing a number is slow.
+local SPELT, spellings = 4096, require("table.new")(4096, 0)
+
 ---Prepares one side of `..`. Lua cannot name a nil that a call gave, so the name is kept here.
 ---@param value any
 ---@param name? string
 ---@return any
 function helpers.operand(value, name)
 	if value == nil then session.nilOperand = name end
+	if type(value) == "number" and value >= 0 and value < SPELT and value % 1 == 0 and not session.hasConcat then
+		spellings[value] = spellings[value] or tostring(value + 0)
+		return spellings[value]
+	end
 	return (display.plain(value))
 end
 

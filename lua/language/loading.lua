@@ -43,6 +43,8 @@ function loading.compile(source, name, environment)
 	end
 
 	loading.noteGif(source)
+	check.learn(translation.calls)
+	session.hasConcat = session.hasConcat or source:find("__concat", 1, true) ~= nil
 	session.usesPast = session.usesPast or translation.usesPast or false
 	session.keepsPast = session.keepsPast or translation.keepsPast or false
 	chunk = translation.inlined and load(translation.inlined, name, "t", environment or _G) or chunk

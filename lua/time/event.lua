@@ -5,6 +5,8 @@ local object = require("base.object")
 local report = require("base.report")
 local schedule = require("time.schedule")
 
+local finite, positive, serial, type, UNQUEUED = check.finite, check.positive, object.serial, type, schedule.UNQUEUED
+
 ---@class Event
 ---@field time number When it happens next.
 ---@field period number
@@ -34,22 +36,22 @@ local PRIORITIES = { veryhigh = -10, high = -5, medium = 0, low = 5, verylow = 1
 ---@return number
 local function priorityOf(priority)
 	if type(priority) == "string" then return (check.choose("priority", priority, PRIORITIES)) end
-	return (check.finite("priority", priority))
+	return (finite("priority", priority))
 end
 
-local CONFIG = check.set("time period priority")
+local checkConfig = check.frequent(check.set("time period priority"), { config = true })
 
 ---Changes the event. A waiting event moves to its new place. Inside its own action, the
 ---next time is the new `time` plus the period.
 ---@param options {time?: number, period?: number, priority?: number|string}
 function Event_:config(options)
-	check.options(options or false, CONFIG)
+	checkConfig(options or false)
 	local time, period, priority = options.time, options.period, options.priority
-	local isWaiting = self.slot_ ~= schedule.UNQUEUED
-	if time ~= nil then check.finite("time", time) end
+	local isWaiting = self.slot_ ~= UNQUEUED
+	if time ~= nil then finite("time", time) end
 	if time ~= nil and isWaiting then schedule.checkTime(self.parent.schedule_, time) end
 
-	if period ~= nil then self.period = check.positive("period", period, true) end
+	if period ~= nil then self.period = positive("period", period, true) end
 	if priority ~= nil then self.priority = priorityOf(priority) end
 	self.time = time or self.time
 	if isWaiting and (time or priority) then schedule.add(self.parent, self) end
@@ -133,7 +135,7 @@ local MODEL = {
 	end,
 }
 
-local KEYS = check.set("start period priority action")
+local checkEvent = check.frequent(check.set("start period priority action"), { Event = true, add = "action" })
 local meta = object.metatable(Event_)
 
 ---@class EventOptions
@@ -149,7 +151,7 @@ local meta = object.metatable(Event_)
 ---@param options EventOptions
 ---@return Event
 function Event(options)
-	options = check.options(options, KEYS)
+	options = checkEvent(options)
 	local action, kind = options.action, nil
 	if type(action) ~= "function" then
 		kind = ACTIONS[object.kind(action)] or isModel(action) and MODEL
@@ -158,15 +160,15 @@ function Event(options)
 	end
 
 	local period = options.period
-	period = period == nil and 1 or check.positive("period", period or 0, true)
+	period = period == nil and 1 or positive("period", period or 0, true)
 	return setmetatable({
-		time = check.finite("start", options.start or kind and kind.start or period),
+		time = finite("start", options.start or kind and kind.start or period),
 		period = period,
 		priority = priorityOf(options.priority or kind and kind.priority or 0),
 		action = action,
 		subject_ = kind and object.kind(options.action),
 		parent = nil,
-		slot_ = schedule.UNQUEUED,
-		serial_ = object.serial(),
+		slot_ = UNQUEUED,
+		serial_ = serial(),
 	}, meta)
 end

@@ -10,7 +10,13 @@ local session = require("base.session")
 local schedule = {}
 
 local pop, release, timeOf = native.queue_pop, native.queue_release, native.queue_time
-local repeatSlot, showTime = native.queue_repeat, native.monitor_time
+local repeatSlot, showTime, announce = native.queue_repeat, native.monitor_time, native.queue_fire
+local push, countPending = native.queue_push, native.queue_pending
+
+local MAX_PENDING = 1e8
+
+---The most events that may be scheduled for one time while it is that time.
+local MAX_UNDELAYED = 1e7
 
 ---The slot of an event that is in no queue.
 local UNQUEUED = 0
@@ -21,6 +27,8 @@ schedule.UNQUEUED = UNQUEUED
 ---@field events table<integer, Event|false> By slot.
 ---@field scale number How much of its time is one unit of the modeller's.
 ---@field now number
+---@field undelayed integer How many events were scheduled for `undelayedAt` at that time.
+---@field undelayedAt? number
 ---@field firing? integer The slot that `step` is firing.
 ---@field owner Timer What actions get as their second argument.
 
@@ -28,7 +36,7 @@ schedule.UNQUEUED = UNQUEUED
 ---@param now number
 ---@return Schedule
 function schedule.new(owner, now)
-	return { queue = native.queue_new(), events = {}, now = now, owner = owner, scale = 1 }
+	return { queue = native.queue_new(), events = {}, now = now, owner = owner, scale = 1, undelayed = 0 }
 end
 
 ---A time of a schedule, in the modeller's unit.
@@ -63,13 +71,28 @@ function schedule.cancel(event)
 	event.slot_ = UNQUEUED
 end
 
+local cancel = schedule.cancel
+
+---@param self Schedule
+local function countUndelayed(self)
+	self.undelayed, self.undelayedAt = self.undelayedAt == self.now and self.undelayed + 1 or 1, self.now
+	if self.undelayed > MAX_UNDELAYED then
+		report.fail("time stands still: 10 million events have been scheduled with no delay", "give this event a later time")
+	end
+end
+
 ---Queues an event for a Timer, out of any queue that it is in.
 ---@param timer Timer
 ---@param event Event
 function schedule.add(timer, event)
 	local self = timer.schedule_
-	schedule.cancel(event)
-	local slot = native.queue_push(self.queue, math.max(event.time, self.now), event.priority)
+	if event.time <= self.now then countUndelayed(self) end
+	cancel(event)
+	local slot = push(self.queue, math.max(event.time, self.now), event.priority)
+	if slot > MAX_PENDING then
+		release(self.queue, slot)
+		report.fail("more than 100 million events are waiting")
+	end
 	self.events[slot] = event
 	event.time, event.slot_, event.parent = timeOf(self.queue, slot), slot, timer
 end
@@ -131,9 +154,7 @@ end
 ---@param slot integer
 local function fire(self, slot)
 	local event = self.events[slot] --[[@as Event]]
-	local now = timeOf(self.queue, slot)
-	self.now, event.slot_ = now, UNQUEUED
-	showTime(now / self.scale)
+	self.now, event.slot_ = announce(self.queue, slot, self.scale), UNQUEUED
 	local result = event.action(event, self.owner)
 
 	if event.slot_ ~= UNQUEUED then
@@ -186,14 +207,32 @@ function schedule.abandon(paused)
 	if event.slot_ == UNQUEUED then schedule.add(event.parent, event) end
 end
 
+local FITS_IN_CACHE, foreseen = 4000, native.buffer(32)
+
+---Reads a field of the next events. They lie far apart in memory, and this waits for all at once.
+---@param self Schedule
+---@return integer count
+---@return number sum Of no use, but it keeps the reads from being optimised away.
+local function prefetch(self)
+	local events, count, sum = self.events, native.queue_foresee(self.queue, foreseen), 0
+	for at = 1, count do
+		local event = events[foreseen[at]]
+		sum = sum + (event and event.time + event.period + event.priority + event.slot_ or 0)
+	end
+	return count, sum
+end
+
 ---@param self Schedule
 ---@param limit number
 function schedule.fireUntil(self, limit)
 	local queue = self.queue
-	local slot = pop(queue, limit)
-	while slot ~= 0 do
-		fire(self, slot)
-		slot = pop(queue, limit)
+	while true do
+		local batch = countPending(queue) > FITS_IN_CACHE and math.max(prefetch(self), 1) or FITS_IN_CACHE
+		for _ = 1, batch do
+			local slot = pop(queue, limit)
+			if slot == 0 then return end
+			fire(self, slot)
+		end
 	end
 end
 

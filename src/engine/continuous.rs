@@ -8,7 +8,7 @@
 use serde::{Deserialize, Serialize};
 
 /// How many points a bucket holds when they are evenly spread.
-const LOAD: f64 = 5.0;
+const LOAD: f64 = 8.0;
 /// The mean company in a bucket past which smaller squares are tried.
 const CROWDED: u64 = 48;
 const MAX_FOLD: u32 = 1 << 12;
@@ -229,12 +229,21 @@ impl Plane {
     pub fn within(&self, query: Query, radius: f64, hits: &mut [Hit]) -> Option<usize> {
         let ([x, y], mut count, limit) = (query.centre, 0, radius * radius);
         let (rows, any) = (self.lines(1, y, radius), query.tag == 0);
+        // Away from the edges no way leads around, and the loop need not look for one.
+        let is_inland = |axis: usize| query.centre[axis] > radius && query.centre[axis] + radius < self.extent[axis];
+        let wraps = [0, 1].map(|axis| self.wrap && !is_inland(axis));
         for column in self.lines(0, x, radius).into_iter().flatten() {
             let buckets = &self.buckets[column * self.shape[1] as usize..];
             for bucket in rows.iter().flat_map(|rows| &buckets[rows.clone()]) {
                 let (room, mut found) = (hits.get_mut(count..count + bucket.len())?, 0);
                 for point in bucket {
-                    let (dx, dy) = (self.shorten(0, point.place[0] - x), self.shorten(1, point.place[1] - y));
+                    let (mut dx, mut dy) = (point.place[0] - x, point.place[1] - y);
+                    if wraps[0] {
+                        dx = self.shorten(0, dx);
+                    }
+                    if wraps[1] {
+                        dy = self.shorten(1, dy);
+                    }
                     let square = dx * dx + dy * dy;
                     // Written either way: whether a point is near enough is too random to branch on.
                     room[found] = [f64::from(point.seat + 1), dx, dy, square];

@@ -8,6 +8,7 @@ pub mod borders;
 pub mod continuous;
 pub mod distribution;
 pub mod grid;
+pub mod ladder;
 pub mod neighborhood;
 pub mod network;
 pub mod occupancy;

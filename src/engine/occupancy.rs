@@ -58,6 +58,13 @@ pub struct Gathering {
     taken: u64,
 }
 
+/// A field of a seat, or `end` for no seat. Whether a cell is shared is too random to branch on.
+#[inline(always)]
+fn pointer<'a>(seats: &'a mut [Seat], seat: u32, field: fn(&mut Seat) -> &mut u32, end: &'a mut u32) -> &'a mut u32 {
+    let nearest = (seat as usize).min(seats.len() - 1);
+    std::hint::select_unpredictable(seat == NONE, end, field(&mut seats[nearest]))
+}
+
 impl Occupancy {
     /// Makes room for at least `cells` cells.
     pub fn grow(&mut self, cells: usize) {
@@ -87,7 +94,7 @@ impl Occupancy {
         let cell = &mut self.cells[index as usize];
         let previous = std::mem::replace(&mut cell.last, seat);
         cell.count += 1;
-        *self.seats.get_mut(previous as usize).map_or(&mut cell.first, |s| &mut s.next) = seat;
+        *pointer(&mut self.seats, previous, |seat| &mut seat.next, &mut cell.first) = seat;
         self.seats[seat as usize] = Seat { cell: index, previous, next: NONE, tag, changed: self.changes };
         self.note(index, tag, 1);
     }
@@ -101,8 +108,8 @@ impl Occupancy {
         (left.cell, left.changed) = (NONE, self.changes);
 
         let cell = &mut self.cells[index as usize];
-        *self.seats.get_mut(previous as usize).map_or(&mut cell.first, |s| &mut s.next) = next;
-        *self.seats.get_mut(next as usize).map_or(&mut cell.last, |s| &mut s.previous) = previous;
+        *pointer(&mut self.seats, previous, |seat| &mut seat.next, &mut cell.first) = next;
+        *pointer(&mut self.seats, next, |seat| &mut seat.previous, &mut cell.last) = previous;
         cell.count -= 1;
         self.note(index, tag, -1);
         Some(tag)
@@ -129,7 +136,7 @@ impl Occupancy {
     }
 
     /// Makes a seat the last of `cell`.
-    #[inline]
+    #[inline(always)]
     pub fn relocate(&mut self, seat: u32, cell: u32) {
         if (cell as usize) < self.cells.len()
             && let Some(tag) = self.unlink(seat)
@@ -186,17 +193,23 @@ impl Occupancy {
         self.cells.get(cell as usize).map_or(0, |cell| cell.count)
     }
 
+    #[inline]
+    pub fn cell_of(&self, seat: u32) -> Option<u32> {
+        self.seats.get(seat as usize).map(|seat| seat.cell).filter(|&cell| cell != NONE)
+    }
+
     /// The seat of the earliest arrival in `cell`.
     #[inline]
     pub fn first(&self, cell: u32) -> Option<u32> {
         self.cells.get(cell as usize).map(|cell| cell.first).filter(|&seat| seat != NONE)
     }
 
-    /// Records the seats of `cells`, cell after cell, and returns their number.
-    pub fn gather(&self, cells: &[u32], into: &mut Gathering) -> usize {
+    /// Records the seats of the cells at some offsets, cell after cell, and returns their number.
+    #[inline]
+    pub fn gather(&self, (base, offsets): (u32, &[u32]), into: &mut Gathering) -> usize {
         let mut count = 0;
-        for &cell in cells {
-            let cell = self.cells.get(cell as usize).unwrap_or(&EMPTY);
+        for &offset in offsets {
+            let cell = self.cells.get(base.wrapping_add(offset) as usize).unwrap_or(&EMPTY);
             let end = count + cell.count as usize;
             if into.seats.len() <= end {
                 into.seats.resize(2 * end + 32, NONE);
@@ -229,7 +242,7 @@ mod tests {
 
     fn seats(occupancy: &Occupancy, cells: &[u32]) -> Vec<u32> {
         let mut gathering = Gathering::default();
-        let count = occupancy.gather(cells, &mut gathering) as u32;
+        let count = occupancy.gather((0, cells), &mut gathering) as u32;
         (0..count).filter_map(|at| occupancy.gathered(&gathering, at)).collect()
     }
 
@@ -239,7 +252,7 @@ mod tests {
         occupancy.grow(1);
         let [stays, goes] = [0, 0].map(|cell| occupancy.enter(cell, 0).unwrap());
         let mut gathering = Gathering::default();
-        occupancy.gather(&[0], &mut gathering);
+        occupancy.gather((0, &[0]), &mut gathering);
         occupancy.leave(goes);
         assert_eq!(occupancy.enter(0, 0), Some(goes));
         assert_eq!(

@@ -1,8 +1,7 @@
 //! The event queue behind `Timer` and delayed messages.
 //!
-//! Events fire by time, then lower priority, then insertion order. A heap is
-//! not stable, so each entry carries a sequence number; without it, ties could
-//! reorder and change a seeded run.
+//! Events fire by time, then lower priority, then insertion order. Each entry
+//! carries a sequence number; without it, ties could reorder and change a seeded run.
 //!
 //! The queue holds slots, not Lua values. An action runs after its entry is
 //! popped, so it may schedule or cancel events freely. The slot stays reserved
@@ -10,41 +9,13 @@
 
 use serde::{Deserialize, Serialize};
 
-use std::cmp::Ordering;
-use std::collections::BinaryHeap;
-
+use super::ladder::{Entry, Ladder};
 use super::time::{self, Series};
 
-/// The sequence number of a slot that has no entry in the heap.
+/// The sequence number of a slot that has no entry on the ladder.
 const IDLE: u64 = 0;
 /// The sequence number of a slot on the free list.
 const FREE: u64 = u64::MAX;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-struct Entry {
-    /// Time, then priority, as integers that sort like the numbers.
-    key: u128,
-    sequence: u64,
-    slot: u32,
-}
-
-impl Ord for Entry {
-    /// Reversed, because the standard heap pops its greatest entry.
-    fn cmp(&self, other: &Self) -> Ordering {
-        (other.key, other.sequence).cmp(&(self.key, self.sequence))
-    }
-}
-
-impl PartialOrd for Entry {
-    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
-        Some(self.cmp(other))
-    }
-
-    /// The heap's only comparison. Its outcome is a coin toss, so it avoids branches.
-    fn le(&self, other: &Self) -> bool {
-        (other.key < self.key) | ((other.key == self.key) & (other.sequence <= self.sequence))
-    }
-}
 
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 struct Slot {
@@ -57,7 +28,7 @@ struct Slot {
 /// Pending events in firing order.
 #[derive(Debug, Default, Serialize, Deserialize)]
 pub struct Queue {
-    heap: BinaryHeap<Entry>,
+    ladder: Ladder,
     slots: Vec<Slot>,
     free: Vec<u32>,
     inserted: u64,
@@ -83,26 +54,49 @@ impl Queue {
     /// The time of the first event.
     #[inline]
     pub fn next_time(&mut self) -> Option<f64> {
+        self.first().map(|entry| entry.time())
+    }
+
+    #[inline]
+    fn first(&mut self) -> Option<Entry> {
         loop {
-            let entry = self.heap.peek()?;
-            let slot = &self.slots[entry.slot as usize];
-            if slot.sequence == entry.sequence {
-                return Some(slot.time);
+            let entry = self.ladder.first()?;
+            if self.ladder.count() == self.pending || self.is_current(&entry) {
+                return Some(entry);
             }
-            self.heap.pop();
+            self.ladder.drop_first();
         }
     }
 
+    fn is_current(&self, entry: &Entry) -> bool {
+        self.slots[entry.slot as usize].sequence == entry.sequence
+    }
+
     /// Takes the first event that is due by `limit`.
+    #[inline]
     pub fn pop(&mut self, limit: f64) -> Option<u32> {
-        self.next_time().filter(|&next| time::is_due(next, limit))?;
-        let slot = self.heap.pop()?.slot;
+        let slot = self.first().filter(|entry| time::is_due(entry.time(), limit))?.slot;
+        self.ladder.drop_first();
         self.slots[slot as usize].sequence = IDLE;
         self.pending -= 1;
         Some(slot)
     }
 
+    /// Writes the slots of some events that will soon fire, counted from one, and gives their number.
+    /// Reading them all at once brings them into the cache faster than firing them would.
+    pub fn foresee(&mut self, slots: &mut [f64]) -> usize {
+        self.ladder.climb();
+        let (upcoming, mut sum) = (self.ladder.upcoming(), 0.0);
+        for (into, entry) in slots.iter_mut().zip(upcoming.iter().rev()) {
+            let slot = &self.slots[entry.slot as usize];
+            (*into, sum) = (f64::from(entry.slot + 1), sum + slot.time + slot.series.latest());
+        }
+        std::hint::black_box(sum);
+        upcoming.len().min(slots.len())
+    }
+
     /// Queues a popped slot again, one `period` after `time`, and returns the new time.
+    #[inline]
     pub fn repeat(&mut self, slot: u32, time: f64, period: f64, priority: f64) -> Option<f64> {
         let popped = self.slots.get_mut(slot as usize).filter(|slot| slot.sequence == IDLE)?;
         let next = popped.series.after(time, period);
@@ -119,8 +113,10 @@ impl Queue {
             _ => self.pending -= 1,
         }
         self.free.push(slot);
-        if self.heap.len() > 2 * self.pending + 64 {
-            self.heap.retain(|entry| self.slots[entry.slot as usize].sequence == entry.sequence);
+        if self.ladder.count() > 2 * self.pending + 64 {
+            let mut entries = Vec::from(std::mem::take(&mut self.ladder));
+            entries.retain(|entry| self.is_current(entry));
+            self.ladder = entries.into();
         }
     }
 
@@ -131,25 +127,19 @@ impl Queue {
 
     /// The slots of the waiting events, in firing order.
     pub fn in_order(&self) -> Vec<u32> {
-        let entries = self.heap.clone().into_sorted_vec();
-        let current = |entry: &&Entry| self.slots[entry.slot as usize].sequence == entry.sequence;
-        entries.iter().rev().filter(current).map(|entry| entry.slot).collect()
+        let mut entries = Vec::from(self.ladder.clone());
+        entries.sort_unstable();
+        entries.iter().filter(|entry| self.is_current(entry)).map(|entry| entry.slot).collect()
     }
 
+    #[inline(always)]
     fn enqueue(&mut self, slot: u32, time: f64, priority: f64) {
         self.inserted += 1;
         self.pending += 1;
         let queued = &mut self.slots[slot as usize];
         (queued.time, queued.sequence) = (time, self.inserted);
-        let key = u128::from(sortable(time)) << 64 | u128::from(sortable(priority));
-        self.heap.push(Entry { key, sequence: self.inserted, slot });
+        self.ladder.push(Entry::new(time, priority, self.inserted, slot));
     }
-}
-
-/// An integer that sorts as `number` does, with -0 equal to 0.
-pub fn sortable(number: f64) -> u64 {
-    let bits = (number + 0.0).to_bits();
-    bits ^ ((bits as i64 >> 63) as u64 | 1 << 63)
 }
 
 #[cfg(test)]
@@ -175,7 +165,7 @@ mod tests {
             let slot = queue.push(1e9, 0.0);
             queue.release(slot);
         }
-        assert!(queue.heap.len() < 100 && queue.slots.len() == 1);
+        assert!(queue.ladder.count() < 100 && queue.slots.len() == 1);
     }
 
     proptest! {

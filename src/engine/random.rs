@@ -46,10 +46,10 @@ impl Generator {
     }
 
     /// A number in [0, 1).
-    #[inline]
+    #[inline(always)]
     pub fn unit(&mut self) -> f64 {
         match self {
-            Self::Xoshiro(stream) => (stream.next_u64() >> 11) as f64 / (1u64 << 53) as f64,
+            Self::Xoshiro(stream) => (stream.next_u64() >> 11) as i64 as f64 / (1u64 << 53) as f64,
             Self::Twister { stream, .. } => f64::from(stream.next_u32()) / (1u64 << 32) as f64,
         }
     }
@@ -64,7 +64,8 @@ impl Generator {
     /// A position in a list of `count` items.
     #[inline]
     pub fn index(&mut self, count: usize) -> usize {
-        self.integer(0.0, count as f64 - 1.0) as usize
+        // Signed, since x86 converts those in one step.
+        ((self.unit() * count as i64 as f64) as i64 as usize).min(count.saturating_sub(1))
     }
 
     /// Puts `items` in random order (Fisher-Yates, from the end).

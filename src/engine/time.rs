@@ -15,20 +15,24 @@ const DENOMINATORS: [f64; 3] = [1e6, 3600.0 * 3.0 * 7.0 * 11.0 * 13.0 * 73.0, 1e
 /// Past this many fractions, they lie closer together than rounding error.
 const FINEST: f64 = (1u64 << 48) as f64;
 
+/// Adding this leaves no bits for a fraction, and so rounds faster than a conversion.
+const ROUNDER: f64 = 1.5 * (1u64 << 52) as f64;
+
 /// Removes rounding error from `time`, if it is that close to a simple fraction.
 pub fn tidy(time: f64) -> f64 {
     tidy_within(time, time.abs())
 }
 
 /// Like [`tidy`], for the result of a sum whose terms were as large as `magnitude`.
+#[inline]
 fn tidy_within(time: f64, magnitude: f64) -> f64 {
     // Adding zero turns -0 into 0.
-    if time == (time as i64) as f64 {
+    if time == time + ROUNDER - ROUNDER {
         return time + 0.0;
     }
     for denominator in DENOMINATORS {
         let (scaled, scale) = (time * denominator, magnitude * denominator);
-        let whole = (scaled + 0.5f64.copysign(scaled)) as i64 as f64;
+        let whole = scaled + ROUNDER - ROUNDER;
         if scale < FINEST && (scaled - whole).abs() <= scale * ROUNDING {
             return whole / denominator;
         }
@@ -37,6 +41,7 @@ fn tidy_within(time: f64, magnitude: f64) -> f64 {
 }
 
 /// Whether `time` has come by `limit`, forgiving rounding error.
+#[inline]
 pub fn is_due(time: f64, limit: f64) -> bool {
     time <= limit || time - limit <= limit.abs().min(f64::MAX) * ROUNDING
 }
@@ -51,7 +56,12 @@ pub struct Series {
 }
 
 impl Series {
+    pub fn latest(&self) -> f64 {
+        self.latest
+    }
+
     /// The time one `period` after `time`. A new period or time starts a new series.
+    #[inline]
     pub fn after(&mut self, time: f64, period: f64) -> f64 {
         if time != self.latest || period != self.period {
             *self = Self { start: time, period, repeats: 0.0, latest: time };

@@ -14,7 +14,7 @@ use super::study::Study;
 use crate::data::atomic::Staged;
 use crate::data::csv;
 use crate::data::table::{Exact, Value};
-use crate::engine::queue::sortable;
+use crate::engine::ladder::sortable;
 use crate::render::sheet::Sheet;
 use crate::render::{Exhibit, Picture, report};
 

@@ -42,7 +42,7 @@ pub struct Host {
 
 impl Host {
     pub fn new(settings: &Settings) -> anyhow::Result<Self> {
-        let lua = bridge::new_state();
+        let lua = bridge::new_state()?;
         let program = Rc::default();
         let start = || {
             let services = services::table(&lua, settings, &program)?;

@@ -96,7 +96,7 @@ impl Argument for Buffer {
 
     #[inline(always)]
     unsafe fn from_raw(raw: *mut f64) -> Self {
-        // SAFETY: the API makes these arrays in `agents.floating`, and keeps them where no model can reach.
+        // SAFETY: the API makes these arrays with `native.buffer`, and keeps them where no model can reach.
         Self(unsafe { std::slice::from_raw_parts_mut(raw.add(1), *raw as usize) })
     }
 }

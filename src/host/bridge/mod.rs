@@ -10,6 +10,7 @@ mod continuous;
 mod convert;
 pub mod exchange;
 mod lists;
+mod memory;
 mod networks;
 mod placement;
 mod random;
@@ -72,9 +73,10 @@ fn guard<T>(body: impl FnOnce() -> T) -> T {
 }
 
 /// A state with the FFI, which `lua/language/globals.lua` hides before any model runs.
-pub(super) fn new_state() -> Lua {
+pub(super) fn new_state() -> mlua::Result<Lua> {
     // SAFETY: only the embedded API ever sees `ffi`, `debug` and the loading of bytecode.
-    unsafe { Lua::unsafe_new_with(StdLib::ALL, LuaOptions::default()) }
+    let lua = unsafe { Lua::unsafe_new_with(StdLib::ALL, LuaOptions::default()) };
+    memory::adopt(&lua).map(|()| lua)
 }
 
 /// Describes every native function to Lua.
@@ -84,6 +86,7 @@ pub(super) fn table(lua: &Lua) -> mlua::Result<Table> {
         continuous::NATIVES,
         exchange::NATIVES,
         lists::NATIVES,
+        memory::NATIVES,
         networks::NATIVES,
         placement::NATIVES,
         random::NATIVES,

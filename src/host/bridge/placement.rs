@@ -44,6 +44,14 @@ super::natives! {
         occupancy.relocate(seat.0, cell.0);
     }
 
+    /// Moves a seat to a random neighbour of its cell, and gives that.
+    fn occupancy_walk(occupancy: &mut Occupancy, around: &Adjacency, rng: &mut Generator, seat: Index) -> Option<Index> {
+        let (base, offsets) = Some(around.relative(occupancy.cell_of(seat.0)?)).filter(|row| !row.1.is_empty())?;
+        let cell = base.wrapping_add(offsets[rng.index(offsets.len())]);
+        occupancy.relocate(seat.0, cell);
+        Some(Index(cell))
+    }
+
     fn occupancy_retag(occupancy: &mut Occupancy, seat: Index, tag: u32) {
         occupancy.retag(seat.0, tag);
     }
@@ -77,11 +85,11 @@ super::natives! {
     }
 
     fn gather_cell(into: &mut Gathering, occupancy: &Occupancy, cell: Index) -> u32 {
-        occupancy.gather(&[cell.0], into) as u32
+        occupancy.gather((0, &[cell.0]), into) as u32
     }
 
     fn gather_around(into: &mut Gathering, occupancy: &Occupancy, around: &Adjacency, cell: Index) -> u32 {
-        occupancy.gather(around.row(cell.0), into) as u32
+        occupancy.gather(around.relative(cell.0), into) as u32
     }
 
     fn gathered(gathering: &Gathering, occupancy: &Occupancy, position: Index) -> Option<Index> {

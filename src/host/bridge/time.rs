@@ -1,6 +1,6 @@
 //! Event queues, and the clock that the terminal shows.
 
-use super::convert::{Index, New};
+use super::convert::{Buffer, Index, New};
 use super::lists::Indices;
 use crate::engine::queue::Queue;
 use crate::engine::time;
@@ -21,6 +21,17 @@ super::natives! {
 
     fn queue_pop(queue: &mut Queue, limit: f64) -> Option<Index> {
         queue.pop(limit).map(Index)
+    }
+
+    fn queue_foresee(queue: &mut Queue, slots: Buffer) -> u32 {
+        queue.foresee(slots.0) as u32
+    }
+
+    /// The time of a slot that is firing, which the terminal shows in the modeller's unit.
+    fn queue_fire(queue: &Queue, slot: Index, scale: f64) -> f64 {
+        let now = queue_time(queue, slot);
+        monitor::set_time(now / scale);
+        now
     }
 
     /// The time of the next event; infinity if there is none.

@@ -158,7 +158,7 @@ fn describe(expression: &Expression) -> Option<String> {
 }
 
 /// The last name in what a call calls.
-fn callee(call: &FunctionCall) -> Option<String> {
+pub(super) fn callee(call: &FunctionCall) -> Option<String> {
     match (call.prefix(), &call.suffixes().collect::<Vec<_>>()[..]) {
         (_, [.., Suffix::Call(Call::MethodCall(method))]) => Some(text(method.name())),
         (_, [.., Suffix::Index(Index::Dot { name, .. }), _]) | (Prefix::Name(name), [_]) => {

@@ -3,6 +3,7 @@
 //! The original bytes are edited in place and no line break is added or removed,
 //! so every error keeps its line and text in any encoding keeps its bytes.
 
+mod arguments;
 mod dialect;
 mod edits;
 mod environment;
@@ -39,6 +40,8 @@ pub struct Translation {
     pub uses_past: bool,
     /// Whether it could tell a reused `past` table from a new one.
     pub keeps_past: bool,
+    /// For each call with named arguments, its function and then those names.
+    pub calls: BTreeSet<Vec<String>>,
 }
 
 /// Why a source cannot run.
@@ -135,13 +138,14 @@ fn parse(
         wrapped: true,
         uses_past: scan.pasts > 0,
         keeps_past: past::reads(&ast) < scan.pasts,
+        calls: arguments::named(&ast),
     })
 }
 
 fn unparsed(source: &[u8], scan: &Scan) -> Translation {
     let past = scan.pasts > 0;
     let plain = scan.edits.apply(source);
-    Translation { plain, inlined: None, wrapped: false, uses_past: past, keeps_past: past }
+    Translation { plain, inlined: None, wrapped: false, uses_past: past, keeps_past: past, calls: BTreeSet::new() }
 }
 
 #[cfg(test)]

@@ -153,6 +153,7 @@ fn translation_table(
             table.set("inlined", translation.inlined.map(BString::from))?;
             table.set("wrapped", translation.wrapped)?;
             table.set("usesPast", translation.uses_past)?;
+            table.set("calls", Vec::from_iter(translation.calls))?;
             table.set("keepsPast", translation.keeps_past)?;
         }
         Err(refusal) => {

@@ -1,0 +1,46 @@
+-- Keeps a run within the memory that it may use.
+
+local native = require("base.native")
+local report = require("base.report")
+
+local memory = {}
+
+local BUDGET = native.memory_budget()
+
+---The garbage that may always gather. More would push a small model out of the cache.
+local SLACK = tonumber(os.getenv("GS") or 3) * 2 ^ 20
+
+---Most of a model's heap lives long, so the collector waits until it has doubled, if there is room.
+local function pace()
+	local held = 1024 * collectgarbage("count")
+	local growth = math.min(math.max(held * tonumber(os.getenv("GP") or 1), SLACK), (BUDGET - native.memory_in_use()) / 3)
+	collectgarbage("setpause", 100 + 100 * math.max(growth / held, 0.1))
+end
+
+---Calls `pace` after each collection.
+local function watch()
+	getmetatable(newproxy(true)).__gc = function()
+		pace()
+		watch()
+	end
+end
+
+pace()
+watch()
+collectgarbage("restart", -1)
+
+---@param bytes number
+---@return string
+local function inWords(bytes) return string.format("%.1f GB", bytes / 2 ^ 30) end
+
+---Fails unless there is room for something large that the engine is about to make.
+---@param bytes number
+function memory.need(bytes)
+	if native.memory_in_use() + bytes <= BUDGET then return end
+	collectgarbage()
+	if native.memory_in_use() + bytes <= BUDGET then return end
+	local text = "out of memory: this needs about %s, and %s of the %s that a run may use are free"
+	report.fail(text:format(inWords(bytes), inWords(math.max(BUDGET - native.memory_in_use(), 0)), inWords(BUDGET)))
+end
+
+return memory

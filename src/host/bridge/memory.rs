@@ -1,0 +1,152 @@
+//! The allocator of Rust and of Lua, and the end of a run that is out of memory.
+//!
+//! mimalloc keeps tables of one size together, on huge pages, which shortens every walk over
+//! cells or agents. Lua is refused memory somewhat before the system would refuse or kill us,
+//! which leaves enough to show the modeller's line.
+
+use std::alloc::{GlobalAlloc, Layout};
+use std::ffi::c_void;
+use std::sync::LazyLock;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+
+use libmimalloc_sys::{mi_free, mi_malloc, mi_realloc};
+use mimalloc::MiMalloc;
+
+/// Rust's smaller blocks are not counted.
+const LARGE: usize = 1 << 16;
+/// What Lua may take after each refusal, to report it.
+const RESERVE: usize = 32 << 20;
+
+/// The bytes in Rust's large blocks, and in Lua's blocks, which only one thread changes.
+static NATIVE: AtomicUsize = AtomicUsize::new(0);
+static LUA: AtomicUsize = AtomicUsize::new(0);
+static ALLOWANCE: AtomicUsize = AtomicUsize::new(usize::MAX);
+
+/// The least of the machine's memory, this process's limits and its control groups'.
+#[cfg(unix)]
+fn cap() -> Option<usize> {
+    let limit = |resource| {
+        let mut limit = libc::rlimit { rlim_cur: 0, rlim_max: 0 };
+        // SAFETY: the call writes to `limit` alone.
+        (unsafe { libc::getrlimit(resource, &mut limit) } == 0).then_some(limit.rlim_cur as usize)
+    };
+    // SAFETY: the call touches no memory.
+    let [pages, size] = [libc::_SC_PHYS_PAGES, libc::_SC_PAGESIZE].map(|name| unsafe { libc::sysconf(name) } as usize);
+    let groups = std::fs::read_to_string("/proc/self/cgroup").unwrap_or_default();
+    let files = groups.lines().flat_map(|line| {
+        let (path, root, name) = match (line.strip_prefix("0::"), line.split_once(":memory:")) {
+            (Some(path), _) => (path, "", "memory.max"),
+            (_, other) => (other.map_or("", |parts| parts.1), "/memory", "memory.limit_in_bytes"),
+        };
+        let above = std::path::Path::new(path).ancestors().filter(|group| group.has_root());
+        above.map(move |group| format!("/sys/fs/cgroup{root}{}/{name}", group.display()))
+    });
+    let granted = files.map(|file| std::fs::read_to_string(file).ok()?.trim().parse().ok());
+    [limit(libc::RLIMIT_AS), limit(libc::RLIMIT_DATA), pages.checked_mul(size)].into_iter().chain(granted).flatten().min()
+}
+
+#[cfg(not(unix))]
+fn cap() -> Option<usize> {
+    None
+}
+
+/// How many bytes a model may use.
+static BUDGET: LazyLock<usize> = LazyLock::new(|| cap().map_or(usize::MAX / 2, |cap| cap / 4 * 3));
+
+struct Counting;
+
+#[global_allocator]
+static ALLOCATOR: Counting = Counting;
+
+#[cold]
+fn exhausted() -> ! {
+    const MESSAGE: &str = "error: out of memory\n";
+    // Nothing here may allocate, or wait for a lock that the caller could hold.
+    let _ = super::stdio::flush();
+    // SAFETY: the first call reads the message alone, and the second does not return.
+    unsafe {
+        libc::write(2, MESSAGE.as_ptr().cast(), MESSAGE.len() as _);
+        libc::_exit(1)
+    }
+}
+
+#[inline(always)]
+fn counted(block: *mut u8, old: usize, new: usize) -> *mut u8 {
+    if old.max(new) >= LARGE {
+        let [old, new] = [old, new].map(|size| if size >= LARGE { size } else { 0 });
+        NATIVE.fetch_add(new.wrapping_sub(old), Relaxed);
+    }
+    if block.is_null() { exhausted() } else { block }
+}
+
+// SAFETY: every call goes on to mimalloc unchanged.
+unsafe impl GlobalAlloc for Counting {
+    #[inline]
+    unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
+        counted(unsafe { MiMalloc.alloc(layout) }, 0, layout.size())
+    }
+
+    #[inline]
+    unsafe fn alloc_zeroed(&self, layout: Layout) -> *mut u8 {
+        counted(unsafe { MiMalloc.alloc_zeroed(layout) }, 0, layout.size())
+    }
+
+    #[inline]
+    unsafe fn realloc(&self, block: *mut u8, layout: Layout, size: usize) -> *mut u8 {
+        counted(unsafe { MiMalloc.realloc(block, layout, size) }, layout.size(), size)
+    }
+
+    #[inline]
+    unsafe fn dealloc(&self, block: *mut u8, layout: Layout) {
+        unsafe { MiMalloc.dealloc(counted(block, layout.size(), 0), layout) }
+    }
+}
+
+/// Lua's allocator.
+unsafe extern "C" fn for_lua(_: *mut c_void, block: *mut c_void, old: usize, new: usize) -> *mut c_void {
+    let used = LUA.load(Relaxed).wrapping_add(new).wrapping_sub(old);
+    if new == 0 {
+        LUA.store(used, Relaxed);
+        // SAFETY: each of Lua's blocks came from mimalloc, here or through `Counting`.
+        unsafe { mi_free(block) };
+        return std::ptr::null_mut();
+    }
+    if new > old && used.wrapping_add(NATIVE.load(Relaxed)) > ALLOWANCE.load(Relaxed) {
+        ALLOWANCE.store(ALLOWANCE.load(Relaxed).max(in_use()).saturating_add(RESERVE), Relaxed);
+        return std::ptr::null_mut();
+    }
+    // SAFETY: as above.
+    let moved = unsafe { if block.is_null() { mi_malloc(new) } else { mi_realloc(block, new) } };
+    if !moved.is_null() {
+        LUA.store(used, Relaxed);
+    }
+    moved
+}
+
+fn in_use() -> usize {
+    LUA.load(Relaxed).wrapping_add(NATIVE.load(Relaxed))
+}
+
+/// Gives a new state the allocator that can refuse. That of mlua aborts instead, and is slower.
+pub(super) fn adopt(lua: &mlua::Lua) -> mlua::Result<()> {
+    ALLOWANCE.store(*BUDGET, Relaxed);
+    // SAFETY: the new allocator takes the old one's blocks, and the stack is left alone.
+    unsafe {
+        lua.exec_raw((), |state| {
+            use mlua::ffi::{LUA_GCCOUNT, LUA_GCCOUNTB, lua_gc, lua_setallocf};
+            let held = (lua_gc(state, LUA_GCCOUNT, 0) << 10) + lua_gc(state, LUA_GCCOUNTB, 0);
+            LUA.fetch_add(held as usize, Relaxed);
+            lua_setallocf(state, for_lua, std::ptr::null_mut());
+        })
+    }
+}
+
+super::natives! {
+    fn memory_budget() -> f64 {
+        *BUDGET as f64
+    }
+
+    fn memory_in_use() -> f64 {
+        in_use() as f64
+    }
+}
