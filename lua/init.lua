@@ -22,6 +22,7 @@ end
 local modules = {
 	["base.host"] = host,
 	ffi = require("ffi"),
+	["jit.profile"] = require("jit.profile"),
 	["jit.util"] = require("jit.util"),
 	["table.new"] = require("table.new"),
 }
@@ -93,7 +94,6 @@ jit.opt.start("maxtrace=20000", "maxside=1000", "maxrecord=20000", "maxirconst=2
 jit.opt.start("maxsnap=2000", "sizemcode=512", "maxmcode=65536")
 -- A trace costs about as much to compile as a thousand turns do to interpret, and many runs are short.
 jit.opt.start("hotloop=800", "hotexit=100")
-for o in (os.getenv("JO") or ""):gmatch("%S+") do jit.opt.start(o) end
 
 for _, name in ipairs({
 	"base.memory",
@@ -125,6 +125,10 @@ return {
 	end,
 	metadata = function(path)
 		return private.require("base.report").attempt(private.require("modules.library").describe, path)
+	end,
+	doc = function(name)
+		local manual = private.require("explore.manual")
+		return name and manual.describe(name) or not name and manual.reference() or nil
 	end,
 	survey = function() return private.require("snapshot.catalogue").survey() end,
 	explore = function(...) return private.require("explore.explore")(...) end,

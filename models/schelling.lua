@@ -30,11 +30,7 @@ Schelling = Model {
 			execute = function(self)
 				self:look()
 				if self.happy then return end
-				local home = model.city:sample()
-				while not home:isEmpty() do
-					home = model.city:sample()
-				end
-				self:move(home)
+				self:move(model.city:sampleEmpty())
 			end,
 		}
 

@@ -182,7 +182,9 @@ local function report(model, now)
 	for _, age in ipairs(model.ages) do
 		total = total + age
 	end
-	model.meanAge = total / model.cars
+	model.meanAge, model.updates = total / model.cars, model.lightUpdates + model.carUpdates
+	-- In the NetLogo version, each event of these two methods calls every car, even one that has left.
+	model.work = model.method == "events" and model.updates or model.lightUpdates + model.events * model.cars
 
 	print(string.format("mean age: %.6f", model.meanAge))
 	print(string.format("final time: %.6f", now))

@@ -2,11 +2,14 @@
 
 local check = require("base.check")
 local layer = require("space.layer")
+local memory = require("base.memory")
 local native = require("base.native")
 local network = require("agents.social_network")
 local placement = require("agents.placement")
 local report = require("base.report")
 local stream = require("random.stream")
+
+local BYTES_PER_LINK = 24
 
 ---@class NetworkOptions
 ---@field strategy? "probability"|"quantity"|"function"|"cell"|"neighbor"|"erdos"|"barabasi"|"watts"|"void" Default: inferred from `probability`, `quantity`, `filter` or `neighborhood`.
@@ -40,6 +43,13 @@ local function quantityOf(options, most, why)
 	return quantity
 end
 
+---Fails unless there is room for a network.
+---@param links number
+local function reserve(links)
+	if links > 2 ^ 27 then report.fail("a network cannot have more than 134 million links in all") end
+	memory.need(BYTES_PER_LINK * links)
+end
+
 ---@param options table
 ---@param society Society
 ---@return string
@@ -63,9 +73,10 @@ STRATEGIES.void = {
 
 STRATEGIES.probability = {
 	keys = "probability inmemory symmetric",
-	row = function(options)
+	row = function(options, agents)
 		local probability =
 			check.positive("probability", check.probability("probability", options.probability))
+		if options.inmemory ~= false then reserve(probability * agents * agents) end
 		return function(size, position)
 			return native.network_by_probability(stream.main, size, position, probability)
 		end
@@ -76,6 +87,7 @@ STRATEGIES.quantity = {
 	keys = "quantity inmemory symmetric",
 	row = function(options, agents)
 		local quantity = quantityOf(options, agents - 1, "the number of other agents")
+		if options.inmemory ~= false then reserve(quantity * agents) end
 		return function(size, position)
 			return native.network_by_quantity(stream.main, size, position, quantity)
 		end
@@ -127,11 +139,9 @@ STRATEGIES.erdos = {
 	keys = "quantity",
 	whole = function(options, size)
 		local possible = math.min(size * (size - 1) / 2, 2 ^ 26)
-		return native.network_erdos(
-			stream.main,
-			size,
-			quantityOf(options, possible, "the links that can be made")
-		)
+		local quantity = quantityOf(options, possible, "the links that can be made")
+		reserve(2 * quantity)
+		return native.network_erdos(stream.main, size, quantity)
 	end,
 }
 
@@ -139,12 +149,9 @@ STRATEGIES.barabasi = {
 	keys = "quantity start",
 	whole = function(options, size)
 		local start = check.integer("start", check.required(options, "start", "number"), 1, size - 1)
-		return native.network_barabasi(
-			stream.main,
-			size,
-			start,
-			quantityOf(options, start - 1, "one less than 'start'")
-		)
+		local quantity = quantityOf(options, start - 1, "one less than 'start'")
+		reserve(2 * quantity * size)
+		return native.network_barabasi(stream.main, size, start, quantity)
 	end,
 }
 
@@ -152,6 +159,7 @@ STRATEGIES.watts = {
 	keys = "quantity probability",
 	whole = function(options, size)
 		local quantity = quantityOf(options, (size - 1) / 2, "half the number of other agents")
+		reserve(2 * quantity * size)
 		return native.network_watts(
 			stream.main,
 			size,

@@ -7,6 +7,8 @@ local report = require("base.report")
 local roster = require("agents.roster")
 local sort = require("base.sort")
 
+local precedesText, tostring = order.precedesText, tostring
+
 local network = {}
 
 ---Agents with weights, in the string order of their ids. `#network` is their number.
@@ -38,7 +40,7 @@ local sorting
 ---@param a integer
 ---@param b integer
 ---@return boolean
-local function byId(a, b) return order.precedesText(tostring(sorting[a].id), tostring(sorting[b].id)) end
+local function byId(a, b) return (precedesText(tostring(sorting[a].id), tostring(sorting[b].id))) end
 
 ---@param self SocialNetwork
 ---@return integer
@@ -57,13 +59,12 @@ end
 
 ---@return Agent[]
 function SocialNetwork_:settle_()
-	if count(self) < #self.items_ or not self.sorted_ then
-		local positions = links.remaining(self)
-		sorting = self.items_
-		sort(positions, byId)
-		links.keep(self, positions)
-		self.sorted_ = true
-	end
+	if count(self) == #self.items_ and self.sorted_ then return self.items_ end
+	local positions = links.remaining(self)
+	sorting = self.items_
+	sort(positions, byId)
+	links.keep(self, positions)
+	self.sorted_ = true
 	return self.items_
 end
 

@@ -4,6 +4,7 @@ local agent = require("agents.agent")
 local check = require("base.check")
 local group = require("agents.group")
 local mail = require("agents.mail")
+local memory = require("base.memory")
 local object = require("base.object")
 local order = require("base.order")
 local placement = require("agents.placement")
@@ -26,6 +27,10 @@ local append, isInherited, serial = group.append, agent.isInherited, object.seri
 Society_ = object.extend({ type_ = "Society" }, group.shared)
 
 local MAX_AGENTS = 100000000
+
+---What an agent takes at the least.
+local LEAST_BYTES = 264
+
 local NO_SUMMARY = check.set("id parent cell add notify sample nearest countWithin countNeighborAgents addConnection removeConnection")
 
 ---Draws every random attribute, but keeps a value that the model gave.
@@ -57,6 +62,7 @@ end
 ---@return Agent
 local function bear(self, attributes, id)
 	local number, nothing, newborn = self.autoincrement, nil, nil
+	if number > MAX_AGENTS and #self >= MAX_AGENTS then report.fail("a Society cannot have more than 100 million agents") end
 	self.autoincrement = number + 1
 	-- Room for all its fields at once saves growing the table. The nils reserve it too.
 	if self.room_ then
@@ -229,6 +235,7 @@ function Society(options)
 	})
 	self.quantity, self.agents = nil, nil
 
+	memory.need(LEAST_BYTES * quantity)
 	adopt(setmetatable(self, meta), model)
 	populatorFor(type(model.init) == "function" and model.init or "none")(self, quantity)
 	if self.file then populateFromFile(self) end

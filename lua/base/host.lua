@@ -45,6 +45,7 @@
 ---@field readLine fun(prompt: string, complete: fun(path: string): string[]): string|false|nil False after Ctrl-C.
 ---@field apiSources fun(): table<string, string> The text of each module.
 ---@field note fun(text: string)
+---@field say fun(text: string) Like `note`, even in a quiet run.
 ---@field seeded fun(seed: integer)
 ---@field hideProgress fun()
 ---@field exit fun(status: integer)

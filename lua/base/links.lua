@@ -7,6 +7,7 @@ local check = require("base.check")
 local object = require("base.object")
 local report = require("base.report")
 local selection = require("base.selection")
+local tableNew = require("table.new")
 
 local links = {}
 
@@ -85,8 +86,9 @@ end
 ---@param self Links
 ---@param positions integer[]
 function links.keep(self, positions)
-	local items, weights = {}, type(self.weights_) == "table" and {}
-	for at, position in ipairs(positions) do
+	local items, weights = tableNew(#positions + 1, 0), type(self.weights_) == "table" and tableNew(#positions + 1, 0)
+	for at = 1, #positions do
+		local position = positions[at]
 		items[at] = self.items_[position]
 		if weights then weights[at] = self.weights_[position] end
 	end
@@ -98,9 +100,10 @@ end
 ---@param self Links
 ---@return integer[]
 function links.remaining(self)
-	local positions = {}
-	for position, item in ipairs(self.items_) do
-		if item then positions[#positions + 1] = position end
+	local items, count = self.items_, 0
+	local positions = tableNew(#items, 0)
+	for position = 1, #items do
+		if items[position] then count, positions[count + 1] = count + 1, position end
 	end
 	return positions
 end

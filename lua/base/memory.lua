@@ -8,12 +8,12 @@ local memory = {}
 local BUDGET = native.memory_budget()
 
 ---The garbage that may always gather. More would push a small model out of the cache.
-local SLACK = tonumber(os.getenv("GS") or 3) * 2 ^ 20
+local SLACK = 3 * 2 ^ 20
 
----Most of a model's heap lives long, so the collector waits until it has doubled, if there is room.
+---Most of a model's heap lives long, so the collector waits until it has more than doubled, if there is room.
 local function pace()
 	local held = 1024 * collectgarbage("count")
-	local growth = math.min(math.max(held * tonumber(os.getenv("GP") or 1), SLACK), (BUDGET - native.memory_in_use()) / 3)
+	local growth = math.min(math.max(1.5 * held, SLACK), (BUDGET - native.memory_in_use()) / 3)
 	collectgarbage("setpause", 100 + 100 * math.max(growth / held, 0.1))
 end
 

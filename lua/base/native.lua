@@ -14,9 +14,11 @@ local free = ffi.cast(host.natives.free.signature, host.natives.free.address)
 
 ---@type table<string, function>
 local native = {}
+local types = {}
 
 for name, entry in pairs(host.natives) do
-	local call = ffi.cast(entry.signature, entry.address) --[[@as function]]
+	types[entry.signature] = types[entry.signature] or ffi.typeof(entry.signature)
+	local call = ffi.cast(types[entry.signature], entry.address) --[[@as function]]
 	native[name] = call
 	if entry.creates then
 		native[name] = function(...)

@@ -7,10 +7,11 @@
 local object = require("base.object")
 local session = require("base.session")
 local sort = require("base.sort")
+local tableNew = require("table.new")
 
 local order = {}
 
-local byte, lower = string.byte, string.lower
+local byte, isPrivate, lower, type = string.byte, object.isPrivate, string.lower, type
 
 ---TerraME's rank of each byte, in which capitals come first. The end of a string is -1.
 local BYTE_RANK = { [-1] = -256 }
@@ -18,12 +19,26 @@ for code = 0, 255 do
 	BYTE_RANK[code] = (code >= byte("A") and code <= byte("Z")) and code - 256 or code
 end
 
+local MAX_KNOWN = 1e5
+local known, knownCount = {}, 0
+
+---Whether a string has no capital, and so sorts by its bytes.
+---@param text string
+---@return boolean
+local function isPlain(text)
+	if known[text] == nil then
+		if knownCount == MAX_KNOWN then known, knownCount = {}, 0 end
+		known[text], knownCount = lower(text) == text, knownCount + 1
+	end
+	return known[text]
+end
+
 ---Whether one string comes before another.
 ---@param a string
 ---@param b string
 ---@return boolean
 function order.precedesText(a, b)
-	if lower(a) == a and lower(b) == b then return a < b end
+	if isPlain(a) and isPlain(b) then return a < b end
 	if a == b then return false end
 	local at = 1
 	while byte(a, at) == byte(b, at) do
@@ -59,10 +74,11 @@ local function isWithin(key, sequence)
 	return type(key) == "number" and key >= 1 and key <= sequence and key % 1 == 0
 end
 
----Tables with more keys than this remember their order between walks.
-local WORTH_REMEMBERING = 4
+---Tables with more keys than this remember their order between walks. A smaller one is
+---likely to have the keys of the last of its size.
+local WORTH_REMEMBERING = 12
 
----@type table<table, any[]>
+---@type table<table|integer, any[]>
 local remembered = setmetatable({}, { __mode = "kv" })
 
 ---@param map table
@@ -83,21 +99,24 @@ end
 function order.keys(map, sequence)
 	sequence = sequence or 0
 	local hides = object.is(map)
-	local keys, count = {}, 0
 	if hides then object.identify(map) end
+	local count = 0
 	for key in next, map do
-		if not (isWithin(key, sequence) or hides and object.isPrivate(key)) then
+		if not (isWithin(key, sequence) or hides and isPrivate(key)) then count = count + 1 end
+	end
+	local owner = (hides or count > WORTH_REMEMBERING) and map or count
+	local keys = remembered[owner]
+	if keys and #keys == count and hasAll(map, keys, sequence) then return keys end
+
+	keys, count = tableNew(count, 0), 0
+	for key in next, map do
+		if not (isWithin(key, sequence) or hides and isPrivate(key)) then
 			count = count + 1
 			keys[count] = key
 		end
 	end
-
-	if count > WORTH_REMEMBERING then
-		local known = remembered[map]
-		if known and #known == count and hasAll(map, known, sequence) then return known end
-		remembered[map] = keys
-	end
 	if count > 1 then sort(keys, precedes) end
+	if count > WORTH_REMEMBERING or not hides then remembered[owner] = keys end
 	return keys
 end
 

@@ -3,7 +3,7 @@
 local specialize = require("base.specialize")
 
 ---Runs this short are sorted by insertion before merging.
-local RUN = 6
+local RUN = 10
 
 local sorterFor = specialize(function()
 	---@param list any[]

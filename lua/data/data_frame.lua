@@ -26,7 +26,7 @@ local dataFrame = {}
 ---@field step_ number
 ---@field instance_ table What rows inherit.
 ---@field [any] any
-local DataFrame_ = { type_ = "DataFrame" }
+DataFrame_ = { type_ = "DataFrame" }
 
 ---@param self DataFrame
 ---@param row number

@@ -192,7 +192,7 @@ function commands.quit() return { again = false } end
 function commands.help(rest)
 	say(
 		rest == "" and HELP
-			or manual(rest)
+			or manual.describe(rest)
 			or report.fail("nothing is named '" .. rest .. "'", report.suggest(rest, _G))
 			or ""
 	)

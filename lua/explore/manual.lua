@@ -1,98 +1,61 @@
--- Describes a function of the API from its annotations.
+-- The reference of the API: one entry as text, or all of it as Markdown.
 
-local host = require("base.host")
-local order = require("base.order")
+local annotations = require("explore.annotations")
 
----The comment that ends just before a position, as a reader wants it.
----@param source string
----@param position integer
----@return string[]
-local function commentBefore(source, position)
-	local lines = {}
-	for line in source:sub(1, position - 1):gmatch("(.-)\n") do
-		local comment = line:match("^%-%-%-(.*)")
-		local tag, rest = (comment or ""):match("^@(%a+) (.*)")
-		if not comment then
-			lines = {}
-		elseif not tag then
-			lines[#lines + 1] = comment
-		elseif tag == "return" then
-			lines[#lines + 1] = "  returns " .. rest
-		elseif tag ~= "class" and not rest:find("^self ") and not rest:find("^%w+_%?? ") then
-			lines[#lines + 1] = "  " .. rest
-		end
-	end
-	return lines
-end
-
----The source in which a function is written, and where its line starts.
----@param sources table<string, string>
----@param name string
----@param value function
----@return string?
----@return integer?
-local function locate(sources, name, value)
-	local info = debug.getinfo(value, "S")
-	local source, position = sources[info.source:match("^=terrars:(.*)")], 1
-	for _ = 2, source and info.linedefined or 0 do
-		position = source:find("\n", position, true) + 1
-	end
-	if source and source:find("^%a", position) then return source, position end
-
-	-- It was made by another function, and is described where it gets its name.
-	for _, text in order.pairs(sources) do
-		local start = text:match("\n()" .. name .. " = ")
-			or text:match("\n()%u[%w_., ]-%." .. name .. "%f[, ][%w_., ]*= ")
-		if start then return text, start end
-	end
-end
-
----@param sources table<string, string>
----@param label string
----@param value function
----@return string?
-local function entry(sources, label, value)
-	local source, position = locate(sources, label:match("[%w_]*$"), value)
-	if not (source and position) then return nil end
-	local lines = commentBefore(source, position)
-	local class = table.concat(lines, "\n"):match("%u%a*Options")
-	local fieldsEnd = class and source:match("%-%-%-@class " .. class .. ".-\n()\n")
-	for _, field in ipairs(fieldsEnd and commentBefore(source, fieldsEnd) or {}) do
-		lines[#lines + 1] = "  " .. field
-	end
-	local arguments = source:match("^function[^(]*%(([^)]*)", position)
-		or source:match("^return function%(([^)]*)", position)
-		or "..."
-	return label .. "(" .. arguments:gsub("^self,? ?", "") .. ")\n" .. table.concat(lines, "\n")
-end
+local manual = {}
 
 ---@param wanted string A global, a method, or `Type:method`.
 ---@return string?
-return function(wanted)
-	local owner, name = wanted:match("^(%a-)[.:]?([%a_][%w_]*)%(?%)?$")
-	if not name then return nil end
-	if not wanted:find("[.:]") then
-		owner, name = "", owner .. name
-	end
-
-	local sources, entries, api = host.apiSources(), {}, getfenv(1)
-	local global = owner == "" and api[name]
-	if type(global) == "function" then return entry(sources, name, global) end
-	for _, module in ipairs({
-		"data.data_frame",
-		"observe.chart",
-		"observe.map",
-		"raster.operations",
-		"system.directory",
-	}) do
-		require(module)
-	end
-	for _, key in ipairs(order.keys(_G)) do
-		local class = rawget(api, tostring(key) .. "_")
-		local method = (owner == "" or owner == key) and type(class) == "table" and rawget(class, name)
-		if type(method) == "function" then
-			entries[#entries + 1] = entry(sources, key .. ":" .. name, method)
+function manual.describe(wanted)
+	local owner, name = wanted:match("^(%a+)[.:]([%a_][%w_]*)%(?%)?$")
+	local texts, entries = {}, annotations.entries(name or wanted:match("^[^(]*"))
+	for _, entry in ipairs(entries) do
+		local lines = { entry.call, table.unpack(entry.text) }
+		for _, part in ipairs(entry.parts) do
+			lines[#lines + 1] = ("  " .. part.name .. " " .. part.type .. " " .. part.text):gsub(" $", "")
 		end
+		texts[#texts + 1] = (owner or entry.owner) == entry.owner and table.concat(lines, "\n") or nil
 	end
-	return entries[1] and table.concat(entries, "\n\n")
+	return texts[1] and table.concat(texts, "\n\n")
 end
+
+---@param entry Entry
+---@param level string
+---@return string
+local function markdown(entry, level)
+	local text = "\n" .. table.concat(entry.text, "\n") .. "\n"
+	local words, example = text:match("^(.-)\n(    .*)")
+	local parts = {}
+	for at, part in ipairs(entry.parts) do
+		parts[at] = string.format("- %s: `%s`%s\n", part.name, part.type, part.text ~= "" and " " .. part.text or "")
+	end
+	local pieces = { level .. " " .. entry.call .. "\n" }
+	pieces[#pieces + 1] = entry.text[1] and (words or text):match("^%s*(.-)%s*$") .. "\n" or nil
+	pieces[#pieces + 1] = parts[1] and table.concat(parts) or nil
+	pieces[#pieces + 1] = example and "```lua" .. ("\n" .. example):gsub("\n    ", "\n") .. "```\n" or nil
+	return table.concat(pieces, "\n")
+end
+
+local OPENING = [[
+# API reference
+
+`terrars doc` writes this page from the annotations in `lua`, and `terrars doc NAME` shows one entry. A `?` marks what may
+be left out.
+]]
+
+---@return string
+function manual.reference()
+	local types, functions, links, current = {}, {}, {}, nil
+	for _, entry in ipairs(annotations.entries()) do
+		local owner = entry.owner or entry.name:match("^%u.*")
+		if owner and owner ~= current then
+			types[#types + 1], current = "## " .. owner .. "\n", owner
+			links[#links + 1] = string.format("[%s](#%s)", owner, owner:lower())
+		end
+		table.insert(owner and types or functions, markdown(entry, "###"))
+	end
+	local contents = table.concat(links, ", ") .. ", and [other functions](#other-functions).\n"
+	return table.concat({ OPENING, contents, table.concat(types, "\n"), "## Other functions\n", table.concat(functions, "\n") }, "\n")
+end
+
+return manual

@@ -6,21 +6,27 @@ local object = require("base.object")
 ---@type table<any, true>
 local declared = {}
 
+---The tables whose members have been declared.
+---@type table<table, true>
+local opened = { [_G] = true }
+
 ---@param globals table
 return function(globals)
 	local names = {}
 	local function declare(name)
-		if type(name) == "string" and not object.isPrivate(name) and not declared[name] then
+		if not declared[name] and type(name) == "string" and not object.isPrivate(name) then
 			declared[name], names[#names + 1] = true, name
 		end
 	end
 	for name, value in pairs(globals) do
-		if rawget(_G, name) ~= nil then
-			declare(name)
-			for member in pairs(type(value) == "table" and value ~= _G and value or {}) do
+		if not declared[name] and rawget(_G, name) ~= nil then declare(name) end
+		if type(value) == "table" and not opened[value] and rawget(_G, name) ~= nil then
+			-- Raster alone gains members from a later module.
+			opened[value] = name ~= "Raster_" or nil
+			for member in pairs(value) do
 				declare(member)
 			end
 		end
 	end
-	host.declare(names)
+	if names[1] then host.declare(names) end
 end

@@ -147,6 +147,8 @@ function launch.script(path, source, request)
 		return require("experiment.trial")(request.recording, function() run(script, request) end)
 	elseif request.checkpoint or request.resume then
 		require("snapshot.command")(request, source, function() run(script, request) end)
+	elseif request.profile then
+		require("explore.profile")(function() run(script, request) end)
 	elseif run(script, request) then
 		return { parameters = {}, seed = 0, wantsViewer = true }
 	end

@@ -22,6 +22,7 @@ local session = require("base.session")
 ---@field out? string
 ---@field recording? Recording
 ---@field describe boolean
+---@field profile? boolean
 ---@field mayView boolean Whether someone is there to use the viewer.
 
 local registry = {

@@ -40,6 +40,8 @@ local function loadAll()
 	return names
 end
 
+catalogue.loadAll = loadAll
+
 ---@param value any
 ---@return string
 local function markOf(value)

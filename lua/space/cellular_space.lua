@@ -3,6 +3,7 @@
 local check = require("base.check")
 local instance = require("space.instance")
 local layer = require("space.layer")
+local memory = require("base.memory")
 local native = require("base.native")
 local object = require("base.object")
 local placement = require("agents.placement")
@@ -13,6 +14,9 @@ local tableNew = require("table.new")
 local trajectory = require("space.trajectory")
 
 local integer, find = check.integer, site.find
+
+---What the smallest cell takes.
+local LEAST_BYTES = 176
 
 ---Cells, with a summary function for each attribute of the instance. `#space` is their number.
 ---@class CellularSpace: Cells
@@ -90,6 +94,7 @@ end
 ---@return Breed
 local function fillRectangle(self)
 	local width, height = self.xdim, self.ydim
+	memory.need(LEAST_BYTES * width * height)
 	local cells = tableNew(width * height, 0)
 	self.site_ = site.new(cells, native.grid_new(width, height))
 	self.xMin, self.xMax, self.yMin, self.yMax = 0, width - 1, 0, height - 1

@@ -2,6 +2,7 @@
 
 local check = require("base.check")
 local layer = require("space.layer")
+local memory = require("base.memory")
 local native = require("base.native")
 local object = require("base.object")
 local report = require("base.report")
@@ -23,10 +24,13 @@ local specialize = require("base.specialize")
 ---@class Rule
 ---@field stencil? Handle Nil considers every cell.
 ---@field corners? boolean Set if the candidates are the cells whose shapes touch.
+---@field size? integer The most candidates of one cell, if that is over nine.
 ---@field shares? boolean Whether the weights of a cell's links add up to one.
 ---@field filter? function
 ---@field weight? function
 ---@field target? CellularSpace
+
+local MAX_LINKS = 2 ^ 27
 
 local BOX, CROSS, CORNERS = 0, 1, 2
 
@@ -74,6 +78,7 @@ local STRATEGIES = {
 					true,
 					wraps(options)
 				),
+				size = m * (options.n or m),
 				filter = check.maybe("filter", options.filter, "function"),
 				weight = check.maybe("weight", options.weight, "function"),
 				target = check.maybe("target", options.target, "CellularSpace"),
@@ -113,7 +118,10 @@ local function refuseSize() report.fail("a neighborhood cannot have more than 13
 ---@return Handle?
 local function candidatesOf(rule, source, target)
 	if rule.corners ~= nil then return require("data.geometry").borders(source, rule.corners) end
-	return rule.stencil and (native.stencil_connect(rule.stencil, source.grid, target.grid) or refuseSize())
+	if not rule.stencil then return nil end
+	local links = #source.cells * math.min(rule.size or 9, #target.cells)
+	memory.need(8 * math.min(links, MAX_LINKS))
+	return (native.stencil_connect(rule.stencil, source.grid, target.grid) or refuseSize())
 end
 
 ---Applies a rule's filter and weight to the candidates of some rows.

@@ -171,6 +171,16 @@ local function fire(self, slot)
 	end
 end
 
+---The event that a call in a thread's stack is firing, if it is firing one.
+---@param thread thread
+---@param level integer
+---@param called function
+---@return Event?
+function schedule.firingAt(thread, level, called)
+	local event = called == fire and select(2, debug.getlocal(thread, level, 3))
+	return type(event) == "table" and rawget(event, "action") and event or nil
+end
+
 ---The innermost schedule that is running.
 ---@type Schedule?
 local running

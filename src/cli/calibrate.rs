@@ -112,7 +112,6 @@ pub(super) fn run(args: &Args) -> Result<()> {
     };
     let best: Vec<(String, String)> = calibration.names.iter().cloned().zip(last.values.iter().cloned()).collect();
     let score = (objective.name().to_owned(), Exact(last.best).to_string());
-    super::print_table(&best.iter().chain([&score]).map(|(name, value)| [name, value]).collect::<Vec<_>>())?;
 
     let request = Request { set: calibration.settings(&last.values), ..setup.request() };
     let command = record::command(script, &request, calibration.seed_of(0), setup.settings().rng)?;
@@ -136,6 +135,7 @@ pub(super) fn run(args: &Args) -> Result<()> {
     let found: Vec<_> = best.iter().map(|(name, value)| (&**name, value.clone())).collect();
     report::save(&folder, &format!("Calibration of {script}"), &facts, &found, &calibration.exhibits(&steps)?)?;
 
+    super::print_table(&best.iter().chain([&score]).map(|(name, value)| [name, value]).collect::<Vec<_>>())?;
     if !has_converged {
         monitor::note(&format!("note: the candidates still differ after {} generations; --generations allows more", steps.len()));
     }

@@ -5,6 +5,7 @@
 
 mod calibrate;
 mod checkpoints;
+mod doc;
 mod experiment;
 mod explore;
 mod models;
@@ -17,9 +18,10 @@ mod setup;
 mod sweep;
 mod verify;
 
+use std::io::Write;
 use std::process::ExitCode;
 
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
 
 use crate::host::{bridge::stdio, monitor};
 
@@ -30,7 +32,11 @@ Examples:
   terrars run traffic --view             watch it in a browser
   terrars repl traffic                   step through it
   terrars new mine.lua --from schelling  copy one to change it
-  terrars run mine.lua --seed 1          run a file, repeatably";
+  terrars run mine.lua --seed 1          run a file, repeatably
+  terrars doc Society                    look a function up
+  terrars sweep forest_fire --vary density=0.5:0.7:0.02 --replicates 50 --record crossed
+
+A model is a program, and runs with your rights. Run only those that you trust.";
 
 /// Runs simulation models written in Lua with TerraME's objects
 #[derive(Parser)]
@@ -60,6 +66,11 @@ enum Command {
     Models,
     /// Start a model file
     New(new::Args),
+    /// Describe a function of the API, or all of them
+    Doc(doc::Args),
+    /// Print a script that makes a shell complete terrars's commands
+    #[command(after_help = "Example:\n  terrars completions bash > ~/.local/share/bash-completion/completions/terrars")]
+    Completions { shell: clap_complete::Shell },
     #[command(hide = true)]
     Worker,
 }
@@ -76,6 +87,12 @@ impl std::fmt::Display for Usage {
 
 impl std::error::Error for Usage {}
 
+fn complete(shell: clap_complete::Shell) -> anyhow::Result<()> {
+    let mut script = Vec::new();
+    clap_complete::generate(shell, &mut Cli::command(), "terrars", &mut script);
+    Ok(std::io::stdout().write_all(&script)?)
+}
+
 /// Does what the process's arguments ask.
 pub fn main() -> ExitCode {
     stdio::stop_at_closed_pipe();
@@ -85,6 +102,8 @@ pub fn main() -> ExitCode {
             Command::Run(args) => run::run(&args),
             Command::Sweep(args) => sweep::run(&args),
             Command::Calibrate(args) => calibrate::run(&args),
+            Command::Doc(args) => doc::run(&args),
+            Command::Completions { shell } => complete(shell),
             Command::Worker => crate::experiment::worker::serve(),
             Command::Check(args) => verify::run("check", &args),
             Command::Test(args) => verify::run("test", &args),
@@ -100,10 +119,10 @@ pub fn main() -> ExitCode {
 
 /// Prints rows as aligned columns.
 fn print_table<Text: AsRef<str>>(rows: &[impl AsRef<[Text]>]) -> std::io::Result<()> {
-    use std::io::Write;
     let length = |text: &Text| text.as_ref().chars().count();
     let width = |column: usize| rows.iter().filter_map(|row| row.as_ref().get(column)).map(length).max().unwrap_or(0);
     let mut out = std::io::stdout().lock();
+    stdio::stop_at_closed_pipe();
     rows.iter().try_for_each(|row| {
         let padded = row.as_ref().iter().enumerate().map(|(at, text)| format!("{:1$}  ", text.as_ref(), width(at)));
         writeln!(out, "{}", padded.collect::<String>().trim_end())

@@ -12,7 +12,15 @@ use super::results;
 use super::setup::{Setup, find_script};
 use crate::host::{Host, Outcome, Request, Settings, monitor};
 
+const EXAMPLES: &str = "\
+Examples:
+  terrars run sir --params
+  terrars run sir --set contact=0.6 --out flu
+  terrars run mine.lua --seed 1 --profile
+  terrars run mine.lua --checkpoint mine.ck --every 100";
+
 #[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
 pub(super) struct Args {
     /// A Lua file, or the name of a built-in model
     #[arg(value_name = "MODEL")]
@@ -33,6 +41,10 @@ pub(super) struct Args {
     /// Watch and steer the run in a browser
     #[arg(long, conflicts_with_all = ["params", "out"])]
     view: bool,
+
+    /// Show the time by event and by line, and what keeps a line from being compiled
+    #[arg(long, conflicts_with_all = ["params", "view", "checkpoint", "resume"])]
+    profile: bool,
 
     #[command(flatten)]
     checkpoints: Checkpoints,
@@ -55,8 +67,8 @@ pub(super) fn run(args: &Args) -> Result<()> {
     if args.view {
         return view(&settings);
     }
-    let may_view = args.out.is_none() && !args.params && std::io::stdout().is_terminal();
-    let mut request = Request { describe: args.params, may_view, ..args.setup.request() };
+    let may_view = args.out.is_none() && !args.params && !args.profile && std::io::stdout().is_terminal();
+    let mut request = Request { describe: args.params, profile: args.profile, may_view, ..args.setup.request() };
     let earlier = args.checkpoints.apply(&mut settings, &mut request)?;
     let claim = |folder| results::claim(folder, earlier.as_deref());
     request.out = args.out.as_deref().filter(|_| is_kept).map(claim).transpose()?;

@@ -198,8 +198,8 @@ pub(super) fn run(args: &Args) -> Result<()> {
     match index.missing(Shard::ALL).count() {
         0 => {
             let summary = tables::write(&folder, &study, &index)?;
-            super::print_table(&summary)?;
             monitor::note(&format!("seed {}; results in {}", study.seed, folder.join("report.html").display()));
+            super::print_table(&summary)?;
         }
         missing => monitor::note(&format!("{missing} of {} runs are still to do; the part that ends last writes the tables", study.runs())),
     }

@@ -11,6 +11,8 @@ use serde::{Deserialize, Serialize};
 
 /// About how many entries share a rung.
 const RUNG: usize = 24;
+/// This many entries need no rungs.
+const FEW: usize = 8;
 
 /// Entries come out by time, then priority, then sequence.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -74,6 +76,10 @@ impl Ladder {
     #[inline]
     pub fn push(&mut self, entry: Entry) {
         self.count += 1;
+        if self.count <= FEW && self.count == self.late.len() + 1 && !self.rungs.is_empty() {
+            (self.top, self.climbed) = (self.top.max(entry.time), self.rungs.len());
+            return self.late.push(Reverse(entry));
+        }
         if entry.time > self.top || self.rungs.is_empty() {
             return self.beyond.push(entry);
         }

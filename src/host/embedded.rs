@@ -30,7 +30,7 @@ pub(super) fn module(lua: &Lua, name: &str) -> mlua::Result<Function> {
 }
 
 /// The name and the text of each module of the API.
-pub(super) fn sources() -> impl Iterator<Item = (String, &'static str)> {
+pub fn sources() -> impl Iterator<Item = (String, &'static str)> {
     API.dirs().flat_map(Dir::files).filter_map(|file| {
         Some((file.path().with_extension("").to_str()?.replace('/', "."), file.contents_utf8()?))
     })

@@ -56,6 +56,7 @@ pub struct Request {
     pub set: BTreeMap<String, String>,
     /// Whether to stop before anything runs.
     pub describe: bool,
+    pub profile: bool,
     /// Whether someone is there to use the viewer, should the Model ask for it.
     #[serde(rename = "mayView")]
     pub may_view: bool,

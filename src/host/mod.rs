@@ -75,6 +75,16 @@ impl Host {
         Ok(verify.call((tool, script.name.as_str(), self.lua.create_string(&script.source)?))?)
     }
 
+    /// Describes a function or a method, if there is one of that name, or else the whole API.
+    pub fn doc(&self, name: Option<&str>) -> anyhow::Result<Option<String>> {
+        Ok(self.entries.call_function("doc", name)?)
+    }
+
+    /// The name that a model can call and that is most like a misspelt one.
+    pub fn closest(&self, name: &str) -> Option<String> {
+        hint::closest(name, self.program.borrow().vocabulary.iter().map(String::as_str)).map(str::to_owned)
+    }
+
     /// Reads the module whose main file this is, and checks what it declares.
     pub fn metadata(&self, path: &Path) -> Result<Metadata, Box<Diagnostic>> {
         self.attempt("metadata", || self.lua.pack_multi(path))

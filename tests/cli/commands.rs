@@ -76,3 +76,38 @@ fn os_exit_keeps_output_and_status() {
     let ran = run("io.write('partial') os.exit(3)", "--seed 1");
     assert_eq!((ran.status, ran.out.as_str()), (3, "partial"));
 }
+
+#[test]
+fn new_sets_up_completion_and_keeps_the_users_settings() {
+    let folder = Folder::new();
+    folder.terrars("new a.lua").output();
+    assert!(folder.read(".luarc.json").contains(".terrars"));
+    assert!(folder.read(".terrars/agents/society.lua").contains("---@class SocietyOptions"));
+    folder.write(".luarc.json", "{}");
+    folder.terrars("new b.lua").says(0, &["workspace.library"]);
+    assert_eq!(folder.read(".luarc.json"), "{}");
+}
+
+#[test]
+fn doc_and_completions_describe_the_product() {
+    let folder = Folder::new();
+    assert!(folder.terrars("doc Agent:moveBy").output().starts_with("Agent:moveBy(dx, dy)"));
+    folder.terrars("doc Socety").says(2, &["did you mean 'Society'?"]);
+    assert!(folder.terrars("completions bash").output().contains("--replicates"));
+}
+
+#[test]
+fn a_profile_names_the_costly_event_and_what_keeps_it_from_compiling() {
+    let source = "local function cheap() end
+        local function dear()
+          local started, total = os.clock(), 0
+          while os.clock() < started + 0.3 do
+            for at = 1, 1000 do total = total + (function() return at end)() end
+          end
+        end
+        Timer{Event{action = cheap}, Event{action = dear}}:run(1)";
+    let ran = Folder::with(source).terrars("run model.lua --profile");
+    ran.says(0, &["model.lua:5 makes a function"]);
+    let first = ran.err.lines().skip_while(|line| !line.ends_with("event")).nth(1).unwrap();
+    assert!(first.ends_with("model.lua:2"), "{}", ran.err);
+}

@@ -1,9 +1,13 @@
 //! The `terrars` command, as a user runs it.
 
+mod abuse;
+mod calibrate;
 mod checkpoints;
 mod commands;
 mod differential;
+mod docs;
 mod errors;
+mod limits;
 mod module;
 mod parameters;
 mod pictures;
@@ -11,5 +15,6 @@ mod repl;
 mod seeds;
 mod support;
 #[cfg(unix)]
+mod sweep;
 mod terminal;
 mod verify;

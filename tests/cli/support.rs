@@ -41,6 +41,17 @@ impl Folder {
         std::fs::read_to_string(self.path(name)).unwrap()
     }
 
+    /// A column of a CSV file, as text.
+    pub fn column(&self, file: &str, name: &str) -> Vec<String> {
+        let table = terrars::data::csv::read(&self.path(file), &Default::default()).unwrap();
+        let column = table.columns.iter().find(|column| column.name == name).unwrap();
+        column.values.iter().map(ToString::to_string).collect()
+    }
+
+    pub fn numbers(&self, file: &str, name: &str) -> Vec<f64> {
+        self.column(file, name).iter().map(|text| text.parse().unwrap()).collect()
+    }
+
     /// The contents of every file below a folder, by its path from there.
     pub fn tree(&self, name: &str) -> BTreeMap<String, Vec<u8>> {
         let root = self.path(name);

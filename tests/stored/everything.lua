@@ -62,6 +62,11 @@ Everything = Model {
 			State { id = "off" },
 		}
 		model.heat = Raster { xdim = 4, value = 1, crs = "EPSG:4326" }
+		model.birds = Society {
+			quantity = 30,
+			instance = Agent { execute = function(self) self:moveBy(self:countWithin(2), step:sample()) end },
+		}
+		Environment { ContinuousSpace { xdim = 9, wrap = true }, model.birds }:createPlacement()
 		model.frame = DataFrame { herd = {} }
 		model.map = Map { target = model.space, select = "grass", min = 0, max = 9, color = "Greens" }
 		model.chart = Chart { target = model.herd, select = "#" }
@@ -87,11 +92,13 @@ Everything = Model {
 				#model.frame,
 				#model.chart:getData()
 			)
+			print(model.birds:sample():nearest().id, model.herd:sample():countNeighborAgents(model.herd))
 			print(#model.space:sample().placement.agents, #model.herd.messages, Random():number())
 		end
 		model.timer = Timer {
 			Event { action = model.space },
 			Event { action = model.herd },
+			Event { action = model.birds },
 			Event { period = 0.7, action = record },
 			Event { action = model.switch },
 			Event { action = call(model.wild, "rebuild") },

@@ -5,12 +5,15 @@
 //! which leaves enough to show the modeller's line.
 
 use std::alloc::{GlobalAlloc, Layout};
+use std::cell::Cell;
 use std::ffi::c_void;
+use std::ptr::NonNull;
 use std::sync::LazyLock;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use libmimalloc_sys::{mi_free, mi_malloc, mi_realloc};
 use mimalloc::MiMalloc;
+use mlua::Lua;
 
 /// Rust's smaller blocks are not counted.
 const LARGE: usize = 1 << 16;
@@ -58,16 +61,39 @@ struct Counting;
 #[global_allocator]
 static ALLOCATOR: Counting = Counting;
 
+thread_local! {
+    /// The state for which this thread is doing a service.
+    static CALLER: Cell<Option<NonNull<Lua>>> = const { Cell::new(None) };
+}
+
+/// Does a service. Should that run out of memory, the message names the model's line.
+pub fn serving<T>(lua: &Lua, serve: impl FnOnce() -> T) -> T {
+    struct Restore(Option<NonNull<Lua>>);
+    impl Drop for Restore {
+        fn drop(&mut self) {
+            CALLER.set(self.0);
+        }
+    }
+    let _outer = Restore(CALLER.replace(Some(lua.into())));
+    serve()
+}
+
+/// It waits for no lock, since the caller could hold any.
 #[cold]
 fn exhausted() -> ! {
-    const MESSAGE: &str = "error: out of memory\n";
-    // Nothing here may allocate, or wait for a lock that the caller could hold.
+    // SAFETY: the call reads the text alone.
+    let say = |text: &str| unsafe { libc::write(2, text.as_ptr().cast(), text.len() as _) };
     let _ = super::stdio::flush();
-    // SAFETY: the first call reads the message alone, and the second does not return.
-    unsafe {
-        libc::write(2, MESSAGE.as_ptr().cast(), MESSAGE.len() as _);
-        libc::_exit(1)
+    say("error: out of memory\n");
+    // SAFETY: `serving` borrows the state for as long as it is in `CALLER`.
+    if let Some(lua) = CALLER.take().map(|lua| unsafe { lua.as_ref() }) {
+        let place = |frame: &mlua::debug::Debug| {
+            Some(format!(" --> {}:{}\n", frame.source().source?.strip_prefix('@')?, frame.current_line()?))
+        };
+        say(&(0..).map_while(|level| lua.inspect_stack(level, place)).flatten().next().unwrap_or_default());
     }
+    // SAFETY: this ends the process.
+    unsafe { libc::_exit(1) }
 }
 
 #[inline(always)]
@@ -75,6 +101,10 @@ fn counted(block: *mut u8, old: usize, new: usize) -> *mut u8 {
     if old.max(new) >= LARGE {
         let [old, new] = [old, new].map(|size| if size >= LARGE { size } else { 0 });
         NATIVE.fetch_add(new.wrapping_sub(old), Relaxed);
+        // Where the system lends more than it has, it would kill us later instead.
+        if new > old && in_use() / 5 * 4 > ALLOWANCE.load(Relaxed) {
+            exhausted();
+        }
     }
     if block.is_null() { exhausted() } else { block }
 }
@@ -128,7 +158,7 @@ fn in_use() -> usize {
 }
 
 /// Gives a new state the allocator that can refuse. That of mlua aborts instead, and is slower.
-pub(super) fn adopt(lua: &mlua::Lua) -> mlua::Result<()> {
+pub(super) fn adopt(lua: &Lua) -> mlua::Result<()> {
     ALLOWANCE.store(*BUDGET, Relaxed);
     // SAFETY: the new allocator takes the old one's blocks, and the stack is left alone.
     unsafe {

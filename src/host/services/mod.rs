@@ -34,6 +34,7 @@ pub(super) fn table(
     host.set("hideProgress", action(lua, |()| monitor::hide_progress())?)?;
     host.set("seeded", action(lua, monitor::model_set_seed)?)?;
     host.set("note", action(lua, |text: String| monitor::note(&text))?)?;
+    host.set("say", action(lua, |text: BString| monitor::say(&text.to_string()))?)?;
     host.set("exit", action(lua, |status| monitor::exit(status))?)?;
 
     host.set("services", lua.create_function(|lua, ()| Services::all(lua))?)?;
@@ -124,7 +125,7 @@ impl Services<'_> {
         let function = self.lua.create_function(move |lua, arguments: mlua::MultiValue| {
             let result = A::from_lua_multi(arguments, lua)
                 .map_err(Into::into)
-                .and_then(|arguments| serve(lua, arguments));
+                .and_then(|arguments| bridge::serving(lua, || serve(lua, arguments)));
             match result {
                 Ok(results) => (true, results).into_lua_multi(lua),
                 Err(error) => (false, format!("{error:#}")).into_lua_multi(lua),

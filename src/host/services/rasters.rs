@@ -71,6 +71,8 @@ pub(super) fn add(services: &Services) -> mlua::Result<()> {
         Ok(Grid::from(Arc::new(Raster::filled(width, height, kind_named(&kind)?, value))))
     })?;
     services.add("lendRaster", |_, grid: Grid| {
+        // Worked out here, where running out of memory can still name a line.
+        grid.raster();
         exchange::lend(grid);
         Ok(())
     })?;
