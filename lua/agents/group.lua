@@ -75,7 +75,7 @@ function Agents:remove(which)
 	end
 
 	---@cast which Agent
-	if which.parent ~= self and not belong(which, self.agents) then
+	if which.parent ~= self and not roster.holds(self.roster_, which) then
 		report.fail("agent '" .. tostring(which.id) .. "' is not in this " .. object.kind(self))
 	end
 	roster.remove(self.roster_, which)

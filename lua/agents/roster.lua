@@ -14,6 +14,8 @@ local roster = {}
 ---@field seen integer How many departures it has taken into account.
 ---@field losses? integer How many of `list` have gone, for a list that is told of each.
 ---@field removed? table<Agent, true> Living agents that were taken out of it.
+---@field lost? Agent|false The latest to have gone, for a list that is told of each.
+---@field members? table<Agent, true> Made when the list is first searched.
 ---@field scans integer How often it has been compacted since the last loop over it.
 ---@field index? {positions: table<integer, integer>, living: Handle, listed: integer, holes: integer}
 ---@field walk Cursor What the loops over it hold.
@@ -40,7 +42,7 @@ function roster.departures() return departures end
 ---@param agent Agent
 ---@param home? Roster|false The one list that is told at once.
 function roster.depart(agent, home)
-	if home and home.losses then home.losses = home.losses + 1 end
+	if home and home.losses then home.losses, home.lost = home.losses + 1, agent end
 	log[departures % LOG_LENGTH + 1] = agent.serial_
 	departures = departures + 1
 end
@@ -49,7 +51,7 @@ end
 ---@param list Agent[]
 local function restart(self, list)
 	self.list, self.walk = list, { list = list, open = 0, removed = false }
-	self.index, self.removed = nil, nil
+	self.index, self.removed, self.members = nil, nil, nil
 end
 
 ---@param isTold boolean Whether `losses` will be kept up to date.
@@ -87,9 +89,19 @@ end
 ---@param self Roster
 local function compact(self)
 	shelterWalks(self)
-	local list, removed, kept = self.list, self.removed, 0
-	local count = #list
-	for at = 1, count do
+	local list, removed = self.list, self.removed
+	local count, first = #list, 1
+	if self.losses == 1 then
+		-- Finding the one that has gone needs no look at the others.
+		first = count
+		while first > 0 and list[first] ~= self.lost do
+			first = first - 1
+		end
+		if first > 0 then table.remove(list, first) end
+		count, first = #list, first > 0 and #list + 1 or 1
+	end
+	local kept = first - 1
+	for at = first, count do
 		local agent = list[at]
 		if not (agent.dead_ or removed and removed[agent]) then
 			kept = kept + 1
@@ -100,7 +112,7 @@ local function compact(self)
 		list[at] = nil
 	end
 	self.seen, self.losses, self.index, self.removed = departures, self.losses and 0, nil, nil
-	self.walk.removed = false
+	self.walk.removed, self.lost = false, false
 end
 
 roster.compact = compact
@@ -120,7 +132,7 @@ end
 function roster.agents(self)
 	settle(self)
 	shelterWalks(self)
-	self.index = nil
+	self.index, self.members = nil, nil
 	return self.list
 end
 
@@ -193,6 +205,21 @@ function roster.append(self, agent)
 	if self.removed and self.removed[agent] then compact(self) end
 	local list = self.list
 	list[#list + 1] = agent
+	if self.members then self.members[agent] = true end
+end
+
+---Whether a living agent is in the list.
+---@param self Roster
+---@param agent Agent
+---@return boolean
+function roster.holds(self, agent)
+	if not self.members then
+		self.members = {}
+		for _, member in ipairs(settle(self)) do
+			self.members[member] = true
+		end
+	end
+	return self.members[agent] == true
 end
 
 ---Takes a living agent out of the list.
@@ -200,6 +227,7 @@ end
 ---@param agent Agent
 function roster.remove(self, agent)
 	self.removed = self.removed or {}
+	if self.members then self.members[agent] = nil end
 	self.removed[agent], self.walk.removed = true, self.removed
 	roster.depart(agent, self)
 end

@@ -30,9 +30,10 @@ function SocialNetwork_:add(agent, weight)
 		report.fail("an agent needs an id to join a SocialNetwork")
 	end
 	links.methods.add(self, agent, weight)
+	self.sorted_ = false
 end
 
-function SocialNetwork_:changed_() self.sorted_ = false end
+function SocialNetwork_:changed_() end
 
 ---@type Agent[]
 local sorting
@@ -50,7 +51,7 @@ local function count(self)
 		local items = self.items_
 		for at = 1, #items do
 			if items[at] and items[at].dead_ then
-				items[at], self.holes_ = false, self.holes_ + 1
+				items[at], self.holes_, self.living_ = false, self.holes_ + 1, nil
 			end
 		end
 	end
@@ -62,7 +63,7 @@ function SocialNetwork_:settle_()
 	if count(self) == #self.items_ and self.sorted_ then return self.items_ end
 	local positions = links.remaining(self)
 	sorting = self.items_
-	sort(positions, byId)
+	if not self.sorted_ then sort(positions, byId) end
 	links.keep(self, positions)
 	self.sorted_ = true
 	return self.items_

@@ -46,6 +46,7 @@
 ---@field apiSources fun(): table<string, string> The text of each module.
 ---@field note fun(text: string)
 ---@field say fun(text: string) Like `note`, even in a quiet run.
+---@field suspect fun(place: string) Names the line to blame if the engine runs out of memory.
 ---@field seeded fun(seed: integer)
 ---@field hideProgress fun()
 ---@field exit fun(status: integer)

@@ -4,6 +4,7 @@
 -- that is under way never sees its list shift, and removing takes constant time.
 
 local check = require("base.check")
+local native = require("base.native")
 local object = require("base.object")
 local report = require("base.report")
 local selection = require("base.selection")
@@ -19,6 +20,8 @@ local links = {}
 ---@field weights_ Weights
 ---@field holes_ integer
 ---@field positions_? table<any, integer> Made once the list is too long to search.
+---@field living_? Handle Which links remain, made when a long list with holes is sampled.
+---@field sorted_? boolean False while the list is not in the order in which it is seen.
 ---@field holds_ string The type of what it links to.
 ---@field changed_ fun(self: Links) Called before each change.
 ---@field settle_ fun(self: Links): any[] Tidies the list, and returns it.
@@ -93,7 +96,7 @@ function links.keep(self, positions)
 		if weights then weights[at] = self.weights_[position] end
 	end
 	self.items_, self.weights_, self.holes_ = items, weights or self.weights_, 0
-	if rawget(self, "positions_") then self.positions_ = nil end
+	if rawget(self, "positions_") then self.positions_, self.living_ = nil, nil end
 end
 
 ---The positions of the links that have not been removed.
@@ -120,7 +123,7 @@ function Links:add(item, weight)
 	local position = #self.items_ + 1
 	self.items_[position] = item
 	store(self, position, weight)
-	if rawget(self, "positions_") then self.positions_[item] = position end
+	if rawget(self, "positions_") then self.positions_[item], self.living_ = position, nil end
 end
 
 ---Removes a link.
@@ -135,6 +138,7 @@ function Links:remove(item)
 	self:changed_()
 	self.items_[position], self.holes_ = false, self.holes_ + 1
 	if rawget(self, "positions_") then self.positions_[item] = nil end
+	if rawget(self, "living_") then native.tally_strike(self.living_, position) end
 	if self.holes_ > SHORT + #self.items_ / 2 then self:settle_() end
 	return true
 end
@@ -165,7 +169,18 @@ function Links:isEmpty() return #self == 0 end
 
 ---One of the linked objects, at random.
 ---@return any
-function Links:sample() return self:settle_()[selection.draw(self)] end
+function Links:sample()
+	local rank, items = selection.draw(self), self.items_
+	if self.holes_ == 0 or self.sorted_ == false or not rawget(self, "positions_") then return self:settle_()[rank] end
+	if not rawget(self, "living_") then
+		self.living_ = native.tally_new()
+		for position = 1, #items do
+			native.tally_push(self.living_)
+			if not items[position] then native.tally_strike(self.living_, position) end
+		end
+	end
+	return items[native.tally_find(self.living_, rank)]
+end
 
 ---@param self Links
 ---@param item any

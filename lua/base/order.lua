@@ -4,6 +4,7 @@
 -- Ours is: numbers, strings, booleans, then the API's objects by age. Other keys,
 -- such as plain tables, have nothing to be ordered by and come last.
 
+local native = require("base.native")
 local object = require("base.object")
 local session = require("base.session")
 local sort = require("base.sort")
@@ -11,43 +12,17 @@ local tableNew = require("table.new")
 
 local order = {}
 
-local byte, isPrivate, lower, type = string.byte, object.isPrivate, string.lower, type
+local isPrivate, precedesNatively, type = object.isPrivate, native.text_precedes, type
 
----TerraME's rank of each byte, in which capitals come first. The end of a string is -1.
-local BYTE_RANK = { [-1] = -256 }
-for code = 0, 255 do
-	BYTE_RANK[code] = (code >= byte("A") and code <= byte("Z")) and code - 256 or code
-end
-
-local MAX_KNOWN = 1e5
-local known, knownCount = {}, 0
-
----Whether a string has no capital, and so sorts by its bytes.
----@param text string
----@return boolean
-local function isPlain(text)
-	if known[text] == nil then
-		if knownCount == MAX_KNOWN then known, knownCount = {}, 0 end
-		known[text], knownCount = lower(text) == text, knownCount + 1
-	end
-	return known[text]
-end
-
----Whether one string comes before another.
+---Whether one string comes before another. As in TerraME, capitals come before all else.
 ---@param a string
 ---@param b string
 ---@return boolean
-function order.precedesText(a, b)
-	if isPlain(a) and isPlain(b) then return a < b end
-	if a == b then return false end
-	local at = 1
-	while byte(a, at) == byte(b, at) do
-		at = at + 1
-	end
-	return BYTE_RANK[byte(a, at) or -1] < BYTE_RANK[byte(b, at) or -1]
+local function precedesText(a, b)
+	local outcome = precedesNatively(a, b)
+	return outcome < 0 or outcome == 0 and a < b
 end
-
-local precedesText = order.precedesText
+order.precedesText = precedesText
 
 local TYPE_RANK = { number = 1, string = 2, boolean = 3, table = 4 }
 

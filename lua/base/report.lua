@@ -2,6 +2,7 @@
 
 local host = require("base.host")
 local session = require("base.session")
+local util = require("jit.util") ---@type any
 
 local report = {}
 
@@ -11,14 +12,15 @@ local MAX_LEVEL = 100
 ---The lines of the modeller's files that are running, innermost first.
 ---@param limit integer
 ---@param thread? thread One that has failed.
----@return {path: string, line: integer}[]
+---@return {path: string, line: integer, start?: integer, proto?: any}[]
 function report.frames(limit, thread)
 	local frames = {}
 	for level = 0, MAX_LEVEL do
-		local info = debug.getinfo(thread or coroutine.running(), level, "Sl")
+		local info = debug.getinfo(thread or coroutine.running(), level, "Slf")
 		if not info or #frames == limit then break end
 		if info.source:sub(1, 1) == "@" then
 			frames[#frames + 1] = { path = info.source:sub(2), line = info.currentline }
+			if thread then frames[#frames].start, frames[#frames].proto = info.linedefined, util.funcinfo(info.func).proto end
 		end
 	end
 	return frames
@@ -84,6 +86,24 @@ function report.suggest(word, options)
 	return meant and "did you mean '" .. meant .. "'?" or nil
 end
 
+---For each function, the line of its latest loop to get hot. Lua gives no line when memory runs
+---out, and that loop is the likely cause.
+---@type table<any, integer>
+local latestLoops = setmetatable({}, { __mode = "k" })
+
+---@param what string
+---@param called function
+---@param at integer
+---@param parent? integer
+local function noteTrace(what, _, called, at, parent)
+	local info = what == "start" and not parent and util.funcinfo(called, at)
+	if not (info and info.proto and info.source:find("^@")) then return end
+	latestLoops[info.proto] = info.currentline
+	host.suspect(info.source:sub(2) .. ":" .. info.currentline)
+end
+
+rawget(jit, "attach")(noteTrace, "trace")
+
 ---@param problem any
 ---@param thread thread
 ---@return Incident
@@ -102,7 +122,9 @@ function report.describe(problem, thread)
 
 	-- The function that failed has lost its line, which is left in the message.
 	local frames = report.frames(MAX_FRAMES, thread)
-	if frames[1] and frames[1].line < 1 then frames[1].line = tonumber(message:match("^.-:(%d+): ")) or 0 end
+	if frames[1] and frames[1].line < 1 then
+		frames[1].line = tonumber(message:match("^.-:(%d+): ")) or latestLoops[frames[1].proto] or frames[1].start
+	end
 	for at = #frames, 1, -1 do
 		if frames[at].line < 1 then table.remove(frames, at) end
 	end

@@ -1,6 +1,7 @@
 -- What a Trajectory and a Group share: a chosen, ordered part of a collection.
 
 local check = require("base.check")
+local native = require("base.native")
 local object = require("base.object")
 local order = require("base.order")
 local report = require("base.report")
@@ -40,6 +41,29 @@ end)
 ---@return any[]
 local function copy(members) return (table.move(members, 1, #members, 1, tableNew(#members, 0))) end
 
+---What each function of `greaterByAttribute` compares.
+---@type table<function, {attribute: string, descends: boolean}>
+selection.rankings = setmetatable({}, { __mode = "k" })
+
+local SHORT = 30
+
+---Sorts in the engine, which reads each member once, if the attribute is a number in all.
+local rankerFor = specialize(function(attribute)
+	return function(members, descends)
+		local numbers = native.numbers_new()
+		for at = 1, #members do
+			local value = members[at][attribute]
+			if type(value) ~= "number" or value ~= value then return false end
+			native.numbers_push(numbers, value)
+		end
+		local unsorted, positions = copy(members), native.numbers_rank(numbers, descends)
+		for at = 1, #members do
+			members[at] = unsorted[native.indices_get(positions, at)]
+		end
+		return true
+	end
+end)
+
 ---A copy with the same members in the same order.
 ---@return any
 function Selection:clone()
@@ -62,7 +86,10 @@ function Selection:randomize() stream.shuffle(self[self.members_]) end
 ---Sorts the members by `greater`. Ties keep their order.
 function Selection:sort()
 	if type(self.greater) ~= "function" then report.fail("sort() needs a 'greater' function") end
-	sort(self[self.members_], self.greater)
+	local members, ranking = self[self.members_], selection.rankings[self.greater]
+	if not (ranking and #members > SHORT and rankerFor(ranking.attribute)(members, ranking.descends)) then
+		sort(members, self.greater)
+	end
 end
 
 ---Selects from the target again, and then sorts or shuffles.

@@ -109,7 +109,9 @@ local COMPARISONS = {
 function greaterByAttribute(attribute, operator)
 	check.is(1, attribute, "string")
 	local compare = check.choose(2, operator or "<", COMPARISONS)
-	return function(a, b) return compare(a[attribute], b[attribute]) end
+	local function greater(a, b) return compare(a[attribute], b[attribute]) end
+	require("base.selection").rankings[greater] = { attribute = attribute, descends = compare(1, 0) }
+	return greater
 end
 
 ---A `greater` function that orders cells by x, then y.

@@ -29,7 +29,7 @@ end
 local getters = {
 	connections = function(self)
 		self:changed_()
-		self.positions_ = nil
+		self.positions_, self.living_ = nil, nil
 		return self:settle_()
 	end,
 	weights = function(self)

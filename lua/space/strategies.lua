@@ -120,7 +120,7 @@ local function candidatesOf(rule, source, target)
 	if rule.corners ~= nil then return require("data.geometry").borders(source, rule.corners) end
 	if not rule.stencil then return nil end
 	local links = #source.cells * math.min(rule.size or 9, #target.cells)
-	memory.need(8 * math.min(links, MAX_LINKS))
+	memory.need(13 * math.min(links, MAX_LINKS))
 	return (native.stencil_connect(rule.stencil, source.grid, target.grid) or refuseSize())
 end
 

@@ -11,7 +11,16 @@ use super::tally::Tally;
 
 /// The connections of one agent, each other agent joining with `probability`.
 pub fn by_probability(size: u32, agent: u32, probability: f64, rng: &mut Generator) -> Vec<u32> {
-    (0..size).filter(|&other| other != agent && rng.unit() < probability).collect()
+    if matches!(rng, Generator::Twister { .. }) {
+        return (0..size).filter(|&other| other != agent && rng.unit() < probability).collect();
+    }
+    // TerraME draws for every pair. Drawing the gaps between links costs only as much as the links.
+    let (mut other, scale) = (-1.0, (-probability).ln_1p().recip());
+    let next = || {
+        other += 1.0 + ((-rng.unit()).ln_1p() * scale).floor();
+        (other < f64::from(size)).then_some(other as u32)
+    };
+    std::iter::from_fn(next).filter(|&other| other != agent).collect()
 }
 
 /// The connections of one agent: `quantity` different others.

@@ -1,8 +1,7 @@
 //! Random generators, and the uniform draws that everything else is built on.
 //!
 //! The default is xoshiro256++, which gives the same numbers on every platform.
-//! The alternative replays TerraME's Mersenne Twister streams. The choice changes
-//! where bits come from and nothing else: all draws below serve both.
+//! The alternative replays TerraME's Mersenne Twister streams. All draws below serve both.
 
 use serde::{Deserialize, Serialize};
 

@@ -37,7 +37,7 @@ fn running_out_of_memory_is_an_error_at_its_line() {
         "CellularSpace{xdim = 9000}",
         "local all = {} while true do all[#all + 1] = ('x'):rep(1e5) .. #all end",
         "local herd = Society{instance = Agent{}, quantity = 1} while true do herd:add() end",
-        "local text = 'x' while true do text = text .. text end",
+        "local function grow(text) while true do text = text .. text end end grow('x')",
         "Raster{xdim = 40000, value = 0.5}",
     ] {
         let folder = Folder::with(format!("\n{source}"));

@@ -4,7 +4,7 @@
 //! objects cross as tagged pointers, which are checked on every call.
 
 use std::any::TypeId;
-use std::ffi::c_void;
+use std::ffi::{CStr, c_char, c_void};
 
 use super::Native;
 use crate::host::monitor;
@@ -98,6 +98,18 @@ impl Argument for Buffer {
     unsafe fn from_raw(raw: *mut f64) -> Self {
         // SAFETY: the API makes these arrays with `native.buffer`, and keeps them where no model can reach.
         Self(unsafe { std::slice::from_raw_parts_mut(raw.add(1), *raw as usize) })
+    }
+}
+
+/// A Lua string, up to its first zero byte.
+impl Argument for &CStr {
+    type Raw = *const c_char;
+    const C: &'static str = "const char *";
+
+    #[inline(always)]
+    unsafe fn from_raw(raw: *const c_char) -> Self {
+        // SAFETY: Lua ends each string with a zero, and holds it for the length of the call.
+        if raw.is_null() { c"" } else { unsafe { CStr::from_ptr(raw) } }
     }
 }
 

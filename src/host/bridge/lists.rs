@@ -1,7 +1,10 @@
 //! Lists that Lua builds or reads one item at a time.
 
+use std::ffi::CStr;
+
 use super::convert::{Index, New};
 use crate::engine::adjacency::Adjacency;
+use crate::engine::ladder::sortable;
 use crate::engine::tally::Tally;
 
 /// Indices that a native function has worked out.
@@ -25,6 +28,20 @@ super::natives! {
 
     fn numbers_push(numbers: &mut Numbers, number: f64) {
         numbers.push(number);
+    }
+
+    /// The positions of the numbers from the least, or from the greatest. Ties keep their order.
+    fn numbers_rank(numbers: &Numbers, descends: bool) -> New<Indices> {
+        let sign = if descends { -1.0 } else { 1.0 };
+        let mut ranked: Vec<_> = numbers.iter().map(|number| sortable(sign * number)).zip(0..).collect();
+        ranked.sort_unstable();
+        New(ranked.into_iter().map(|(_, position)| position).collect())
+    }
+
+    /// Compares texts by their bytes, with capitals before all others.
+    fn text_precedes(a: &CStr, b: &CStr) -> i32 {
+        let rank = |byte: &u8| (!byte.is_ascii_uppercase(), *byte);
+        a.to_bytes().iter().map(rank).cmp(b.to_bytes().iter().map(rank)) as i32
     }
 
     fn adjacency_new() -> New<Adjacency> {

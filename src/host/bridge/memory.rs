@@ -8,7 +8,7 @@ use std::alloc::{GlobalAlloc, Layout};
 use std::cell::Cell;
 use std::ffi::c_void;
 use std::ptr::NonNull;
-use std::sync::LazyLock;
+use std::sync::{LazyLock, Mutex};
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use libmimalloc_sys::{mi_free, mi_malloc, mi_realloc};
@@ -66,6 +66,14 @@ thread_local! {
     static CALLER: Cell<Option<NonNull<Lua>>> = const { Cell::new(None) };
 }
 
+/// The line of a message about the model's latest loop to get hot.
+static LATEST_LOOP: Mutex<String> = Mutex::new(String::new());
+
+/// Notes the likely culprit, should memory run out where no line is known.
+pub fn suspect(place: &str) {
+    LATEST_LOOP.lock().into_iter().for_each(|mut latest| *latest = format!(" --> {place}\n"));
+}
+
 /// Does a service. Should that run out of memory, the message names the model's line.
 pub fn serving<T>(lua: &Lua, serve: impl FnOnce() -> T) -> T {
     struct Restore(Option<NonNull<Lua>>);
@@ -91,6 +99,8 @@ fn exhausted() -> ! {
             Some(format!(" --> {}:{}\n", frame.source().source?.strip_prefix('@')?, frame.current_line()?))
         };
         say(&(0..).map_while(|level| lua.inspect_stack(level, place)).flatten().next().unwrap_or_default());
+    } else if let Ok(place) = LATEST_LOOP.try_lock() {
+        say(&place);
     }
     // SAFETY: this ends the process.
     unsafe { libc::_exit(1) }

@@ -24,7 +24,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use mlua::{LightUserData, Lua, LuaOptions, StdLib, Table};
 
-pub use memory::serving;
+pub use memory::{serving, suspect};
 pub use snapshots::Tape;
 
 use super::monitor;

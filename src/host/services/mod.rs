@@ -35,6 +35,7 @@ pub(super) fn table(
     host.set("seeded", action(lua, monitor::model_set_seed)?)?;
     host.set("note", action(lua, |text: String| monitor::note(&text))?)?;
     host.set("say", action(lua, |text: BString| monitor::say(&text.to_string()))?)?;
+    host.set("suspect", action(lua, |place: BString| bridge::suspect(&place.to_string()))?)?;
     host.set("exit", action(lua, |status| monitor::exit(status))?)?;
 
     host.set("services", lua.create_function(|lua, ()| Services::all(lua))?)?;

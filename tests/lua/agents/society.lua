@@ -3,6 +3,35 @@
 local t = require("support")
 local test, equal, fails = t.test, t.equal, t.fails
 
+test("a long Group sorts by an attribute as it does by a function, and removes its members", function()
+	local society = Society { instance = Agent { age = Random { min = -3, max = 3, step = 1 } }, quantity = 200 }
+	for operator, greater in pairs { [">="] = function(a, b) return a.age > b.age end, ["<"] = function(a, b) return a.age < b.age end } do
+		local group = Group { target = society, greater = greaterByAttribute("age", operator) }
+		equal(t.ids(group), t.ids(Group { target = society, greater = greater }))
+		local first = group:get(1)
+		group:remove(first)
+		fails("not in this Group", group.remove, group, first)
+		group:add(first)
+		equal({ group:remove(first), #group }, { true, 199 })
+	end
+end)
+
+test("a long network is sampled alike with and without a look at it", function()
+	local society = Society { instance = Agent {}, quantity = 100 }
+	local function drain(looks)
+		Random { seed = 5 }
+		local network, ids = SocialNetwork(), {}
+		forEachAgent(society, function(agent) network:add(agent) end)
+		while #network > 0 do
+			local agent = network:sample()
+			network:remove(agent)
+			ids[#ids + 1] = looks and network.connections and agent.id or agent.id
+		end
+		return ids
+	end
+	equal(drain(false), drain(true))
+end)
+
 test("each agent present at the start acts once if still alive, and newborns wait", function()
 	local acted = {}
 	local society = Society {
