@@ -39,7 +39,11 @@ ElFarol = Model {
 			init = function(self)
 				self.ideas = {}
 				for at = 1, model.forecasts do
-					self.ideas[at] = { forecast = newForecast(model.people), bias = random:number(-0.2, 0.2) * model.people, error = 0 }
+					self.ideas[at] = {
+						forecast = newForecast(model.people),
+						bias = random:number(-0.2, 0.2) * model.people,
+						error = 0,
+					}
 				end
 			end,
 			decide = function(self)
@@ -68,7 +72,13 @@ ElFarol = Model {
 		end
 		local function report() print(string.format("mean attendance: %.1f", model.mean)) end
 
-		model.chart = Chart { target = model, select = { "attendance", "mean", "capacity" }, title = "People at the bar", xLabel = "Weeks", width = { 1, 2, 1 } }
+		model.chart = Chart {
+			target = model,
+			select = { "attendance", "mean", "capacity" },
+			title = "People at the bar",
+			xLabel = "Weeks",
+			width = { 1, 2, 1 },
+		}
 		model.timer = Timer {
 			Event { action = week },
 			Event { action = model.chart },

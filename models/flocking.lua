@@ -28,17 +28,25 @@ Flocking = Model {
 				local seen, x, y, awayX, awayY = 0, 0, 0, 0, 0
 				forEachAgentWithin(self, model.vision, function(other, dx, dy, distance)
 					seen = seen + 1
-					x, y = x + model.cohere * dx + model.match * other.vx, y + model.cohere * dy + model.match * other.vy
-					if distance < model.separation then awayX, awayY = awayX - dx, awayY - dy end
+					x, y =
+						x + model.cohere * dx + model.match * other.vx,
+						y + model.cohere * dy + model.match * other.vy
+					if distance < model.separation then
+						awayX, awayY = awayX - dx, awayY - dy
+					end
 				end)
 				x = self.vx + x / math.max(seen, 1) + model.separate * awayX
 				y = self.vy + y / math.max(seen, 1) + model.separate * awayY
 				local length = math.sqrt(x * x + y * y)
-				if length > 0 then self.vx, self.vy = x / length, y / length end
+				if length > 0 then
+					self.vx, self.vy = x / length, y / length
+				end
 				self:moveBy(self.vx, self.vy)
 			end,
 
-			heading = function(self) return COMPASS[round(math.atan(self.vy, self.vx) / (math.pi / 2)) % 4 + 1] end,
+			heading = function(self)
+				return COMPASS[round(math.atan(self.vy, self.vx) / (math.pi / 2)) % 4 + 1]
+			end,
 		}
 		model.sky = ContinuousSpace { xdim = model.side, wrap = true }
 		model.flock = Society { instance = bird, quantity = model.birds }
@@ -47,7 +55,14 @@ Flocking = Model {
 		function model.alignment() return math.sqrt(model.flock:vx() ^ 2 + model.flock:vy() ^ 2) / model.birds end
 		local function report() print(string.format("alignment: %.3f", model.alignment())) end
 
-		model.map = Map { target = model.flock, select = "heading", value = COMPASS, symbol = COMPASS, color = "Dark2", size = 1.2 }
+		model.map = Map {
+			target = model.flock,
+			select = "heading",
+			value = COMPASS,
+			symbol = COMPASS,
+			color = "Dark2",
+			size = 1.2,
+		}
 		model.chart = Chart { target = model, select = "alignment", title = "Alignment" }
 		model.timer = Timer {
 			Event { action = Group { target = model.flock, random = true } },

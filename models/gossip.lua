@@ -13,14 +13,22 @@ Gossip = Model {
 			knows = false,
 			on_news = function(self) self.knows = true end,
 			write = function(self)
-				if self.knows then self:message { receiver = model.town:sample(), subject = "news", delay = 1 } end
+				if self.knows then
+					self:message { receiver = model.town:sample(), subject = "news", delay = 1 }
+				end
 			end,
 		}
 		model.town = Society { instance = person, quantity = model.people }
 		model.town:sample().knows = true
 		model.finalTime = math.huge
 
-		model.chart = Chart { target = model.town, select = "knows", symbol = "circle", xLabel = "Days", yLabel = "People" }
+		model.chart = Chart {
+			target = model.town,
+			select = "knows",
+			symbol = "circle",
+			xLabel = "Days",
+			yLabel = "People",
+		}
 		model.diary = TextScreen { target = model.town, select = "knows" }
 		model.town:notify(0)
 

@@ -39,7 +39,9 @@ Highway = Model {
 			model.cars:decide()
 			model.cars:drive()
 			local left = math.floor(model.finalTime - event:getTime())
-			if left < HISTORY then forEachAgent(model.cars, function(each) trace:set(each:getCell().x, left, each.speed) end) end
+			if left < HISTORY then
+				forEachAgent(model.cars, function(each) trace:set(each:getCell().x, left, each.speed) end)
+			end
 			if left < 0.9 * model.finalTime then
 				driven, steps = driven + model.cars:speed(), steps + 1
 				model.flow = driven / steps / model.length

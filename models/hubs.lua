@@ -13,7 +13,11 @@ Hubs = Model {
 	init = function(model)
 		local person = Agent { degree = function(self) return #self:getSocialNetwork() end }
 		model.crowd = Society { instance = person, quantity = model.people }
-		model.crowd:createSocialNetwork { strategy = "barabasi", start = model.links + 1, quantity = model.links }
+		model.crowd:createSocialNetwork {
+			strategy = "barabasi",
+			start = model.links + 1,
+			quantity = model.links,
+		}
 	end,
 
 	execute = function(model)

@@ -39,9 +39,17 @@ Queue = Model {
 			if model.present == 1 then serve(event:getTime()) end
 			event:config { period = gap:sample() }
 		end
-		local function report() print(string.format("%d served, after %.2f minutes each", served, model.meanWait)) end
+		local function report()
+			print(string.format("%d served, after %.2f minutes each", served, model.meanWait))
+		end
 
-		model.chart = Chart { target = model, select = { "present", "meanWait" }, title = "Customers, and their mean wait", xLabel = "Minutes", width = { 1, 2 } }
+		model.chart = Chart {
+			target = model,
+			select = { "present", "meanWait" },
+			title = "Customers, and their mean wait",
+			xLabel = "Minutes",
+			width = { 1, 2 },
+		}
 		model.timer = Timer {
 			Event { start = gap:sample(), action = arrive },
 			Event { period = model.finalTime / 400, action = model.chart },

@@ -29,7 +29,9 @@ Runoff = Model {
 				local flow = math.min(self.water, (self:surface() - lowest:surface()) / 2)
 				self.water, self.passed = self.water - flow, math.min(self.water, 100 * model.rain)
 				lowest.water = lowest.water + flow
-				if self.y == 0 then model.drained, self.water = model.drained + self.water, 0 end
+				if self.y == 0 then
+					model.drained, self.water = model.drained + self.water, 0
+				end
 			end,
 			passed = 0, -- the water that it held at its turn, up to the top of the legend
 		}
@@ -50,7 +52,12 @@ Runoff = Model {
 			color = "Blues",
 			title = "Water, in metres",
 		}
-		model.chart = Chart { target = model, select = { "fallen", "drained" }, title = "Rain and runoff", yLabel = "Metres over one cell" }
+		model.chart = Chart {
+			target = model,
+			select = { "fallen", "drained" },
+			title = "Rain and runoff",
+			yLabel = "Metres over one cell",
+		}
 		model.timer = Timer {
 			Event { action = Trajectory { target = model.land, greater = greaterByAttribute("height", ">") } },
 			Event { action = model.map },

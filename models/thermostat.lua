@@ -20,7 +20,9 @@ Thermostat = Model {
 
 		local function towards(goal)
 			return Flow {
-				function() model.temperature = goal + (model.temperature - goal) * math.exp(-STEP / model.lag) end,
+				function()
+					model.temperature = goal + (model.temperature - goal) * math.exp(-STEP / model.lag)
+				end,
 			}
 		end
 		local function isCold(event)
@@ -37,7 +39,13 @@ Thermostat = Model {
 
 		local function report() print(string.format("a cycle takes %.1f minutes", model.cycle)) end
 
-		model.chart = Chart { target = model, select = "temperature", title = "The room", xLabel = "Minutes", yLabel = "Degrees" }
+		model.chart = Chart {
+			target = model,
+			select = "temperature",
+			title = "The room",
+			xLabel = "Minutes",
+			yLabel = "Degrees",
+		}
 		model.timer = Timer {
 			Event { period = STEP, action = model.heater },
 			Event { period = 0.5, action = model.chart },

@@ -25,7 +25,8 @@ require("support")(SIZES, function(model)
 			local count, x, y = 0, 0, 0
 			forEachAgentWithin(self, self.vision, function(other, dx, dy, distance)
 				local pull = distance < self.separation and self.cohere - self.separate or self.cohere
-				count, x, y = count + 1, x + pull * dx + self.match * other.vx, y + pull * dy + self.match * other.vy
+				count, x, y =
+					count + 1, x + pull * dx + self.match * other.vx, y + pull * dy + self.match * other.vy
 			end)
 			x, y = self.vx + x / math.max(count, 1), self.vy + y / math.max(count, 1)
 			local length = math.sqrt(x * x + y * y)

@@ -34,13 +34,17 @@ def main(scratch):
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("terrars", help="a release build")
     parser.add_argument("--mason", metavar="JAR")
-    parser.add_argument("--no-python", action="store_true", help="leave out Mesa and SimPy, which take minutes")
+    parser.add_argument(
+        "--no-python", action="store_true", help="leave out Mesa and SimPy, which take minutes"
+    )
     parser.add_argument("--only", choices=WORKLOADS, action="append")
     args = parser.parse_args()
     if args.mason:
         subprocess.run(["javac", "-cp", args.mason, "-d", scratch, HERE / "Peers.java"], check=True)
 
-    print("| Workload | terrars, ms | MASON | Mesa | SimPy | Largest gap in outcomes |\n|---|---|---|---|---|---|")
+    print(
+        "| Workload | terrars, ms | MASON | Mesa | SimPy | Largest gap in outcomes |\n|---|---|---|---|---|---|"
+    )
     agree = True
     for name in args.only or WORKLOADS:
         for size in ["small", "large"]:
@@ -57,7 +61,9 @@ def main(scratch):
             ratios = [f"{peer[0] / seconds:.1f}" if peer else "" for peer in theirs]
             worst = max((gap(outcomes, peer[1]) for peer in theirs if peer), default=0)
             agree &= worst < 4
-            print(f"| {name}, {size} | {1000 * seconds:.1f} | {' | '.join(ratios)} | {worst:.1f} |", flush=True)
+            print(
+                f"| {name}, {size} | {1000 * seconds:.1f} | {' | '.join(ratios)} | {worst:.1f} |", flush=True
+            )
     print("\nA peer's column is its time over ours. Gaps are in standard errors.")
     return 0 if agree else "the outcomes disagree"
 

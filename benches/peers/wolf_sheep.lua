@@ -10,7 +10,9 @@ require("support")(SIZES, function(model)
 	local field = CellularSpace {
 		xdim = model.side,
 		instance = Cell {
-			init = function(self) self.countdown = random:number() < 0.5 and 0 or random:integer(1, model.regrowth) end,
+			init = function(self)
+				self.countdown = random:number() < 0.5 and 0 or random:integer(1, model.regrowth)
+			end,
 			grow = function(self) self.countdown = math.max(self.countdown - 1, 0) end,
 		},
 	}
@@ -34,7 +36,9 @@ require("support")(SIZES, function(model)
 				self:walk()
 				self.energy = self.energy - 1
 				local cell = self:getCell()
-				if cell.countdown == 0 then self.energy, cell.countdown = self.energy + self.gain, model.regrowth end
+				if cell.countdown == 0 then
+					self.energy, cell.countdown = self.energy + self.gain, model.regrowth
+				end
 				dieOrBreed(self, 1)
 			end,
 		},

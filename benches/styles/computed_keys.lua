@@ -12,7 +12,10 @@ for year = 2001, 2025 do
 	forEachCell(space, function(cell)
 		for _, use in ipairs(USES) do
 			local mean = 0
-			forEachNeighbor(cell, function(neighbor, weight) mean = mean + weight * neighbor[use .. (year - 1)] end)
+			forEachNeighbor(
+				cell,
+				function(neighbor, weight) mean = mean + weight * neighbor[use .. (year - 1)] end
+			)
 			cell[use .. year] = mean
 		end
 	end)

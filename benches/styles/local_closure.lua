@@ -6,7 +6,9 @@ local cell = Cell {
 	flow = function(self)
 		local lowest = self
 		local function compare(neighbor)
-			if neighbor.height + neighbor.past.water < lowest.height + lowest.past.water then lowest = neighbor end
+			if neighbor.height + neighbor.past.water < lowest.height + lowest.past.water then
+				lowest = neighbor
+			end
 		end
 		forEachNeighbor(self, compare)
 		self.water = self.water - self.past.water / 2

@@ -44,13 +44,18 @@ end
 ---@param agent Agent
 ---@return Plane
 local function planeOf(agent)
-	return agent.plane_
-		or report.fail("the agent is not in a ContinuousSpace", "call createPlacement(), or the space's add()")
+	local plane = agent.plane_
+	if not plane then report.fail(
+			"the agent is not in a ContinuousSpace",
+			"call createPlacement(), or the space's add()"
+		) end
+	return plane --[[@as Plane]]
 end
 
 ---@class Agent
 ---@field x number Its coordinates, in a ContinuousSpace.
 ---@field y number
+---@field plane_ Plane|false
 local Agent = { plane_ = false }
 floating.methods = Agent
 
@@ -106,7 +111,11 @@ local function hitAt(hits, k, plane, departures)
 	local numbers = hits.numbers
 	local seat = numbers[4 * k - 3]
 	local isPresent = plane.departures == departures or isHeldSince(plane.handle, seat, hits.arrivals)
-	return isPresent, plane.seated[seat] --[[@as Agent]], numbers[4 * k - 2], numbers[4 * k - 1], sqrt(numbers[4 * k])
+	local other = plane.seated[seat] --[[@as Agent]]
+	return isPresent, other,
+		numbers[4 * k - 2],
+		numbers[4 * k - 1],
+		sqrt(numbers[4 * k])
 end
 
 ---Opens a loop over what a query finds.
@@ -137,7 +146,10 @@ end
 local function openAround(search, agent, society, extent)
 	local plane, x, y = planeOf(agent), agent.x, agent.y
 	if type(x) ~= "number" or type(y) ~= "number" or not isAt(plane.handle, agent.spot_, x, y) then
-		report.fail("the agent's x or y was changed behind its space's back", "move it with moveTo() or moveBy()")
+		report.fail(
+			"the agent's x or y was changed behind its space's back",
+			"move it with moveTo() or moveBy()"
+		)
 	end
 	return floating.open(search, plane, x, y, agent.spot_, society, extent)
 end
@@ -147,7 +159,12 @@ end
 ---@param society? Society Only its agents.
 ---@return integer
 function Agent:countWithin(radius, society)
-	local close, _, hits, _, count = openAround(native.plane_within, self, check.maybe(2, society, "Society"), check.positive(1, radius, true))
+	local close, _, hits, _, count = openAround(
+		native.plane_within,
+		self,
+		check.maybe(2, society, "Society"),
+		check.positive(1, radius, true)
+	)
 	close(hits)
 	return count
 end
@@ -159,7 +176,8 @@ end
 ---@return number? dy
 ---@return number? distance
 function Agent:nearest(society)
-	local close, at, hits, _, count, plane, departures = openAround(native.plane_nearest, self, check.maybe(1, society, "Society"), 1)
+	local close, at, hits, _, count, plane, departures =
+		openAround(native.plane_nearest, self, check.maybe(1, society, "Society"), 1)
 	close(hits)
 	if count > 0 then return select(2, at(hits, 1, plane, departures)) end
 end
@@ -173,14 +191,18 @@ end
 ---    Environment{ContinuousSpace{xdim = 10}, flock}:createPlacement()
 ---    forEachAgentWithin(flock:sample(), 2.5, function(other, dx, dy, distance) print(other.id, distance) end)
 ---@type fun(agent: Agent, radius: number, callback: NearCallback): boolean
-forEachAgentWithin = loops.define(function(agent, radius)
-	return openAround(native.plane_within, is(1, agent, "Agent"), nil, check.positive(2, radius, true))
-end)
+forEachAgentWithin = loops.define(
+	function(agent, radius)
+		return openAround(native.plane_within, is(1, agent, "Agent"), nil, check.positive(2, radius, true))
+	end
+)
 
 ---Like `forEachAgentWithin`, for a number of the nearest other agents, from the nearest on.
 ---@type fun(agent: Agent, quantity: integer, callback: NearCallback): boolean
-forEachNearestAgent = loops.define(function(agent, quantity)
-	return openAround(native.plane_nearest, is(1, agent, "Agent"), nil, check.integer(2, quantity, 0))
-end)
+forEachNearestAgent = loops.define(
+	function(agent, quantity)
+		return openAround(native.plane_nearest, is(1, agent, "Agent"), nil, check.integer(2, quantity, 0))
+	end
+)
 
 return floating

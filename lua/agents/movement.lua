@@ -9,7 +9,8 @@ local stream = require("random.stream")
 
 local is, maybe, sampleNeighbor = check.is, check.maybe, layer.sample
 local placementName, currentCell, enter = placement.name, placement.currentCell, placement.enter
-local countAgents, cellOf, stroll, censusAround = placement.count, placement.cell, placement.stroll, placement.censusAround
+local countAgents, cellOf, stroll, censusAround =
+	placement.count, placement.cell, placement.stroll, placement.censusAround
 
 ---@class Agent
 local Agent = {}

@@ -215,7 +215,9 @@ function placement.retag(agent)
 	for _, name in ipairs({ DEFAULT, table.unpack(agent.places_) }) do
 		local cell = agent[cellField(name)]
 		local record = cell and recordOf(cell, name)
-		if record then native.occupancy_retag(record.occupancy, agent[seatField(name)], tagOf(record, agent.parent)) end
+		if record then
+			native.occupancy_retag(record.occupancy, agent[seatField(name)], tagOf(record, agent.parent))
+		end
 	end
 	local plane = agent.plane_
 	if plane then native.plane_retag(plane.handle, agent.spot_, tagOf(plane, agent.parent)) end
@@ -271,7 +273,14 @@ end
 function placement.censusAround(cell, neighborhood, society)
 	local around, record = cell.site_.layers[neighborhood], recordOf(cell, DEFAULT)
 	if isPacked(around, cell.index_) and around.site == cell.site_ then
-		return (native.occupancy_census_around(record.occupancy, around.links, cell.index_, tagWanted(record, society)))
+		return (
+			native.occupancy_census_around(
+				record.occupancy,
+				around.links,
+				cell.index_,
+				tagWanted(record, society)
+			)
+		)
 	end
 	local count, neighbors, first, last = 0, layer.neighbors(cell, neighborhood)
 	for at = first, last do

@@ -14,7 +14,8 @@ local stream = require("random.stream")
 ---@field max? integer The most agents in one cell, for `"random"` and `"spread"`. Default: 1.
 ---@field name? string Default: `"placement"`.
 
-local LIMITED, UNLIMITED, CONTINUOUS = check.set("strategy name max"), check.set("strategy name"), check.set("strategy")
+local LIMITED, UNLIMITED, CONTINUOUS =
+	check.set("strategy name max"), check.set("strategy name"), check.set("strategy")
 
 ---@type table<string, {keys: table, seats?: fun(agents: integer, cells: integer, max: integer): Handle?}>
 local STRATEGIES = {
@@ -49,9 +50,7 @@ local function contents(environment)
 		local kind = object.kind(element)
 		if kind == "CellularSpace" or kind == "ContinuousSpace" or kind == "Trajectory" or kind == "Cell" then
 			if space then
-				report.fail(
-					"a placement needs an Environment with only one space, Trajectory or Cell"
-				)
+				report.fail("a placement needs an Environment with only one space, Trajectory or Cell")
 			end
 			space = kind == "Cell" and alone(element) or element
 		elseif kind == "Society" then
@@ -87,7 +86,8 @@ return function(self, options)
 	local space, societies, agents = contents(self)
 	if object.kind(space) == "ContinuousSpace" then
 		check.options(options, CONTINUOUS)
-		local isPlaced = check.choose("strategy", options.strategy or "random", { random = true, void = false })
+		local isPlaced =
+			check.choose("strategy", options.strategy or "random", { random = true, void = false })
 		for _, agent in ipairs(isPlaced and agents or {}) do
 			space:add(agent)
 		end

@@ -42,7 +42,9 @@ function roster.departures() return departures end
 ---@param agent Agent
 ---@param home? Roster|false The one list that is told at once.
 function roster.depart(agent, home)
-	if home and home.losses then home.losses, home.lost = home.losses + 1, agent end
+	if home and home.losses then
+		home.losses, home.lost = home.losses + 1, agent
+	end
 	log[departures % LOG_LENGTH + 1] = agent.serial_
 	departures = departures + 1
 end

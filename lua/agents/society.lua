@@ -31,7 +31,9 @@ local MAX_AGENTS = 100000000
 ---What an agent takes at the least.
 local LEAST_BYTES = 264
 
-local NO_SUMMARY = check.set("id parent cell add notify sample nearest countWithin countNeighborAgents addConnection removeConnection")
+local NO_SUMMARY = check.set(
+	"id parent cell add notify sample nearest countWithin countNeighborAgents addConnection removeConnection"
+)
 
 ---Draws every random attribute, but keeps a value that the model gave.
 ---@param newborn Agent
@@ -61,8 +63,11 @@ end
 ---@param id? string Default: the next number.
 ---@return Agent
 local function bear(self, attributes, id)
-	local number, nothing, newborn = self.autoincrement, nil, nil
-	if number > MAX_AGENTS and #self >= MAX_AGENTS then report.fail("a Society cannot have more than 100 million agents") end
+	local number, nothing = self.autoincrement, nil
+	local newborn
+	if number > MAX_AGENTS and #self >= MAX_AGENTS then
+		report.fail("a Society cannot have more than 100 million agents")
+	end
 	self.autoincrement = number + 1
 	-- Room for all its fields at once saves growing the table. The nils reserve it too.
 	if self.room_ then
@@ -71,7 +76,9 @@ local function bear(self, attributes, id)
 	else
 		newborn = { number_ = number, serial_ = serial(), cell = nothing, cell_ = nothing, seat_ = nothing }
 	end
-	if id then newborn.id, newborn.number_ = id, nil end
+	if id then
+		newborn.id, newborn.number_ = id, nil
+	end
 	if attributes then
 		for key, value in pairs(attributes) do
 			if isInherited(key) then newborn[key] = value end

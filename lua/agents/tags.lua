@@ -2,6 +2,8 @@
 
 local tags = {}
 
+local NOBODY = 2 ^ 30
+
 ---@class Tagged
 ---@field tags table<any, integer> By Society.
 ---@field tagged integer
@@ -23,6 +25,6 @@ end
 ---@param record Tagged
 ---@param society? Society
 ---@return integer
-function tags.wanted(record, society) return society and (record.tags[society] or 2 ^ 30) or 0 end
+function tags.wanted(record, society) return society and (record.tags[society] or NOBODY) or 0 end
 
 return tags

@@ -89,14 +89,17 @@ end
 ---@param self Links
 ---@param positions integer[]
 function links.keep(self, positions)
-	local items, weights = tableNew(#positions + 1, 0), type(self.weights_) == "table" and tableNew(#positions + 1, 0)
+	local items, weights =
+		tableNew(#positions + 1, 0), type(self.weights_) == "table" and tableNew(#positions + 1, 0)
 	for at = 1, #positions do
 		local position = positions[at]
 		items[at] = self.items_[position]
 		if weights then weights[at] = self.weights_[position] end
 	end
 	self.items_, self.weights_, self.holes_ = items, weights or self.weights_, 0
-	if rawget(self, "positions_") then self.positions_, self.living_ = nil, nil end
+	if rawget(self, "positions_") then
+		self.positions_, self.living_ = nil, nil
+	end
 end
 
 ---The positions of the links that have not been removed.
@@ -106,7 +109,9 @@ function links.remaining(self)
 	local items, count = self.items_, 0
 	local positions = tableNew(#items, 0)
 	for position = 1, #items do
-		if items[position] then count, positions[count + 1] = count + 1, position end
+		if items[position] then
+			count, positions[count + 1] = count + 1, position
+		end
 	end
 	return positions
 end
@@ -123,7 +128,9 @@ function Links:add(item, weight)
 	local position = #self.items_ + 1
 	self.items_[position] = item
 	store(self, position, weight)
-	if rawget(self, "positions_") then self.positions_[item], self.living_ = position, nil end
+	if rawget(self, "positions_") then
+		self.positions_[item], self.living_ = position, nil
+	end
 end
 
 ---Removes a link.
@@ -171,7 +178,9 @@ function Links:isEmpty() return #self == 0 end
 ---@return any
 function Links:sample()
 	local rank, items = selection.draw(self), self.items_
-	if self.holes_ == 0 or self.sorted_ == false or not rawget(self, "positions_") then return self:settle_()[rank] end
+	if self.holes_ == 0 or self.sorted_ == false or not rawget(self, "positions_") then
+		return self:settle_()[rank]
+	end
 	if not rawget(self, "living_") then
 		self.living_ = native.tally_new()
 		for position = 1, #items do

@@ -40,7 +40,9 @@ function memory.need(bytes)
 	collectgarbage()
 	if native.memory_in_use() + bytes <= BUDGET then return end
 	local text = "out of memory: this needs about %s, and %s of the %s that a run may use are free"
-	report.fail(text:format(inWords(bytes), inWords(math.max(BUDGET - native.memory_in_use(), 0)), inWords(BUDGET)))
+	report.fail(
+		text:format(inWords(bytes), inWords(math.max(BUDGET - native.memory_in_use(), 0)), inWords(BUDGET))
+	)
 end
 
 return memory

@@ -20,7 +20,10 @@ function report.frames(limit, thread)
 		if not info or #frames == limit then break end
 		if info.source:sub(1, 1) == "@" then
 			frames[#frames + 1] = { path = info.source:sub(2), line = info.currentline }
-			if thread then frames[#frames].start, frames[#frames].proto = info.linedefined, util.funcinfo(info.func).proto end
+			if thread then
+				frames[#frames].start, frames[#frames].proto =
+					info.linedefined, util.funcinfo(info.func).proto
+			end
 		end
 	end
 	return frames
@@ -123,7 +126,9 @@ function report.describe(problem, thread)
 	-- The function that failed has lost its line, which is left in the message.
 	local frames = report.frames(MAX_FRAMES, thread)
 	if frames[1] and frames[1].line < 1 then
-		frames[1].line = tonumber(message:match("^.-:(%d+): ")) or latestLoops[frames[1].proto] or frames[1].start
+		frames[1].line = tonumber(message:match("^.-:(%d+): "))
+			or latestLoops[frames[1].proto]
+			or frames[1].start
 	end
 	for at = #frames, 1, -1 do
 		if frames[at].line < 1 then table.remove(frames, at) end

@@ -39,33 +39,47 @@ return function(name)
 	local keys = {}
 	for key in (path:gsub("%(%)", "") .. "."):gmatch("(.-)[.:]") do
 		if not key:find("^[%w_]+$") then
-			report.usage("cannot record '" .. name .. "'", "name an attribute or a function, as in herd.energy or #herd")
+			report.usage(
+				"cannot record '" .. name .. "'",
+				"name an attribute or a function, as in herd.energy or #herd"
+			)
 		end
 		keys[#keys + 1] = key
 	end
 
 	return function(subject, isFinal)
-		local owner, value, isCount = nil, subject, false
+		local value, isCount = subject, false ---@type any, boolean
 		if not subject or field(subject, keys[1]) == nil and rawget(_G, keys[1]) ~= nil then value = _G end
 		for _, key in ipairs(keys) do
-			owner, value = value, nil
+			local owner = value
+			value = nil
 			if type(owner) == "table" then value = field(owner, key) end
 			if value == nil then
 				if isFinal and not isInSource[key] then
-					report.usage("the model has no '" .. name .. "' to record", type(owner) == "table" and report.suggest(key, owner) or nil)
+					report.usage(
+						"the model has no '" .. name .. "' to record",
+						type(owner) == "table" and report.suggest(key, owner) or nil
+					)
 				end
 				return isCount and 0 or NONE
 			end
 			-- The summary of a text attribute counts its values, and leaves out those that no member has.
-			isCount = type(value) == "function" and owner.members_ ~= nil and debug.getinfo(value, "S").source == "=terrars:base.summaries"
+			isCount = type(value) == "function"
+				and owner.members_ ~= nil
+				and debug.getinfo(value, "S").source == "=terrars:base.summaries"
 			if type(value) == "function" then value = value(owner) end
 		end
 		if counts ~= "" and (type(value) == "table" or type(value) == "string") then return #value end
 		if value == nil then return NONE end
-		if counts ~= "" or type(value) ~= "number" and type(value) ~= "string" and type(value) ~= "boolean" then
+		if
+			counts ~= ""
+			or type(value) ~= "number" and type(value) ~= "string" and type(value) ~= "boolean"
+		then
 			report.usage(
 				"cannot record '" .. name .. "', since '" .. path .. "' is a " .. object.kind(value),
-				type(value) == "table" and "record its size, as #" .. path .. ", or a field, as " .. path .. ".NAME" or nil
+				type(value) == "table"
+						and "record its size, as #" .. path .. ", or a field, as " .. path .. ".NAME"
+					or nil
 			)
 		end
 		return value

@@ -24,7 +24,9 @@ local EXITED = "the model has called os.exit"
 ---@param every number
 ---@return integer
 local function firstMultiple(waiting, finalTime, every)
-	if waiting.now > -math.huge then return math.ceil(native.time_tidy(schedule.shown(waiting, waiting.now) / every)) end
+	if waiting.now > -math.huge then
+		return math.ceil(native.time_tidy(schedule.shown(waiting, waiting.now) / every))
+	end
 	local first = native.queue_next(waiting.queue)
 	if first >= 0 and (first <= finalTime / 2 or first <= every or first == math.huge) then return 0 end
 	return math.floor(native.time_tidy(first / every))
@@ -58,7 +60,9 @@ return function(recording, run)
 			local time = every and native.time_tidy(index * every) or times[index]
 			local due = time and native.time_tidy(time * waiting.scale)
 			if not due or not native.time_is_due(due, finalTime) then return end
-			if every and latest and latest >= waiting.now and native.queue_pending(waiting.queue) == 0 then return end
+			if every and latest and latest >= waiting.now and native.queue_pending(waiting.queue) == 0 then
+				return
+			end
 			if #series >= MAX_READINGS * (#readers + 1) then
 				report.usage("a run cannot have more than a million readings", "give a longer --every")
 			end
@@ -76,7 +80,10 @@ return function(recording, run)
 	local done, incident = report.attempt(run)
 	if not done and status ~= 0 then error(incident) end
 	if times[index] then
-		report.usage("the run ends before time " .. times[index] .. ", which is observed", "give the model a later finalTime")
+		report.usage(
+			"the run ends before time " .. times[index] .. ", which is observed",
+			"give the model a later finalTime"
+		)
 	end
 	local isRandom = stream.isUsed()
 	service.keepReadings(read({}, true), series)

@@ -21,7 +21,7 @@ function inspect.attributes(members)
 			if isSimple and type(name) == "string" and not object.isPrivate(name) then names[name] = true end
 		end
 	end
-	return order.keys(names)
+	return { table.unpack(order.keys(names)) }
 end
 
 ---What an event does: the type of its object, or where its function is written.

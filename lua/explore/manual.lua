@@ -27,7 +27,8 @@ local function markdown(entry, level)
 	local words, example = text:match("^(.-)\n(    .*)")
 	local parts = {}
 	for at, part in ipairs(entry.parts) do
-		parts[at] = string.format("- %s: `%s`%s\n", part.name, part.type, part.text ~= "" and " " .. part.text or "")
+		parts[at] =
+			string.format("- %s: `%s`%s\n", part.name, part.type, part.text ~= "" and " " .. part.text or "")
 	end
 	local pieces = { level .. " " .. entry.call .. "\n" }
 	pieces[#pieces + 1] = entry.text[1] and (words or text):match("^%s*(.-)%s*$") .. "\n" or nil
@@ -55,7 +56,10 @@ function manual.reference()
 		table.insert(owner and types or functions, markdown(entry, "###"))
 	end
 	local contents = table.concat(links, ", ") .. ", and [other functions](#other-functions).\n"
-	return table.concat({ OPENING, contents, table.concat(types, "\n"), "## Other functions\n", table.concat(functions, "\n") }, "\n")
+	return table.concat(
+		{ OPENING, contents, table.concat(types, "\n"), "## Other functions\n", table.concat(functions, "\n") },
+		"\n"
+	)
 end
 
 return manual

@@ -27,13 +27,15 @@ local CHORES = {
 	["observe.ground"] = "drawing a Map",
 }
 
-local CLOSURE = "makes a function each time that it runs. Write a forEach's function inside its call, and move any other out of the loop"
+local CLOSURE =
+	"makes a function each time that it runs. Write a forEach's function inside its call, and move any other out of the loop"
 local VARARGS = "uses '...' in a way that cannot be compiled. Name the arguments"
 local TOO_MUCH = "is part of a path that is too long to compile in one piece. Split it with a loop"
 local BRANCHES = "goes too many different ways. Give each attribute one type, and the same attributes to all"
 
 ---LuaJIT's reasons to give a trace up, by their numbers in `lj_traceerr.h`. Others are routine.
-local REASONS = { [2] = TOO_MUCH, [3] = TOO_MUCH, [4] = BRANCHES, [13] = "calls itself too deeply. Write a loop instead" }
+local REASONS =
+	{ [2] = TOO_MUCH, [3] = TOO_MUCH, [4] = BRANCHES, [13] = "calls itself too deeply. Write a loop instead" }
 local UNSUPPORTED, OPCODES = 7, { [50] = CLOSURE, [51] = CLOSURE, [71] = VARARGS }
 
 ---@class Cost
@@ -67,7 +69,9 @@ local function locate(thread)
 	for level = 0, MAX_DEPTH do
 		local info = debug.getinfo(thread, level, "Slf")
 		if not info then break end
-		if info.source:find("^@") then inner, outer = inner or info, info end
+		if info.source:find("^@") then
+			inner, outer = inner or info, info
+		end
 		chore = chore or CHORES[info.source:match("^=terrars:(.*)") or ""]
 		local event = schedule.firingAt(thread, level, info.func)
 		if event then
@@ -97,8 +101,19 @@ end
 ---@return string
 local function describe(whole, events, lines, obstacles, seconds)
 	local function share(samples) return 100 * samples / whole.samples end
-	local opening = "%.2f s: %.0f%% compiled, %.0f%% interpreted, %.0f%% in libraries, %.0f%% freeing memory, %.0f%% compiling"
-	local text = { opening:format(seconds, share(whole.N), share(whole.I), share(whole.C), share(whole.G), share(whole.J)), "\n time  event" }
+	local opening =
+		"%.2f s: %.0f%% compiled, %.0f%% interpreted, %.0f%% in libraries, %.0f%% freeing memory, %.0f%% compiling"
+	local text = {
+		opening:format(
+			seconds,
+			share(whole.N),
+			share(whole.I),
+			share(whole.C),
+			share(whole.G),
+			share(whole.J)
+		),
+		"\n time  event",
+	}
 	for _, cost in ipairs(ranked(events)) do
 		text[#text + 1] = string.format("%4.0f%%  %s", share(cost.samples), cost.name)
 	end
@@ -107,12 +122,25 @@ local function describe(whole, events, lines, obstacles, seconds)
 	local advice, given = {}, {}
 	for _, cost in ipairs(ranked(lines)) do
 		local source = (cost.path and host.sourceLine(cost.path, cost.line) or ""):match("^%s*(.-)%s*$")
-		text[#text + 1] = string.format("%4.0f%%  %7.0f%%  %-22s %s", share(cost.samples), 100 * cost.N / cost.samples, cost.name, source:sub(1, 70)):gsub(" +$", "")
+		text[#text + 1] = string
+			.format(
+				"%4.0f%%  %7.0f%%  %-22s %s",
+				share(cost.samples),
+				100 * cost.N / cost.samples,
+				cost.name,
+				source:sub(1, 70)
+			)
+			:gsub(" +$", "")
 		local why = cost.I > 0.25 * cost.samples and (obstacles[cost.owner] or obstacles.any)
-			or cost.C > 0.5 * cost.samples and cost.path and cost.name .. " spends its time in a library function that is not compiled, such as table.sort, a pattern or a file"
-		if why and share(cost.samples) >= 2 and cost.samples >= ENOUGH and not given[why] then advice[#advice + 1], given[why] = "  " .. why .. ".", true end
+			or cost.C > 0.5 * cost.samples
+				and cost.path
+				and cost.name .. " spends its time in a library function that is not compiled, such as table.sort, a pattern or a file"
+		if why and share(cost.samples) >= 2 and cost.samples >= ENOUGH and not given[why] then
+			advice[#advice + 1], given[why] = "  " .. why .. ".", true
+		end
 	end
-	text[#text + 1] = advice[1] and "\nnot compiled:\n" .. table.concat(advice, "\n") or "\nnothing that matters is kept from being compiled"
+	text[#text + 1] = advice[1] and "\nnot compiled:\n" .. table.concat(advice, "\n")
+		or "\nnothing that matters is kept from being compiled"
 	return table.concat(text, "\n")
 end
 
@@ -124,15 +152,28 @@ return function(run)
 	local function noteTrace(what, _, called, at, code, detail)
 		local reason = what == "abort" and (code == UNSUPPORTED and OPCODES[detail] or REASONS[code])
 		local info = reason and util.funcinfo(called, at)
-		if not (info and info.source and info.source:find("^@")) or info.linedefined == 0 and reason == CLOSURE then return end
+		if
+			not (info and info.source and info.source:find("^@"))
+			or info.linedefined == 0 and reason == CLOSURE
+		then
+			return
+		end
 		local owner = placeOf(info, info.linedefined)
 		obstacles[owner] = obstacles[owner] or placeOf(info, info.currentline) .. " " .. reason
 		obstacles.any = obstacles[owner]
 	end
 	local function noteSample(thread, samples, state)
 		local info, event, chore = locate(thread)
-		local cost = charge(lines, info and placeOf(info, info.currentline) or "(" .. (chore or "terrars itself") .. ")", samples, state)
-		if info then cost.path, cost.line, cost.owner = info.source:sub(2), info.currentline, placeOf(info, info.linedefined) end
+		local cost = charge(
+			lines,
+			info and placeOf(info, info.currentline) or "(" .. (chore or "terrars itself") .. ")",
+			samples,
+			state
+		)
+		if info then
+			cost.path, cost.line, cost.owner =
+				info.source:sub(2), info.currentline, placeOf(info, info.linedefined)
+		end
 		charge(events, event, samples, state)
 		charge(totals, "all", samples, state)
 	end
@@ -141,7 +182,10 @@ return function(run)
 	sampler.start("li1", noteSample)
 	local done, result = report.attempt(run)
 	sampler.stop()
-	host.say(totals.all and describe(totals.all, events, lines, obstacles, os.clock() - started) or "the run was too short to profile")
+	host.say(
+		totals.all and describe(totals.all, events, lines, obstacles, os.clock() - started)
+			or "the run was too short to profile"
+	)
 	if not done then error(result) end
 	return result
 end

@@ -74,7 +74,13 @@ local SPELT, spellings = 4096, require("table.new")(4096, 0)
 ---@return any
 function helpers.operand(value, name)
 	if value == nil then session.nilOperand = name end
-	if type(value) == "number" and value >= 0 and value < SPELT and value % 1 == 0 and not session.hasConcat then
+	if
+		type(value) == "number"
+		and value >= 0
+		and value < SPELT
+		and value % 1 == 0
+		and not session.hasConcat
+	then
 		spellings[value] = spellings[value] or tostring(value + 0)
 		return spellings[value]
 	end

@@ -70,7 +70,9 @@ local function describe(definition)
 				options = optionsOf(parameter.declared),
 				alias = parameter.alias,
 				isNumber = type(value) == "number",
-				step = parameter.step or type(parameter.declared) == "table" and parameter.declared.step or nil,
+				step = parameter.step
+					or type(parameter.declared) == "table" and parameter.declared.step
+					or nil,
 			}
 		end
 	end

@@ -196,7 +196,10 @@ function simInit(options)
 	local core = newCore(loaded, check.exactly(option("times"), TIME_KEYS), paths)
 	local sim = newView(core)
 	-- An experiment resumes by whole runs.
-	core.plan = options.checkpoint and not registry.request.recording and checkpoints.plan(option("checkpoint")) or nil
+	core.plan = options.checkpoint
+			and not registry.request.recording
+			and checkpoints.plan(option("checkpoint"))
+		or nil
 
 	local rows = parameters.resolve(core, option("params"), option("globals"))
 	table.insert(

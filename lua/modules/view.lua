@@ -143,7 +143,10 @@ function Simulation_:scheduleConditionalEvent(options)
 	local kind =
 		kindOf(self, check.required(check.exactly(options or false, CONDITIONAL_KEYS), "type", "string"))
 	local function bound(key, default)
-		return options[key] and math.abs(check.is(key, options[key], "number")) ~= math.huge and units.toSeconds(kind.unit, check.finite(key, options[key])) or default
+		return options[key]
+				and math.abs(check.is(key, options[key], "number")) ~= math.huge
+				and units.toSeconds(kind.unit, check.finite(key, options[key]))
+			or default
 	end
 	local waiting = {
 		kind = kind,

@@ -102,7 +102,9 @@ function Map_:memberAt_(at)
 	if space then
 		local point = { x = at[1] * space.xdim, y = (1 - at[2]) * space.ydim }
 		local agent = space:getNearest(point, 1)[1]
-		if agent and space:distance(point, agent) < 0.03 * math.max(space.xdim, space.ydim) then return agent end
+		if agent and space:distance(point, agent) < 0.03 * math.max(space.xdim, space.ydim) then
+			return agent
+		end
 		return self.base_ and self.base_:memberAt_(at)
 	end
 	local where, place = self.ground_, service.placeAt(self:picture_(true), at)

@@ -10,6 +10,8 @@ local service = require("base.service")
 local session = require("base.session")
 local util = require("jit.util") ---@type any
 
+local dump = string.dump ---@type any LuaJIT's takes a mode, in which "d" makes the bytes repeatable.
+
 local places = {}
 
 ---Where a function was written. This is what a snapshot stores.
@@ -132,7 +134,7 @@ local function match(whole, info)
 		end
 	end
 	for _, written in ipairs(found) do
-		if #found == 1 or string.dump(written.proto, "d") == string.dump(info.proto, "d") then
+		if #found == 1 or dump(written.proto, "d") == dump(info.proto, "d") then
 			return written
 		end
 	end
@@ -199,23 +201,23 @@ function places.find(site, mayHaveMoved)
 end
 
 ---Splits a dump of bytecode into its header and its prototypes, innermost first.
----@param dump string
+---@param bytes string
 ---@return string
 ---@return string[]
-local function split(dump)
+local function split(bytes)
 	---@param at integer Where a length starts, in ULEB128.
 	local function skip(at)
 		local length, scale = 0, 1
 		repeat
-			local byte = dump:byte(at)
+			local byte = bytes:byte(at)
 			length, scale, at = length + byte % 128 * scale, scale * 128, at + 1
 		until byte < 128
 		return at + length
 	end
 	local at, protos = skip(6), {}
-	local header = dump:sub(1, at - 1)
-	while dump:byte(at) ~= 0 do
-		protos[#protos + 1], at = dump:sub(at, skip(at) - 1), skip(at)
+	local header = bytes:sub(1, at - 1)
+	while bytes:byte(at) ~= 0 do
+		protos[#protos + 1], at = bytes:sub(at, skip(at) - 1), skip(at)
 	end
 	return header, protos
 end
@@ -233,7 +235,7 @@ local PARENT = (function()
 	local source =
 		"local %s return function() if u1 then return %s end local %s return function() return v1 end end"
 	local parent = assert(load(source:format(list("u", 60), list("u", 60), list("v", 200))))()
-	return select(2, split(string.dump(parent)))[2]
+	return select(2, split(dump(parent)))[2]
 end)()
 
 ---A function that makes closures of one prototype, which they share as the originals did.
@@ -241,7 +243,7 @@ end)()
 ---@param written Written
 ---@return fun(): function
 function places.factory(written)
-	local header, protos = split(string.dump(written.proto))
+	local header, protos = split(dump(written.proto))
 	local make, given = assert(load(header .. table.concat(protos) .. PARENT .. "\0", nil, "b")), {}
 	for at, name in ipairs(places.upvalues(written.proto)) do
 		local helper = helperFor(name)

@@ -87,7 +87,10 @@ end
 ---@return Cell?
 function CellularSpace_:sampleEmpty(name)
 	local cells = self.site_.cells
-	return cells[native.occupancy_vacancy(placement.of(cells[1], placement.name(1, name)).occupancy, stream.main)]
+	return cells[native.occupancy_vacancy(
+		placement.of(cells[1], placement.name(1, name)).occupancy,
+		stream.main
+	)]
 end
 
 ---@param self CellularSpace

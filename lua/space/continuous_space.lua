@@ -38,7 +38,9 @@ end
 ---Takes an agent out of the space. It stays alive.
 ---@param agent Agent
 function ContinuousSpace_:remove(agent)
-	if check.is(1, agent, "Agent").plane_ ~= self.plane_ then report.fail("the agent is not in this ContinuousSpace") end
+	if check.is(1, agent, "Agent").plane_ ~= self.plane_ then
+		report.fail("the agent is not in this ContinuousSpace")
+	end
 	floating.leave(agent)
 end
 
@@ -50,7 +52,8 @@ end
 local function coordinates(self, position, point)
 	if type(point) ~= "table" then check.refuse(position, "an Agent or a table with x and y", point) end
 	local handle = self.plane_.handle
-	return native.plane_confine(handle, false, finite("x", point.x)), (native.plane_confine(handle, true, finite("y", point.y)))
+	return native.plane_confine(handle, false, finite("x", point.x)),
+		(native.plane_confine(handle, true, finite("y", point.y)))
 end
 
 ---The shortest way from one point to another.
@@ -82,7 +85,8 @@ end
 local function list(self, search, point, extent, society)
 	local agents, x, y = {}, coordinates(self, 1, point)
 	local except = rawget(point, "plane_") == self.plane_ and rawget(point, "spot_") or 0
-	local close, at, hits, first, last, a, b = floating.open(search, self.plane_, x, y, except, check.maybe(3, society, "Society"), extent)
+	local close, at, hits, first, last, a, b =
+		floating.open(search, self.plane_, x, y, except, check.maybe(3, society, "Society"), extent)
 	for k = first, last do
 		agents[k] = (select(2, at(hits, k, a, b)))
 	end
@@ -115,10 +119,12 @@ end
 ---@return integer x The column.
 ---@return integer y The row.
 function ContinuousSpace_:lookup(layer, point)
-	local isCells, x, y = kind(check.is(1, layer, "Raster|CellularSpace")) == "CellularSpace", coordinates(self, 2, point)
+	local isCells, x, y =
+		kind(check.is(1, layer, "Raster|CellularSpace")) == "CellularSpace", coordinates(self, 2, point)
 	---@cast layer table
 	local west, south = isCells and layer.xMin or 0, isCells and layer.yMin or 0
-	local columns, rows = isCells and layer.xMax - west + 1 or layer.xdim, isCells and layer.yMax - south + 1 or layer.ydim
+	local columns, rows =
+		isCells and layer.xMax - west + 1 or layer.xdim, isCells and layer.yMax - south + 1 or layer.ydim
 	local column = math.min(math.floor(x * columns / self.xdim), columns - 1)
 	local row = math.min(math.floor(y * rows / self.ydim), rows - 1)
 	column, row = west + column, south + (isCells and layer.site_.isTopDown and rows - 1 - row or row)
@@ -137,7 +143,9 @@ local KEYS = check.set("xdim ydim wrap")
 ---@param length any
 ---@return number
 local function side(name, length)
-	if not (finite(name, length) >= 1e-100 and length <= 1e100) then check.refuse(name, "a positive length", length) end
+	if not (finite(name, length) >= 1e-100 and length <= 1e100) then
+		check.refuse(name, "a positive length", length)
+	end
 	return length
 end
 
@@ -159,9 +167,11 @@ function ContinuousSpace(options)
 	local self = check.named(options)
 	side("xdim", check.required(self, "xdim", "number"))
 	check.misspelt(self, KEYS)
-	self.ydim, self.wrap = side("ydim", self.ydim or self.xdim), check.maybe("wrap", self.wrap, "boolean", false)
+	self.ydim, self.wrap =
+		side("ydim", self.ydim or self.xdim), check.maybe("wrap", self.wrap, "boolean", false)
 	local handle = native.plane_new(self.xdim, self.ydim, self.wrap)
-	self.plane_ = { handle = handle, space = self, seated = {}, arrivals = 0, departures = 0, tags = {}, tagged = 0 }
+	self.plane_ =
+		{ handle = handle, space = self, seated = {}, arrivals = 0, departures = 0, tags = {}, tagged = 0 }
 	self.serial_ = object.serial()
 	return setmetatable(self, meta)
 end

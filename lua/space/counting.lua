@@ -41,7 +41,9 @@ local function marksOf(home, attribute, value)
 	local markings = home.filledBy and not session.keepsPast and home.markings
 	if not markings then return nil end
 	local known = markings[attribute] and markings[attribute][value]
-	if known or markings[1] == MAX_MARKINGS or value ~= value or #home.cells ~= markings[2] then return known end
+	if known or markings[1] == MAX_MARKINGS or value ~= value or #home.cells ~= markings[2] then
+		return known
+	end
 	checkPast(home.cells[1], attribute)
 	markings[attribute], markings[1] = markings[attribute] or {}, markings[1] + 1
 	markings[attribute][value] = markerFor(attribute)(home.cells, value)
@@ -56,7 +58,9 @@ end
 return function(cell, attribute, value, name)
 	local home = cell.site_
 	local around = home.layers[name]
-	local marks = layer.isPacked(around, cell.index_) and around.site == home and marksOf(home, attribute, value)
+	local marks = layer.isPacked(around, cell.index_)
+		and around.site == home
+		and marksOf(home, attribute, value)
 	if marks then return (native.marks_around(marks, around.links, cell.index_)) end
 
 	local count, cells, first, last = 0, layer.neighbors(cell, name)

@@ -22,7 +22,8 @@ Environment_ = {
 	execute = rawget(Timer_, "execute"),
 }
 
-local ELEMENTS = "Agent|Automaton|Cell|CellularSpace|ContinuousSpace|Environment|Group|Society|Timer|Trajectory"
+local ELEMENTS =
+	"Agent|Automaton|Cell|CellularSpace|ContinuousSpace|Environment|Group|Society|Timer|Trajectory"
 local IS_ELEMENT = check.set(ELEMENTS)
 
 ---The elements whose `parent` an Environment becomes.

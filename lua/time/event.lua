@@ -5,7 +5,8 @@ local object = require("base.object")
 local report = require("base.report")
 local schedule = require("time.schedule")
 
-local finite, positive, serial, type, UNQUEUED = check.finite, check.positive, object.serial, type, schedule.UNQUEUED
+local finite, positive, serial, type, UNQUEUED =
+	check.finite, check.positive, object.serial, type, schedule.UNQUEUED
 
 ---@class Event
 ---@field time number When it happens next.

@@ -77,7 +77,10 @@ local cancel = schedule.cancel
 local function countUndelayed(self)
 	self.undelayed, self.undelayedAt = self.undelayedAt == self.now and self.undelayed + 1 or 1, self.now
 	if self.undelayed > MAX_UNDELAYED then
-		report.fail("time stands still: 10 million events have been scheduled with no delay", "give this event a later time")
+		report.fail(
+			"time stands still: 10 million events have been scheduled with no delay",
+			"give this event a later time"
+		)
 	end
 end
 

@@ -71,23 +71,47 @@ fn objective(args: &Args) -> Result<Objective> {
     })
 }
 
-fn prepare<'a>(args: &Args, objective: &'a Objective, scratch: &'a Path) -> Result<Calibration<'a>> {
-    let (mut pool, fixed) = (args.experiment.pool(objective.recording())?, args.experiment.setup.request().set);
+fn prepare<'a>(
+    args: &Args,
+    objective: &'a Objective,
+    scratch: &'a Path,
+) -> Result<Calibration<'a>> {
+    let (mut pool, fixed) =
+        (args.experiment.pool(objective.recording())?, args.experiment.setup.request().set);
     let parameters = experiment::describe(&mut pool, fixed.clone())?.parameters;
     let (mut names, mut ranges) = (Vec::new(), Vec::new());
     for mut factor in args.vary.clone() {
         factor.adapt(&parameters);
         let Factor { name, levels: Levels::Range(range) } = factor else {
-            bail!(Usage(format!("a calibration needs a range, as in --vary {}=LOW:HIGH", factor.name)));
+            bail!(Usage(format!(
+                "a calibration needs a range, as in --vary {}=LOW:HIGH",
+                factor.name
+            )));
         };
-        ensure!(!names.contains(&name) && !fixed.contains_key(&name), Usage(format!("'{name}' is given twice")));
+        ensure!(
+            !names.contains(&name) && !fixed.contains_key(&name),
+            Usage(format!("'{name}' is given twice"))
+        );
         names.push(name);
         ranges.push(range);
     }
-    let (seed, replicates) = (args.experiment.setup.settings().seed, args.replicates.map_or(1, usize::from));
-    let mut calibration =
-        Calibration { pool, objective, names, ranges, fixed, seed, replicates, scratch, runs: 0, failures: 0, first_failure: None };
-    let ends = [0.0, 1.0].map(|share| calibration.settings(&calibration.values(&vec![share; args.vary.len()])));
+    let (seed, replicates) =
+        (args.experiment.setup.settings().seed, args.replicates.map_or(1, usize::from));
+    let mut calibration = Calibration {
+        pool,
+        objective,
+        names,
+        ranges,
+        fixed,
+        seed,
+        replicates,
+        scratch,
+        runs: 0,
+        failures: 0,
+        first_failure: None,
+    };
+    let ends = [0.0, 1.0]
+        .map(|share| calibration.settings(&calibration.values(&vec![share; args.vary.len()])));
     experiment::vet(&mut calibration.pool, ends)?;
     if args.replicates.is_none() {
         calibration.choose_replicates()?;
@@ -101,16 +125,23 @@ pub(super) fn run(args: &Args) -> Result<()> {
     let (objective, scratch) = (objective(args)?, tempfile::tempdir()?);
     let scratch_path = scratch.path().to_owned();
     monitor::drop_at_exit(scratch);
-    let named = out.as_deref().map(|folder| results::claim(folder, None).map(|_| folder.to_owned())).transpose()?;
+    let named = out
+        .as_deref()
+        .map(|folder| results::claim(folder, None).map(|_| folder.to_owned()))
+        .transpose()?;
     let mut calibration = prepare(args, &objective, &scratch_path)?;
 
     let size = args.population.map_or(12 * args.vary.len(), usize::from);
-    let (steps, has_converged) = calibration.search(size, args.generations as usize, args.tolerance, *quiet)?;
+    let (steps, has_converged) =
+        calibration.search(size, args.generations as usize, args.tolerance, *quiet)?;
     let Some(last) = steps.last() else {
-        calibration.first_failure.iter().for_each(|failure| experiment::give_up(failure));
+        if let Some(failure) = &calibration.first_failure {
+            experiment::give_up(failure);
+        }
         bail!("no run gave a number for '{}'", objective.recording().names.join("' and '"));
     };
-    let best: Vec<(String, String)> = calibration.names.iter().cloned().zip(last.values.iter().cloned()).collect();
+    let best: Vec<(String, String)> =
+        calibration.names.iter().cloned().zip(last.values.iter().cloned()).collect();
     let score = (objective.name().to_owned(), Exact(last.best).to_string());
 
     let request = Request { set: calibration.settings(&last.values), ..setup.request() };
@@ -126,22 +157,45 @@ pub(super) fn run(args: &Args) -> Result<()> {
     calibration.write(&folder, &steps)?;
     let facts = [
         (&*score.0, score.1.clone()),
-        ("generations", format!("{}{}", steps.len(), if has_converged { "" } else { ", not converged" })),
+        (
+            "generations",
+            format!("{}{}", steps.len(), if has_converged { "" } else { ", not converged" }),
+        ),
         ("replicates", calibration.replicates.to_string()),
         ("runs", format!("{}, of which {} failed", calibration.runs, calibration.failures)),
         ("seed", calibration.seed.to_string()),
         ("to run the best", command),
     ];
     let found: Vec<_> = best.iter().map(|(name, value)| (&**name, value.clone())).collect();
-    report::save(&folder, &format!("Calibration of {script}"), &facts, &found, &calibration.exhibits(&steps)?)?;
+    report::save(
+        &folder,
+        &format!("Calibration of {script}"),
+        &facts,
+        &found,
+        &calibration.exhibits(&steps)?,
+    )?;
 
-    super::print_table(&best.iter().chain([&score]).map(|(name, value)| [name, value]).collect::<Vec<_>>())?;
+    super::print_table(
+        &best.iter().chain([&score]).map(|(name, value)| [name, value]).collect::<Vec<_>>(),
+    )?;
     if !has_converged {
-        monitor::note(&format!("note: the candidates still differ after {} generations; --generations allows more", steps.len()));
+        monitor::note(&format!(
+            "note: the candidates still differ after {} generations; --generations allows more",
+            steps.len()
+        ));
     }
-    monitor::note(&format!("seed {}; results in {}", calibration.seed, folder.join("report.html").display()));
+    monitor::note(&format!(
+        "seed {}; results in {}",
+        calibration.seed,
+        folder.join("report.html").display()
+    ));
     match calibration.first_failure {
-        Some(first) => bail!("{} of {} runs failed, and their candidates were passed over; the first: {}", calibration.failures, calibration.runs, first.summary),
+        Some(first) => bail!(
+            "{} of {} runs failed, and their candidates were passed over; the first: {}",
+            calibration.failures,
+            calibration.runs,
+            first.summary
+        ),
         None => Ok(()),
     }
 }

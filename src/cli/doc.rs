@@ -15,9 +15,12 @@ pub(super) struct Args {
 }
 
 pub(super) fn run(args: &Args) -> Result<()> {
-    let (host, name) = (Host::new(&Setup::default().settings())?, args.name.as_deref().unwrap_or_default());
+    let (host, name) =
+        (Host::new(&Setup::default().settings())?, args.name.as_deref().unwrap_or_default());
     let text = host.doc(args.name.as_deref())?.ok_or_else(|| {
-        let hint = host.closest(name.rsplit([':', '.']).next().unwrap_or(name)).map(|meant| format!("; did you mean '{meant}'?"));
+        let hint = host
+            .closest(name.rsplit([':', '.']).next().unwrap_or(name))
+            .map(|meant| format!("; did you mean '{meant}'?"));
         Usage(format!("the API has no '{name}'{}", hint.unwrap_or_default()))
     })?;
     Ok(writeln!(std::io::stdout(), "{}", text.trim_end())?)

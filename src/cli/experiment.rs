@@ -63,7 +63,12 @@ impl Experiment {
 /// Reads the model with some settings, and stops each time before its first event.
 fn probe(pool: &mut Pool, settings: Vec<BTreeMap<String, String>>) -> Result<Vec<Reply>> {
     let scratch = tempfile::tempdir()?;
-    let job = |(at, set): (usize, _)| Job { set, seed: 1, folder: scratch.path().join(at.to_string()), describe: true };
+    let job = |(at, set): (usize, _)| Job {
+        set,
+        seed: 1,
+        folder: scratch.path().join(at.to_string()),
+        describe: true,
+    };
     pool.collect(settings.into_iter().enumerate().map(job))
 }
 

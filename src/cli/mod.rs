@@ -69,7 +69,9 @@ enum Command {
     /// Describe a function of the API, or all of them
     Doc(doc::Args),
     /// Print a script that makes a shell complete terrars's commands
-    #[command(after_help = "Example:\n  terrars completions bash > ~/.local/share/bash-completion/completions/terrars")]
+    #[command(
+        after_help = "Example:\n  terrars completions bash > ~/.local/share/bash-completion/completions/terrars"
+    )]
     Completions { shell: clap_complete::Shell },
     #[command(hide = true)]
     Worker,
@@ -120,11 +122,17 @@ pub fn main() -> ExitCode {
 /// Prints rows as aligned columns.
 fn print_table<Text: AsRef<str>>(rows: &[impl AsRef<[Text]>]) -> std::io::Result<()> {
     let length = |text: &Text| text.as_ref().chars().count();
-    let width = |column: usize| rows.iter().filter_map(|row| row.as_ref().get(column)).map(length).max().unwrap_or(0);
+    let width = |column: usize| {
+        rows.iter().filter_map(|row| row.as_ref().get(column)).map(length).max().unwrap_or(0)
+    };
     let mut out = std::io::stdout().lock();
     stdio::stop_at_closed_pipe();
     rows.iter().try_for_each(|row| {
-        let padded = row.as_ref().iter().enumerate().map(|(at, text)| format!("{:1$}  ", text.as_ref(), width(at)));
+        let padded = row
+            .as_ref()
+            .iter()
+            .enumerate()
+            .map(|(at, text)| format!("{:1$}  ", text.as_ref(), width(at)));
         writeln!(out, "{}", padded.collect::<String>().trim_end())
     })
 }

@@ -32,14 +32,20 @@ fn set_up_editor(folder: &Path) -> Result<()> {
     let (library, settings) = (folder.join(".terrars"), folder.join(".luarc.json"));
     // Made again each time, so nothing here is worth an atomic write.
     for (name, source) in embedded::sources().chain([(".gitignore".to_owned(), "*\n")]) {
-        let path = if name.starts_with('.') { library.join(name) } else { library.join(name.replace('.', "/") + ".lua") };
+        let path = if name.starts_with('.') {
+            library.join(name)
+        } else {
+            library.join(name.replace('.', "/") + ".lua")
+        };
         std::fs::create_dir_all(path.parent().unwrap_or(&library))?;
         std::fs::write(path, source)?;
     }
     if !settings.exists() {
         atomic::write(&settings, EDITOR_SETTINGS.as_bytes())?;
     } else if !std::fs::read(&settings)?.windows(8).any(|text| text == b".terrars") {
-        monitor::note("note: for completion, add \".terrars\" to \"workspace.library\" in your .luarc.json");
+        monitor::note(
+            "note: for completion, add \".terrars\" to \"workspace.library\" in your .luarc.json",
+        );
     }
     Ok(())
 }
@@ -62,7 +68,8 @@ pub(super) fn run(args: &Args) -> Result<()> {
 
     Staged::new(&path, |file| Ok(file.write_all(source.as_bytes())?))?.commit_new()?;
     if !args.no_editor {
-        set_up_editor(path.parent().unwrap_or(Path::new(""))).context("cannot set up completion for editors")?;
+        set_up_editor(path.parent().unwrap_or(Path::new("")))
+            .context("cannot set up completion for editors")?;
     }
     monitor::note(&format!(
         "created {name}; run it with: terrars run {}",

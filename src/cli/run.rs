@@ -67,8 +67,10 @@ pub(super) fn run(args: &Args) -> Result<()> {
     if args.view {
         return view(&settings);
     }
-    let may_view = args.out.is_none() && !args.params && !args.profile && std::io::stdout().is_terminal();
-    let mut request = Request { describe: args.params, profile: args.profile, may_view, ..args.setup.request() };
+    let may_view =
+        args.out.is_none() && !args.params && !args.profile && std::io::stdout().is_terminal();
+    let mut request =
+        Request { describe: args.params, profile: args.profile, may_view, ..args.setup.request() };
     let earlier = args.checkpoints.apply(&mut settings, &mut request)?;
     let claim = |folder| results::claim(folder, earlier.as_deref());
     request.out = args.out.as_deref().filter(|_| is_kept).map(claim).transpose()?;

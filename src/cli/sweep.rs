@@ -84,17 +84,24 @@ pub(super) struct Args {
     detach: bool,
 
     /// Options for sbatch, after --
-    #[arg(last = true, value_name = "SBATCH_OPTION", requires = "slurm", help_heading = "Clusters")]
+    #[arg(
+        last = true,
+        value_name = "SBATCH_OPTION",
+        requires = "slurm",
+        help_heading = "Clusters"
+    )]
     sbatch: Vec<String>,
 }
 
 /// The study that the command line describes.
 fn plan(args: &Args, pool: &mut Pool, earlier: Option<&Study>) -> Result<Study> {
     let (settings, request) = (args.experiment.setup.settings(), args.experiment.setup.request());
-    let seed = earlier.filter(|_| !settings.seed_wins).map_or(settings.seed, |earlier| earlier.seed);
+    let seed =
+        earlier.filter(|_| !settings.seed_wins).map_or(settings.seed, |earlier| earlier.seed);
     let mut fixed = Vec::from_iter(args.design.as_deref().map(Block::read).transpose()?);
     fixed.extend(request.set.iter().map(|(name, value)| Block::single(name, vec![value.clone()])));
-    let sample = args.samples.map(|count| (args.sample.unwrap_or(Sampling::Lhs), count as usize, seed));
+    let sample =
+        args.samples.map(|count| (args.sample.unwrap_or(Sampling::Lhs), count as usize, seed));
     let parameters = experiment::describe(pool, request.set)?.parameters;
     let design = Design::new(args.vary.clone(), sample, fixed, &parameters);
 
@@ -111,8 +118,13 @@ fn plan(args: &Args, pool: &mut Pool, earlier: Option<&Study>) -> Result<Study> 
         every: args.every,
         design: design.map_err(|error| Usage(error.to_string()))?,
     };
-    ensure!(study.runs() <= study::MAX_RUNS, Usage("that is more than the limit of 10 million runs".to_owned()));
-    if let Some((_, name)) = args.record.iter().enumerate().find(|(at, name)| args.record[..*at].contains(name)) {
+    ensure!(
+        study.runs() <= study::MAX_RUNS,
+        Usage("that is more than the limit of 10 million runs".to_owned())
+    );
+    if let Some((_, name)) =
+        args.record.iter().enumerate().find(|(at, name)| args.record[..*at].contains(name))
+    {
         return Err(Usage(format!("--record names '{name}' twice")).into());
     }
     study.sources = experiment::vet(pool, [0, study.runs() - 1].map(|run| study.settings_of(run)))?;
@@ -121,30 +133,57 @@ fn plan(args: &Args, pool: &mut Pool, earlier: Option<&Study>) -> Result<Study> 
 
 /// Makes the study's folder, unless that holds anything else.
 fn claim(study: &Study, named: Option<&Path>, is_new: bool) -> Result<PathBuf> {
-    let folder = named.map_or_else(|| results::next_folder(Path::new(""), &study.script), |named| Ok(named.to_owned()))?;
+    let folder = named.map_or_else(
+        || results::next_folder(Path::new(""), &study.script),
+        |named| Ok(named.to_owned()),
+    )?;
     std::fs::create_dir_all(&folder).with_context(|| results::cannot_create(&folder))?;
     let name = folder.display();
-    let is_used = folder.read_dir()?.flatten().any(|entry| !entry.file_name().to_string_lossy().starts_with('.'));
+    let is_used = folder
+        .read_dir()?
+        .flatten()
+        .any(|entry| !entry.file_name().to_string_lossy().starts_with('.'));
     let is_foreign = is_new && is_used && Study::read(&folder)?.is_none();
     ensure!(!is_foreign, Usage(format!("'{name}' is not empty; choose a new folder for --out")));
     if let Some(what) = study.settle_in(&folder)?.difference(study) {
-        return Err(Usage(format!("'{name}' holds a different study: they differ in {what}; choose a new folder for --out")).into());
+        return Err(Usage(format!(
+            "'{name}' holds a different study: they differ in {what}; choose a new folder for --out"
+        ))
+        .into());
     }
     Ok(folder)
 }
 
 /// Does the missing runs of a shard. A name to record that the first run of a new study lacks
 /// is most likely a slip, so the folder is then left free for the corrected command.
-fn work(study: &Study, folder: &Path, mut pool: Pool, shard: Shard, is_new: bool, quiet: bool) -> Result<()> {
+fn work(
+    study: &Study,
+    folder: &Path,
+    mut pool: Pool,
+    shard: Shard,
+    is_new: bool,
+    quiet: bool,
+) -> Result<()> {
     let mut journal = Journal::open(folder, shard)?;
     let (index, home) = (Index::read(folder, study.runs())?, std::path::absolute(folder)?);
     let total = shard.runs(study.runs()).count();
-    let (mut done, mut failed, mut slip) = (total - index.missing(shard).count(), index.failures(shard), None);
+    let (mut done, mut failed, mut slip) =
+        (total - index.missing(shard).count(), index.failures(shard), None);
     if done > 0 {
         monitor::note(&format!("{done} of {total} runs are already done"));
     }
     let mut progress = Progress::new(done, total, "runs", quiet);
-    let job = |run| (run, Job { set: study.settings_of(run), seed: study.seed_of(run), folder: study.folder_of(&home, run), describe: false });
+    let job = |run| {
+        (
+            run,
+            Job {
+                set: study.settings_of(run),
+                seed: study.seed_of(run),
+                folder: study.folder_of(&home, run),
+                describe: false,
+            },
+        )
+    };
     let ended = pool.run(index.missing(shard).map(job), |run, reply| {
         let entry = match reply {
             Ok(outcome) => Entry { run, error: None, readings: outcome.readings },
@@ -174,10 +213,20 @@ fn work(study: &Study, folder: &Path, mut pool: Pool, shard: Shard, is_new: bool
 
 pub(super) fn run(args: &Args) -> Result<()> {
     let Experiment { out, quiet, jobs, .. } = &args.experiment;
-    monitor::start_batch(*quiet, out.as_ref().map(|_| "interrupted; the same command finishes the study"));
-    let task = std::env::var(slurm::SHARD_VARIABLE).ok().filter(|_| args.slurm).and_then(|text| text.parse().ok());
+    monitor::start_batch(
+        *quiet,
+        out.as_ref().map(|_| "interrupted; the same command finishes the study"),
+    );
+    let task = std::env::var(slurm::SHARD_VARIABLE)
+        .ok()
+        .filter(|_| args.slurm)
+        .and_then(|text| text.parse().ok());
     let earlier = out.as_deref().map(Study::read).transpose()?.flatten();
-    let mut pool = args.experiment.pool(Recording { names: args.record.clone(), every: args.every, times: Vec::new() })?;
+    let mut pool = args.experiment.pool(Recording {
+        names: args.record.clone(),
+        every: args.every,
+        times: Vec::new(),
+    })?;
     let study = plan(args, &mut pool, earlier.as_ref())?;
     let folder = claim(&study, out.as_deref(), earlier.is_none())?;
     if args.retry && task.is_none() {
@@ -189,7 +238,8 @@ pub(super) fn run(args: &Args) -> Result<()> {
         drop(pool);
         let parts = args.parts.map_or(DEFAULT_PARTS, |parts| parts as usize).min(study.runs());
         let (folder, cpus) = (&std::path::absolute(&folder)?, jobs.map_or(1, usize::from));
-        Cluster { folder, runs: study.runs(), parts, cpus, options: &args.sbatch, quiet: *quiet }.run(args.detach)?;
+        Cluster { folder, runs: study.runs(), parts, cpus, options: &args.sbatch, quiet: *quiet }
+            .run(args.detach)?;
     } else {
         work(&study, &folder, pool, shard, earlier.is_none(), *quiet)?;
     }
@@ -198,12 +248,23 @@ pub(super) fn run(args: &Args) -> Result<()> {
     match index.missing(Shard::ALL).count() {
         0 => {
             let summary = tables::write(&folder, &study, &index)?;
-            monitor::note(&format!("seed {}; results in {}", study.seed, folder.join("report.html").display()));
+            monitor::note(&format!(
+                "seed {}; results in {}",
+                study.seed,
+                folder.join("report.html").display()
+            ));
             super::print_table(&summary)?;
         }
-        missing => monitor::note(&format!("{missing} of {} runs are still to do; the part that ends last writes the tables", study.runs())),
+        missing => monitor::note(&format!(
+            "{missing} of {} runs are still to do; the part that ends last writes the tables",
+            study.runs()
+        )),
     }
     let failures = index.failures(shard);
-    ensure!(failures == 0, "{failures} of {} runs failed; runs.csv says why, and --retry does them again", study.runs());
+    ensure!(
+        failures == 0,
+        "{failures} of {} runs failed; runs.csv says why, and --retry does them again",
+        study.runs()
+    );
     Ok(())
 }

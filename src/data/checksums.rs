@@ -42,7 +42,12 @@ pub fn read(folder: &Path) -> Result<Checksums> {
 }
 
 fn parse(bytes: &[u8]) -> Result<Checksums> {
-    let text = encoding_rs::UTF_8.decode(bytes).0.replace('\t', " ");
+    let text = encoding_rs::UTF_8
+        .decode(bytes)
+        .0
+        .replace('\t', " ")
+        .replace("\r\n", "\n")
+        .replace('\r', "\n");
     let fields = |line: &str| -> Result<Vec<String>> {
         Ok(csv::split(line.trim(), ' ')?.into_iter().filter(|field| !field.is_empty()).collect())
     };

@@ -58,7 +58,9 @@ impl Adjacency {
         let rows = self.rows().len() as u32;
         // Three tries, since a row may be on an edge.
         let sample = [0.2718, 0.3819, 0.6473].map(|share| (f64::from(rows) * share) as u32);
-        let count = |&typical: &u32| (0..rows).step_by(17).filter(|&row| offsets(row).eq(offsets(typical))).count();
+        let count = |&typical: &u32| {
+            (0..rows).step_by(17).filter(|&row| offsets(row).eq(offsets(typical))).count()
+        };
         let typical = sample.into_iter().max_by_key(count).unwrap_or(0);
         let is_followed = (0..rows).map(|row| offsets(row).eq(offsets(typical))).collect();
         Pattern { offsets: offsets(typical).collect(), is_followed }
@@ -68,14 +70,23 @@ impl Adjacency {
     #[inline(always)]
     pub fn relative(&self, row: u32) -> (u32, &[u32]) {
         let pattern = self.pattern.get_or_init(|| self.find_pattern());
-        if pattern.is_followed.get(row as usize) == Some(&true) { (row, &pattern.offsets) } else { (0, self.row(row)) }
+        if pattern.is_followed.get(row as usize) == Some(&true) {
+            (row, &pattern.offsets)
+        } else {
+            (0, self.row(row))
+        }
     }
 
     /// The total of some values over the targets of one row.
     #[inline]
     pub fn sum<T: Copy + Into<u32>>(&self, row: u32, values: &[T]) -> u32 {
         let (base, offsets) = self.relative(row);
-        offsets.iter().map(|offset| values.get(base.wrapping_add(*offset) as usize).map_or(0, |&value| value.into())).sum()
+        offsets
+            .iter()
+            .map(|offset| {
+                values.get(base.wrapping_add(*offset) as usize).map_or(0, |&value| value.into())
+            })
+            .sum()
     }
 
     pub fn rows(&self) -> impl ExactSizeIterator<Item = &[u32]> {

@@ -69,7 +69,19 @@ impl Plane {
     pub fn new(extent: Place, wrap: bool) -> Self {
         let (buckets, seats, free) = (vec![Vec::new()], Vec::new(), Vec::new());
         let density = extent.map(f64::recip);
-        Self { extent, wrap, shape: [1, 1], fold: 1, density, buckets, seats, free, arrivals: 0, crowding: 0, patience: 16 }
+        Self {
+            extent,
+            wrap,
+            shape: [1, 1],
+            fold: 1,
+            density,
+            buckets,
+            seats,
+            free,
+            arrivals: 0,
+            crowding: 0,
+            patience: 16,
+        }
     }
 
     pub fn count(&self) -> usize {
@@ -84,7 +96,13 @@ impl Plane {
             return value;
         }
         let wrapped = value.rem_euclid(side);
-        if !self.wrap { value.max(0.0).min(side) } else if wrapped < side { wrapped } else { 0.0 }
+        if !self.wrap {
+            value.max(0.0).min(side)
+        } else if wrapped < side {
+            wrapped
+        } else {
+            0.0
+        }
     }
 
     /// The shorter way along an axis, for a difference of two confined coordinates.
@@ -98,7 +116,8 @@ impl Plane {
     #[inline]
     fn bucket_of(&self, place: Place) -> usize {
         let line = |axis: usize| {
-            let square = ((place[axis] * self.density[axis]) as u32).min(self.shape[axis] * self.fold - 1);
+            let square =
+                ((place[axis] * self.density[axis]) as u32).min(self.shape[axis] * self.fold - 1);
             if self.fold == 1 { square } else { square % self.shape[axis] }
         };
         line(0) as usize * self.shape[1] as usize + line(1) as usize
@@ -130,8 +149,10 @@ impl Plane {
         let columns = (wanted * self.extent[0] / self.extent[1]).sqrt().clamp(1.0, wanted).round();
         self.shape = [columns as u32, (wanted / columns).ceil() as u32];
         self.fold = fold.min(u32::MAX / 4 / self.shape[0].max(self.shape[1]));
-        self.density = [0, 1].map(|axis| f64::from(self.shape[axis] * self.fold) / self.extent[axis]);
-        (self.buckets, self.crowding) = (vec![Vec::new(); self.shape[0] as usize * self.shape[1] as usize], 0);
+        self.density =
+            [0, 1].map(|axis| f64::from(self.shape[axis] * self.fold) / self.extent[axis]);
+        (self.buckets, self.crowding) =
+            (vec![Vec::new(); self.shape[0] as usize * self.shape[1] as usize], 0);
         points.into_iter().for_each(|point| self.put(point));
     }
 
@@ -144,7 +165,8 @@ impl Plane {
         }
         let (count, room) = (self.count(), self.buckets.len() as f64 * LOAD);
         let is_crowded = |plane: &Self| plane.crowding > CROWDED * count as u64;
-        if self.fold > 1 || is_crowded(self) || !(room / 3.0..room * 1.5).contains(&(count as f64)) {
+        if self.fold > 1 || is_crowded(self) || !(room / 3.0..room * 1.5).contains(&(count as f64))
+        {
             self.lay_out(1);
             let mut fold = 1;
             while is_crowded(self) && fold < MAX_FOLD {
@@ -206,7 +228,9 @@ impl Plane {
     /// Whether a seat is held by one of the first `arrivals` points to have entered.
     #[inline]
     pub fn is_held_since(&self, seat: u32, arrivals: u64) -> bool {
-        self.seats.get(seat as usize).is_some_and(|seat| seat.bucket != NONE && seat.arrival <= arrivals)
+        self.seats
+            .get(seat as usize)
+            .is_some_and(|seat| seat.bucket != NONE && seat.arrival <= arrivals)
     }
 
     /// The lines of buckets that lie within `radius` along an axis, as two ranges.
@@ -214,7 +238,9 @@ impl Plane {
     fn lines(&self, axis: usize, centre: f64, radius: f64) -> [std::ops::Range<usize>; 2] {
         let (count, squares) = (self.shape[axis] as usize, i64::from(self.shape[axis] * self.fold));
         // Counted from one turn earlier, so that truncation rounds down. The margin covers rounding.
-        let square = |at: f64, margin: f64| (at * self.density[axis] + (squares as f64 + margin)) as i64 - squares;
+        let square = |at: f64, margin: f64| {
+            (at * self.density[axis] + (squares as f64 + margin)) as i64 - squares
+        };
         let radius = radius.min(self.extent[axis]);
         let (mut first, mut last) = (square(centre - radius, -1e-5), square(centre + radius, 1e-5));
         if !self.wrap {
@@ -230,7 +256,9 @@ impl Plane {
         let ([x, y], mut count, limit) = (query.centre, 0, radius * radius);
         let (rows, any) = (self.lines(1, y, radius), query.tag == 0);
         // Away from the edges no way leads around, and the loop need not look for one.
-        let is_inland = |axis: usize| query.centre[axis] > radius && query.centre[axis] + radius < self.extent[axis];
+        let is_inland = |axis: usize| {
+            query.centre[axis] > radius && query.centre[axis] + radius < self.extent[axis]
+        };
         let wraps = [0, 1].map(|axis| self.wrap && !is_inland(axis));
         for column in self.lines(0, x, radius).into_iter().flatten() {
             let buckets = &self.buckets[column * self.shape[1] as usize..];
@@ -247,7 +275,11 @@ impl Plane {
                     let square = dx * dx + dy * dy;
                     // Written either way: whether a point is near enough is too random to branch on.
                     room[found] = [f64::from(point.seat + 1), dx, dy, square];
-                    found += usize::from((square <= limit) & (point.seat != query.except) & (any | (point.tag == query.tag)));
+                    found += usize::from(
+                        (square <= limit)
+                            & (point.seat != query.except)
+                            & (any | (point.tag == query.tag)),
+                    );
                 }
                 count += found;
             }
@@ -257,14 +289,17 @@ impl Plane {
 
     /// Writes the `wanted` nearest points, nearest first, and of equals the earliest to have entered.
     pub fn nearest(&self, query: Query, wanted: usize, hits: &mut [Hit]) -> Option<usize> {
-        let mut radius = (wanted as f64 / LOAD / self.density[0] / self.density[1]).sqrt().max(f64::MIN_POSITIVE);
+        let mut radius = (wanted as f64 / LOAD / self.density[0] / self.density[1])
+            .sqrt()
+            .max(f64::MIN_POSITIVE);
         let mut count = self.within(query, radius, hits)?;
         while count < wanted && radius < self.extent[0] + self.extent[1] {
             radius *= 2.0;
             count = self.within(query, radius, hits)?;
         }
         let arrival = |hit: &Hit| self.seats[hit[0] as usize - 1].arrival;
-        let nearer = |a: &Hit, b: &Hit| a[3].total_cmp(&b[3]).then_with(|| arrival(a).cmp(&arrival(b)));
+        let nearer =
+            |a: &Hit, b: &Hit| a[3].total_cmp(&b[3]).then_with(|| arrival(a).cmp(&arrival(b)));
         if count > wanted {
             hits[..count].select_nth_unstable_by(wanted, nearer);
         }

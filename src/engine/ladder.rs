@@ -138,7 +138,8 @@ impl Ladder {
             self.climbed += 1;
         }
         self.current.sort_unstable_by_key(|entry| Reverse(entry.time));
-        for tied in self.current.chunk_by_mut(|a, b| a.time == b.time).filter(|tied| tied.len() > 1) {
+        for tied in self.current.chunk_by_mut(|a, b| a.time == b.time).filter(|tied| tied.len() > 1)
+        {
             tied.sort_unstable_by_key(|entry| Reverse((entry.priority, entry.sequence)));
         }
         &self.current
@@ -157,13 +158,21 @@ impl Ladder {
     #[inline]
     pub fn first(&mut self) -> Option<Entry> {
         self.climb();
-        if self.is_first_late() { self.late.peek().map(|late| late.0) } else { self.current.last().copied() }
+        if self.is_first_late() {
+            self.late.peek().map(|late| late.0)
+        } else {
+            self.current.last().copied()
+        }
     }
 
     /// Removes the entry that `first` has just given.
     #[inline]
     pub fn drop_first(&mut self) {
-        let dropped = if self.is_first_late() { self.late.pop().map(|late| late.0) } else { self.current.pop() };
+        let dropped = if self.is_first_late() {
+            self.late.pop().map(|late| late.0)
+        } else {
+            self.current.pop()
+        };
         self.count -= usize::from(dropped.is_some());
     }
 }
@@ -179,7 +188,9 @@ impl From<Ladder> for Vec<Entry> {
     fn from(ladder: Ladder) -> Self {
         let late = ladder.late.into_iter().map(|late| late.0);
         let mut all = ladder.beyond;
-        all.extend(ladder.current.into_iter().chain(late).chain(ladder.rungs.into_iter().flatten()));
+        all.extend(
+            ladder.current.into_iter().chain(late).chain(ladder.rungs.into_iter().flatten()),
+        );
         all
     }
 }

@@ -60,7 +60,12 @@ pub struct Gathering {
 
 /// A field of a seat, or `end` for no seat. Whether a cell is shared is too random to branch on.
 #[inline(always)]
-fn pointer<'a>(seats: &'a mut [Seat], seat: u32, field: fn(&mut Seat) -> &mut u32, end: &'a mut u32) -> &'a mut u32 {
+fn pointer<'a>(
+    seats: &'a mut [Seat],
+    seat: u32,
+    field: fn(&mut Seat) -> &mut u32,
+    end: &'a mut u32,
+) -> &'a mut u32 {
     let nearest = (seat as usize).min(seats.len() - 1);
     std::hint::select_unpredictable(seat == NONE, end, field(&mut seats[nearest]))
 }
@@ -77,7 +82,8 @@ impl Occupancy {
     fn note(&mut self, cell: u32, tag: u32, change: i32) {
         if !self.censuses.is_empty() {
             for tag in std::iter::once(0).chain((tag != 0).then_some(tag as usize)) {
-                let count = self.censuses.get_mut(tag).and_then(|census| census.get_mut(cell as usize));
+                let count =
+                    self.censuses.get_mut(tag).and_then(|census| census.get_mut(cell as usize));
                 count.into_iter().for_each(|count| *count = count.wrapping_add_signed(change));
             }
         }
@@ -95,7 +101,8 @@ impl Occupancy {
         let previous = std::mem::replace(&mut cell.last, seat);
         cell.count += 1;
         *pointer(&mut self.seats, previous, |seat| &mut seat.next, &mut cell.first) = seat;
-        self.seats[seat as usize] = Seat { cell: index, previous, next: NONE, tag, changed: self.changes };
+        self.seats[seat as usize] =
+            Seat { cell: index, previous, next: NONE, tag, changed: self.changes };
         self.note(index, tag, 1);
     }
 
@@ -146,7 +153,9 @@ impl Occupancy {
     }
 
     pub fn retag(&mut self, seat: u32, tag: u32) {
-        let Some(held) = self.seats.get_mut(seat as usize).filter(|seat| seat.cell != NONE) else { return };
+        let Some(held) = self.seats.get_mut(seat as usize).filter(|seat| seat.cell != NONE) else {
+            return;
+        };
         let (cell, old) = (held.cell, std::mem::replace(&mut held.tag, tag));
         let vacancies = self.vacancies.take();
         self.note(cell, old, -1);
@@ -166,7 +175,9 @@ impl Occupancy {
     #[cold]
     fn take_census(&mut self, tag: u32) {
         let mut census = vec![0; self.cells.len()];
-        for seat in self.seats.iter().filter(|seat| seat.cell != NONE && (tag == 0 || seat.tag == tag)) {
+        for seat in
+            self.seats.iter().filter(|seat| seat.cell != NONE && (tag == 0 || seat.tag == tag))
+        {
             census[seat.cell as usize] += 1;
         }
         self.censuses.resize(self.censuses.len().max(tag as usize + 1), Vec::new());
@@ -177,7 +188,8 @@ impl Occupancy {
     pub fn vacancy(&mut self, rng: &mut Generator) -> Option<u32> {
         let cells = &self.cells;
         let mut tries = (0..TRIES).map(|_| rng.index(cells.len()));
-        if let Some(cell) = tries.find(|&cell| cells.get(cell).is_some_and(|cell| cell.count == 0)) {
+        if let Some(cell) = tries.find(|&cell| cells.get(cell).is_some_and(|cell| cell.count == 0))
+        {
             return Some(cell as u32);
         }
         let vacancies = self.vacancies.get_or_insert_with(|| {

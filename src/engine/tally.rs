@@ -30,7 +30,8 @@ impl Tally {
     }
 
     pub fn total(&self) -> u32 {
-        let nodes = std::iter::successors(Some(self.nodes.len()), |node| Some(node & node.wrapping_sub(1)));
+        let nodes =
+            std::iter::successors(Some(self.nodes.len()), |node| Some(node & node.wrapping_sub(1)));
         nodes.take_while(|&node| node > 0).map(|node| self.nodes[node - 1]).sum()
     }
 

@@ -16,8 +16,8 @@ use super::tables::cell;
 use super::worker::{Failure, Job};
 use crate::data::atomic::Staged;
 use crate::data::csv;
-use crate::render::plot::{Plot, Trace};
 use crate::render::Exhibit;
+use crate::render::plot::{Plot, Trace};
 
 /// How many replicates a model gets if it draws random numbers.
 const REPLICATES: usize = 10;
@@ -51,7 +51,11 @@ impl Calibration<'_> {
     }
 
     pub fn settings(&self, values: &[String]) -> BTreeMap<String, String> {
-        self.fixed.clone().into_iter().chain(self.names.iter().cloned().zip(values.iter().cloned())).collect()
+        self.fixed
+            .clone()
+            .into_iter()
+            .chain(self.names.iter().cloned().zip(values.iter().cloned()))
+            .collect()
     }
 
     /// Every candidate meets the same seeds, so that luck does not decide between two.
@@ -73,7 +77,9 @@ impl Calibration<'_> {
         for (at, reply) in self.pool.collect(jobs.into_iter())?.into_iter().enumerate() {
             let tally = &mut tallies[at / self.replicates];
             match reply {
-                Ok(outcome) => tally.iter_mut().for_each(|tally| self.objective.count(tally, &outcome.readings)),
+                Ok(outcome) => tally
+                    .iter_mut()
+                    .for_each(|tally| self.objective.count(tally, &outcome.readings)),
                 Err(failure) => {
                     (*tally, self.failures) = (None, self.failures + 1);
                     self.first_failure.get_or_insert(failure);
@@ -85,7 +91,10 @@ impl Calibration<'_> {
 
     fn costs(&mut self, candidates: &[Vec<String>]) -> Result<Vec<f64>> {
         let (objective, tallies) = (self.objective, self.tallies(candidates)?);
-        Ok(tallies.iter().map(|tally| tally.as_ref().map_or(f64::INFINITY, |tally| objective.cost(tally))).collect())
+        Ok(tallies
+            .iter()
+            .map(|tally| tally.as_ref().map_or(f64::INFINITY, |tally| objective.cost(tally)))
+            .collect())
     }
 
     /// Gives the model replicates if it draws random numbers.
@@ -98,14 +107,21 @@ impl Calibration<'_> {
         };
         let jobs = [0.25, 0.75].map(job);
         let replies = self.pool.collect(jobs.into_iter())?;
-        let is_random = replies.iter().any(|reply| reply.as_ref().ok().is_none_or(|outcome| outcome.is_random));
+        let is_random =
+            replies.iter().any(|reply| reply.as_ref().ok().is_none_or(|outcome| outcome.is_random));
         self.replicates = if is_random { REPLICATES } else { 1 };
         Ok(())
     }
 
     /// Searches until the members are within `tolerance` of each range, and tells whether they got there.
     /// It gives up at once if no candidate of the first generation has a cost.
-    pub fn search(&mut self, size: usize, generations: usize, tolerance: f64, quiet: bool) -> Result<(Vec<Step>, bool)> {
+    pub fn search(
+        &mut self,
+        size: usize,
+        generations: usize,
+        tolerance: f64,
+        quiet: bool,
+    ) -> Result<(Vec<Step>, bool)> {
         let mut evolution = Evolution::new(size, self.ranges.len(), self.seed);
         let mut progress = Progress::new(0, generations, "generations at most", quiet);
         let (mut steps, mut known) = (Vec::new(), HashMap::new());
@@ -113,7 +129,10 @@ impl Calibration<'_> {
             evolution.advance(|all| {
                 let candidates: Vec<_> = all.iter().map(|shares| self.values(shares)).collect();
                 // Parameters with steps bring the same candidates again and again.
-                let is_new = |values: &&Vec<String>| !known.contains_key(*values) && known.insert((*values).clone(), f64::NAN).is_none();
+                let is_new = |values: &&Vec<String>| {
+                    !known.contains_key(*values)
+                        && known.insert((*values).clone(), f64::NAN).is_none()
+                };
                 let new: Vec<_> = candidates.iter().filter(is_new).cloned().collect();
                 let costs = self.costs(&new)?;
                 known.extend(new.into_iter().zip(costs));
@@ -125,7 +144,8 @@ impl Calibration<'_> {
                 return Ok((steps, false));
             }
             let values = self.values(&evolution.best().shares);
-            let agree = evolution.members.iter().all(|member| self.values(&member.shares) == values);
+            let agree =
+                evolution.members.iter().all(|member| self.values(&member.shares) == values);
             let [best, median] = [0, size / 2].map(|at| self.objective.shown(costs[at]));
             steps.push(Step { values, best, median, runs: self.runs });
             progress.show(steps.len(), &format!(", {} {}", self.objective.name(), digits(best, 5)));
@@ -140,10 +160,18 @@ impl Calibration<'_> {
     pub fn write(&self, folder: &Path, steps: &[Step]) -> Result<()> {
         let table = Staged::new(&folder.join("generations.csv"), |out| {
             let names = self.names.iter().map(String::as_str);
-            csv::write_header(out, ["generation", "runs", "best", "median"].into_iter().chain(names), ',')?;
+            csv::write_header(
+                out,
+                ["generation", "runs", "best", "median"].into_iter().chain(names),
+                ',',
+            )?;
             for (at, step) in steps.iter().enumerate() {
-                let numbers = [at as f64 + 1.0, step.runs as f64, step.best, step.median].map(Into::into);
-                let row: Vec<_> = numbers.into_iter().chain(step.values.iter().map(|value| cell(value))).collect();
+                let numbers =
+                    [at as f64 + 1.0, step.runs as f64, step.best, step.median].map(Into::into);
+                let row: Vec<_> = numbers
+                    .into_iter()
+                    .chain(step.values.iter().map(|value| cell(value)))
+                    .collect();
                 csv::write_row(out, row.iter(), ',')?;
             }
             Ok(())
@@ -154,10 +182,12 @@ impl Calibration<'_> {
     /// The convergence, and the fit of the best candidate.
     pub fn exhibits(&mut self, steps: &[Step]) -> Result<Vec<Exhibit>> {
         let (name, last) = (self.objective.name(), &steps[steps.len() - 1]);
-        let is_log = steps.iter().all(|step| step.best > 0.0) && steps[0].median > 100.0 * last.best;
+        let is_log =
+            steps.iter().all(|step| step.best > 0.0) && steps[0].median > 100.0 * last.best;
         let trace = |label: &str, value: fn(&Step) -> f64| {
             let height = |step| if is_log { value(step).log10() } else { value(step) };
-            let points = (1..).zip(steps).map(|(at, step)| [at.into(), height(step), f64::NAN, f64::NAN]);
+            let points =
+                (1..).zip(steps).map(|(at, step)| [at.into(), height(step), f64::NAN, f64::NAN]);
             Trace { label: label.to_owned(), points: points.collect(), is_joined: true }
         };
         let traces = vec![trace("best", |step| step.best), trace("median", |step| step.median)];
@@ -165,7 +195,9 @@ impl Calibration<'_> {
         let mut plots = vec![Plot::of("Convergence", "generation", &y_label, traces)];
         if let Objective::Observed(observed) = self.objective {
             let tally = self.tallies(std::slice::from_ref(&last.values))?.remove(0);
-            plots.extend(observed.plots(&tally.ok_or_else(|| anyhow!("the best candidate failed when it ran again"))?));
+            plots.extend(observed.plots(
+                &tally.ok_or_else(|| anyhow!("the best candidate failed when it ran again"))?,
+            ));
         }
         Ok(plots.into_iter().map(Exhibit::from).collect())
     }

@@ -45,9 +45,9 @@ impl FromStr for Factor {
         const FORMS: &str = "write NAME=A,B,C or NAME=LOW:HIGH or NAME=LOW:HIGH:STEP";
         let (name, values) = text.split_once('=').context(FORMS)?;
         let numbers: Option<Vec<f64>> = values.split(':').map(number).collect();
-        let is_meant_as_range = values.split_once(':').is_some_and(|(low, _)| {
-            low.split(',').all(|digits| number(digits).is_some())
-        });
+        let is_meant_as_range = values
+            .split_once(':')
+            .is_some_and(|(low, _)| low.split(',').all(|digits| number(digits).is_some()));
         let levels = match numbers.as_deref() {
             Some(&[low, high]) => Levels::Range(Range::new(low, high, None)?),
             Some(&[low, high, step]) => Levels::Range(Range::new(low, high, Some(step))?),
@@ -77,7 +77,8 @@ impl Range {
 
     /// Rounded to the decimals that were typed, so that three steps of 0.1 make 0.3.
     fn after(&self, steps: f64, step: f64) -> f64 {
-        let decimals = |number: f64| number.to_string().split_once('.').map_or(0, |(_, tail)| tail.len());
+        let decimals =
+            |number: f64| number.to_string().split_once('.').map_or(0, |(_, tail)| tail.len());
         let value = self.low + steps * step;
         number(&format!("{value:.*}", decimals(self.low).max(decimals(step)))).unwrap_or(value)
     }
@@ -85,26 +86,37 @@ impl Range {
     /// The value at a share of the range. Each step has an equal share.
     pub fn at(&self, share: f64) -> String {
         let value = match self.step {
-            Some(step) => self.after((share * (self.steps(step) + 1.0)).floor().min(self.steps(step)), step),
+            Some(step) => {
+                self.after((share * (self.steps(step) + 1.0)).floor().min(self.steps(step)), step)
+            }
             None => (self.low + share * (self.high - self.low)).min(self.high),
         };
         Exact(value).to_string()
     }
 
     fn all(&self, name: &str) -> Result<Vec<String>> {
-        let is_whole = self.low.fract() == 0.0 && self.high.fract() == 0.0 && self.high != self.low + 1.0;
+        let is_whole =
+            self.low.fract() == 0.0 && self.high.fract() == 0.0 && self.high != self.low + 1.0;
         let step = self.step.or(is_whole.then_some(1.0)).with_context(|| {
             format!("'{name}' needs a step, as in {name}=LOW:HIGH:STEP, or else --sample")
         })?;
         ensure!(self.steps(step) < MAX_LEVELS as f64, "'{name}' has more than a million values");
-        Ok((0..=self.steps(step) as u32).map(|at| Exact(self.after(at.into(), step)).to_string()).collect())
+        Ok((0..=self.steps(step) as u32)
+            .map(|at| Exact(self.after(at.into(), step)).to_string())
+            .collect())
     }
 }
 
 /// The parameter that a name means, in whatever letter case.
 fn meant<'a>(name: &str, parameters: &'a [Parameter]) -> Option<(&'a str, &'a Parameter)> {
-    let names = || parameters.iter().flat_map(|each| each.alias.iter().chain([&each.name]).map(move |name| (&**name, each)));
-    names().find(|(known, _)| *known == name).or_else(|| names().find(|(known, _)| known.eq_ignore_ascii_case(name)))
+    let names = || {
+        parameters
+            .iter()
+            .flat_map(|each| each.alias.iter().chain([&each.name]).map(move |name| (&**name, each)))
+    };
+    names()
+        .find(|(known, _)| *known == name)
+        .or_else(|| names().find(|(known, _)| known.eq_ignore_ascii_case(name)))
 }
 
 impl Factor {
@@ -134,10 +146,16 @@ impl Sampling {
         ensure!(count <= MAX_LEVELS, "the limit is a million samples");
         if self == Self::Sobol {
             let fits = count <= MAX_SOBOL && dimensions <= sobol_burley::NUM_DIMENSIONS as usize;
-            ensure!(fits, "a Sobol sample has at most {MAX_SOBOL} points of 256 parameters; use --sample lhs");
+            ensure!(
+                fits,
+                "a Sobol sample has at most {MAX_SOBOL} points of 256 parameters; use --sample lhs"
+            );
             let scramble = random.index(1 << 32) as u32;
             for (at, point) in (0..).zip(&mut points) {
-                point.extend((0..dimensions as u32).map(|axis| f64::from(sobol_burley::sample(at, axis, scramble))));
+                point.extend(
+                    (0..dimensions as u32)
+                        .map(|axis| f64::from(sobol_burley::sample(at, axis, scramble))),
+                );
             }
             return Ok(points);
         }
@@ -161,7 +179,10 @@ pub struct Block {
 
 impl Block {
     pub fn single(name: &str, values: Vec<String>) -> Self {
-        Self { names: vec![name.to_owned()], rows: values.into_iter().map(|value| vec![value]).collect() }
+        Self {
+            names: vec![name.to_owned()],
+            rows: values.into_iter().map(|value| vec![value]).collect(),
+        }
     }
 
     /// A table with a column for each parameter.
@@ -188,10 +209,13 @@ impl Block {
             let Some((known, parameter)) = meant(name, parameters) else { continue };
             *name = known.to_owned();
             for value in self.rows.iter_mut().map(|row| &mut row[at]) {
-                let option = parameter.options.iter().find(|option| option.eq_ignore_ascii_case(value));
+                let option =
+                    parameter.options.iter().find(|option| option.eq_ignore_ascii_case(value));
                 match (number(value).filter(|_| parameter.is_number), option) {
                     (Some(number), _) => *value = Exact(number).to_string(),
-                    (None, Some(option)) if !parameter.options.contains(value) => value.clone_from(option),
+                    (None, Some(option)) if !parameter.options.contains(value) => {
+                        value.clone_from(option)
+                    }
                     _ => {}
                 }
             }
@@ -212,7 +236,11 @@ impl From<Vec<Block>> for Design {
     fn from(blocks: Vec<Block>) -> Self {
         let repeats = |block: &Block| {
             let mut seen = HashMap::new();
-            block.rows.iter().map(|row| *seen.entry(row).and_modify(|count| *count += 1).or_insert(0)).collect()
+            block
+                .rows
+                .iter()
+                .map(|row| *seen.entry(row).and_modify(|count| *count += 1).or_insert(0))
+                .collect()
         };
         Self { repeats: blocks.iter().map(repeats).collect(), blocks }
     }
@@ -237,7 +265,9 @@ impl Design {
         for Factor { name, levels } in factors {
             match levels {
                 Levels::List(values) => blocks.push(Block::single(&name, values)),
-                Levels::Range(range) if sample.is_none() => blocks.push(Block::single(&name, range.all(&name)?)),
+                Levels::Range(range) if sample.is_none() => {
+                    blocks.push(Block::single(&name, range.all(&name)?))
+                }
                 Levels::Range(range) => {
                     names.push(name);
                     ranges.push(range);
@@ -246,7 +276,9 @@ impl Design {
         }
         if let Some((sampling, count, seed)) = sample {
             ensure!(!ranges.is_empty(), "--sample needs a range, as in --vary NAME=LOW:HIGH");
-            let row = |shares: Vec<f64>| ranges.iter().zip(shares).map(|(range, share)| range.at(share)).collect();
+            let row = |shares: Vec<f64>| {
+                ranges.iter().zip(shares).map(|(range, share)| range.at(share)).collect()
+            };
             let rows = sampling.shares(count, ranges.len(), seed)?.into_iter().map(row).collect();
             blocks.insert(0, Block { names, rows });
         }
@@ -279,7 +311,11 @@ impl Design {
 
     /// The value of each parameter at a point.
     pub fn values(&self, point: usize) -> impl Iterator<Item = &str> {
-        self.blocks.iter().zip(self.rows(point)).flat_map(|(block, row)| &block.rows[row]).map(String::as_str)
+        self.blocks
+            .iter()
+            .zip(self.rows(point))
+            .flat_map(|(block, row)| &block.rows[row])
+            .map(String::as_str)
     }
 
     /// Text that tells a point from all others, wherever it stands in whatever design.
@@ -319,7 +355,9 @@ mod tests {
 
     #[test]
     fn doubtful_factors_are_refused() {
-        for text in ["a", "a=", "a=1,,2", "a=2:1", "a=0:1", "a=0:1:0", "a=0,1:0,5", "a=1:x", "a=0:1:1e-9"] {
+        for text in
+            ["a", "a=", "a=1,,2", "a=2:1", "a=0:1", "a=0:1:0", "a=0,1:0,5", "a=1:x", "a=0:1:1e-9"]
+        {
             assert!(design(&[text]).is_err(), "{text}");
         }
         assert!(design(&["a=1", "a=2"]).is_err());
@@ -327,7 +365,8 @@ mod tests {
 
     #[test]
     fn a_point_keeps_its_identity_in_another_design_and_no_two_share_one() {
-        let (small, large) = (design(&["a=2", "b=x"]).unwrap(), design(&["b=y,x", "a=1:3"]).unwrap());
+        let (small, large) =
+            (design(&["a=2", "b=x"]).unwrap(), design(&["b=y,x", "a=1:3"]).unwrap());
         assert_eq!(small.identity(0), large.identity(4));
         let twice = design(&["a=1,1"]).unwrap();
         assert_ne!(twice.identity(0), twice.identity(1));

@@ -32,13 +32,18 @@ impl Evolution {
 
     /// The earliest of the cheapest members, once there are any.
     pub fn best(&self) -> &Member {
-        self.members.iter().fold(&self.members[0], |best, member| if member.cost < best.cost { member } else { best })
+        self.members.iter().fold(&self.members[0], |best, member| {
+            if member.cost < best.cost { member } else { best }
+        })
     }
 
     /// The largest share of any range that the members still span.
     pub fn spread(&self) -> f64 {
         let best = &self.best().shares;
-        let gaps = self.members.iter().flat_map(|member| member.shares.iter().zip(best).map(|(a, b)| (a - b).abs()));
+        let gaps = self
+            .members
+            .iter()
+            .flat_map(|member| member.shares.iter().zip(best).map(|(a, b)| (a - b).abs()));
         gaps.fold(0.0, f64::max)
     }
 
@@ -49,9 +54,14 @@ impl Evolution {
         let (best, mut shares) = (self.best().shares.clone(), self.members[at].shares.clone());
         for (axis, share) in shares.iter_mut().enumerate() {
             if self.random.unit() < CROSSOVER || axis == forced {
-                let mutant = best[axis] + weight * (self.members[a].shares[axis] - self.members[b].shares[axis]);
+                let mutant = best[axis]
+                    + weight * (self.members[a].shares[axis] - self.members[b].shares[axis]);
                 // Halfway to a wall that it would cross, so that an optimum there can be reached.
-                *share = if (0.0..=1.0).contains(&mutant) { mutant } else { (*share + mutant.clamp(0.0, 1.0)) / 2.0 };
+                *share = if (0.0..=1.0).contains(&mutant) {
+                    mutant
+                } else {
+                    (*share + mutant.clamp(0.0, 1.0)) / 2.0
+                };
             }
         }
         shares
@@ -90,7 +100,10 @@ mod tests {
             for _ in 0..100 {
                 search.advance(|candidates| Ok(candidates.iter().map(cost).collect())).unwrap();
             }
-            assert!(search.best().shares.iter().all(|share| (share - 0.75).abs() < 1e-3), "seed {seed}");
+            assert!(
+                search.best().shares.iter().all(|share| (share - 0.75).abs() < 1e-3),
+                "seed {seed}"
+            );
         }
     }
 }

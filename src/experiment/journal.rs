@@ -34,9 +34,13 @@ impl FromStr for Shard {
     type Err = &'static str;
 
     fn from_str(text: &str) -> Result<Self, Self::Err> {
-        let parse = |(number, count): (&str, &str)| Some(Self { number: number.parse().ok()?, count: count.parse().ok()? });
+        let parse = |(number, count): (&str, &str)| {
+            Some(Self { number: number.parse().ok()?, count: count.parse().ok()? })
+        };
         let shard = text.split_once('/').and_then(parse);
-        shard.filter(|shard| (1..=shard.count).contains(&shard.number)).ok_or("write I/N, with I from 1 to N")
+        shard
+            .filter(|shard| (1..=shard.count).contains(&shard.number))
+            .ok_or("write I/N, with I from 1 to N")
     }
 }
 
@@ -98,7 +102,8 @@ pub struct Journal(File);
 impl Journal {
     pub fn open(folder: &Path, shard: Shard) -> Result<Self> {
         fs::create_dir_all(home(folder))?;
-        let mut file = lock(&home(folder).join(format!("{}-of-{}.jsonl", shard.number, shard.count)))?;
+        let mut file =
+            lock(&home(folder).join(format!("{}-of-{}.jsonl", shard.number, shard.count)))?;
         if file.metadata()?.len() > 0 {
             // Ends a line that a kill may have cut short.
             file.write_all(b"\n")?;
@@ -117,7 +122,9 @@ pub fn forget_failures(folder: &Path) -> Result<()> {
     for path in files(folder)? {
         let _lock = lock(&path)?;
         let copy = |out: &mut std::io::BufWriter<&File>| {
-            scan(&path, |heading, _, line| Ok(out.write_all(if heading.error.is_none() { line } else { b"" })?))
+            scan(&path, |heading, _, line| {
+                Ok(out.write_all(if heading.error.is_none() { line } else { b"" })?)
+            })
         };
         Staged::new(&path, copy)?.commit()?;
     }
@@ -143,7 +150,9 @@ impl Index {
         let (paths, mut places) = (files(folder)?, vec![None::<Place>; runs]);
         for (file, path) in (0..).zip(&paths) {
             scan(path, |heading, at, _| {
-                if let Some(place) = places.get_mut(heading.run).filter(|place| place.is_none_or(|old| old.failed)) {
+                if let Some(place) =
+                    places.get_mut(heading.run).filter(|place| place.is_none_or(|old| old.failed))
+                {
                     *place = Some(Place { file, at, failed: heading.error.is_some() });
                 }
                 Ok(())
@@ -157,12 +166,16 @@ impl Index {
     }
 
     pub fn failures(&self, shard: Shard) -> usize {
-        shard.runs(self.places.len()).filter(|&run| self.places[run].is_some_and(|place| place.failed)).count()
+        shard
+            .runs(self.places.len())
+            .filter(|&run| self.places[run].is_some_and(|place| place.failed))
+            .count()
     }
 
     pub fn entry(&self, run: usize) -> Result<Entry> {
         let place = self.places[run].context("a run is missing")?;
-        let (mut reader, mut line) = (BufReader::new(File::open(&self.paths[place.file as usize])?), Vec::new());
+        let (mut reader, mut line) =
+            (BufReader::new(File::open(&self.paths[place.file as usize])?), Vec::new());
         reader.seek(std::io::SeekFrom::Start(place.at))?;
         reader.read_until(b'\n', &mut line)?;
         serde_json::from_slice(&line).context("the sweep's journal is damaged")
@@ -176,7 +189,8 @@ mod tests {
     #[test]
     fn a_journal_cut_anywhere_loses_only_what_was_cut() {
         let folder = tempfile::tempdir().unwrap();
-        let (folder, entry) = (folder.path(), |run| Entry { run, error: None, readings: Readings::default() });
+        let (folder, entry) =
+            (folder.path(), |run| Entry { run, error: None, readings: Readings::default() });
         let mut journal = Journal::open(folder, Shard::ALL).unwrap();
         (0..2).for_each(|run| journal.add(&entry(run)).unwrap());
         drop(journal);

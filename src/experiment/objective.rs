@@ -39,9 +39,19 @@ impl Observations {
     pub fn read(path: &Path) -> Result<Self> {
         data::reading(path, || {
             let mut columns = csv::read(path, &Options::default())?.columns;
-            ensure!(columns.len() > 1, "it needs a column of times, and one for each observed attribute");
+            ensure!(!columns.is_empty(), "it has no columns");
             let clock = columns.iter().position(|column| column.name.eq_ignore_ascii_case("time"));
             let stamps = numbers(&columns.remove(clock.unwrap_or(0)))?;
+            let is_remark = |column: &Column| {
+                let has = |test: fn(&Value) -> bool| column.values.iter().any(test);
+                has(|value| matches!(value, Value::Text(_)))
+                    && !has(|value| number(value).is_some())
+            };
+            columns.retain(|column| !is_remark(column));
+            ensure!(
+                !columns.is_empty(),
+                "it needs a column of times, and one for each observed attribute"
+            );
             if let Some(row) = stamps.iter().position(Option::is_none) {
                 bail!("row {} has no time", row + 1);
             }
@@ -51,20 +61,29 @@ impl Observations {
             times.dedup();
 
             let series = |column: &Column| {
-                let place = |(stamp, value): (&f64, Option<f64>)| Some((times.partition_point(|time| time < stamp), value?));
-                let values: Vec<_> = stamps.iter().zip(numbers(column)?).filter_map(place).collect();
+                let place = |(stamp, value): (&f64, Option<f64>)| {
+                    Some((times.partition_point(|time| time < stamp), value?))
+                };
+                let values: Vec<_> =
+                    stamps.iter().zip(numbers(column)?).filter_map(place).collect();
                 ensure!(!values.is_empty(), "column '{}' has no values", column.name);
                 Ok(values)
             };
             let series = columns.iter().map(series).collect::<Result<_>>()?;
-            Ok(Self { times, names: columns.into_iter().map(|column| column.name).collect(), series })
+            Ok(Self {
+                times,
+                names: columns.into_iter().map(|column| column.name).collect(),
+                series,
+            })
         })
     }
 
     /// The root mean square error. Several series each count in units of their own size.
     fn distance(&self, tally: &Tally) -> f64 {
         let error = |(column, values): (usize, &Vec<(usize, f64)>)| {
-            let gap = |&(at, value): &(usize, f64)| (tally.0[at * self.names.len() + column].summary()[0] - value).powi(2);
+            let gap = |&(at, value): &(usize, f64)| {
+                (tally.0[at * self.names.len() + column].summary()[0] - value).powi(2)
+            };
             let size: f64 = values.iter().map(|(_, value)| value * value).sum();
             let is_scaled = self.names.len() > 1 && size > 0.0;
             values.iter().map(gap).sum::<f64>() / if is_scaled { size } else { values.len() as f64 }
@@ -74,16 +93,25 @@ impl Observations {
 
     /// Each series as observed, and as the model gives it.
     pub fn plots(&self, tally: &Tally) -> Vec<Plot> {
-        let plot = |(column, (name, values)): (usize, (&String, &Vec<(usize, f64)>))| {
-            let observed = values.iter().map(|&(at, value)| [self.times[at], value, f64::NAN, f64::NAN]).collect();
-            let estimate = |(at, &time): (usize, &f64)| tally.0[at * self.names.len() + column].estimate(time);
+        let plot = |(column, name): (usize, &String)| {
+            let values = &self.series[column];
+            let observed = values
+                .iter()
+                .map(|&(at, value)| [self.times[at], value, f64::NAN, f64::NAN])
+                .collect();
+            let estimate =
+                |(at, &time): (usize, &f64)| tally.0[at * self.names.len() + column].estimate(time);
             let traces = vec![
-                Trace { label: "model".to_owned(), points: self.times.iter().enumerate().map(estimate).collect(), is_joined: true },
+                Trace {
+                    label: "model".to_owned(),
+                    points: self.times.iter().enumerate().map(estimate).collect(),
+                    is_joined: true,
+                },
                 Trace { label: "observed".to_owned(), points: observed, is_joined: false },
             ];
             Plot::of(&format!("Fit of {name}"), "time", name, traces)
         };
-        self.names.iter().zip(&self.series).enumerate().map(plot).collect()
+        self.names.iter().enumerate().map(plot).collect()
     }
 }
 
@@ -94,8 +122,12 @@ pub struct Tally(Vec<Moments>);
 impl Objective {
     pub fn recording(&self) -> Recording {
         match self {
-            Self::Attribute { name, .. } => Recording { names: vec![name.clone()], ..Recording::default() },
-            Self::Observed(Observations { names, times, .. }) => Recording { names: names.clone(), every: None, times: times.clone() },
+            Self::Attribute { name, .. } => {
+                Recording { names: vec![name.clone()], ..Recording::default() }
+            }
+            Self::Observed(Observations { names, times, .. }) => {
+                Recording { names: names.clone(), every: None, times: times.clone() }
+            }
         }
     }
 
@@ -110,9 +142,10 @@ impl Objective {
     pub fn count(&self, tally: &mut Tally, readings: &Readings) {
         let (values, size): (Vec<&Value>, _) = match self {
             Self::Attribute { .. } => (readings.values.iter().collect(), 1),
-            Self::Observed(observed) => {
-                (readings.series.iter().flat_map(|(_, values)| values).collect(), observed.times.len() * observed.names.len())
-            }
+            Self::Observed(observed) => (
+                readings.series.iter().flat_map(|(_, values)| values).collect(),
+                observed.times.len() * observed.names.len(),
+            ),
         };
         tally.0.resize(size, Moments::default());
         tally.0.iter_mut().zip(values).for_each(|(moments, value)| moments.add(value));

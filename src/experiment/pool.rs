@@ -14,6 +14,7 @@ use crate::host::bridge::stdio;
 /// A scheduler ends a job by signalling all its processes in turn. A worker's death is a
 /// run's failure only if this process outlives it by this long.
 const GRACE: Duration = Duration::from_millis(300);
+const OUTPUT: &str = "output.txt";
 
 fn locked<T>(shared: &Mutex<T>) -> MutexGuard<'_, T> {
     shared.lock().unwrap_or_else(PoisonError::into_inner)
@@ -38,25 +39,38 @@ fn kill(child: &mut Child) {
 
 /// Keeps what a run prints in its folder, and gives the reply unless the worker has died.
 fn listen(output: &mut impl BufRead, mark: &str, job: &Job) -> Result<Option<Reply>> {
-    let (mut line, mut file, path) = (Vec::new(), None, job.folder.join("output.txt"));
+    let (mut line, mut file, path) = (Vec::new(), None, job.folder.join(OUTPUT));
     let mut keep = |text: &[u8], is_last: bool| {
         if file.is_none() && !text.is_empty() {
             fs::create_dir_all(&job.folder)?;
             file = Some(BufWriter::new(File::options().append(true).create(true).open(&path)?));
         }
-        file.iter_mut().try_for_each(|file| file.write_all(text).and_then(|()| if is_last { file.flush() } else { Ok(()) }))
+        file.iter_mut().try_for_each(|file| {
+            file.write_all(text).and_then(|()| if is_last { file.flush() } else { Ok(()) })
+        })
     };
     loop {
         line.clear();
         let is_over = output.read_until(b'\n', &mut line)? == 0;
         let last = line.strip_suffix(mark.as_bytes());
-        keep(last.unwrap_or(&line), is_over || last.is_some()).with_context(|| format!("cannot write '{}'", path.display()))?;
+        keep(last.unwrap_or(&line), is_over || last.is_some())
+            .with_context(|| format!("cannot write '{}'", path.display()))?;
         if is_over || last.is_some() {
             line.clear();
             output.read_until(b'\n', &mut line)?;
             return Ok(serde_json::from_slice(&line).ok());
         }
     }
+}
+
+/// What a worker that has died said of the cause, such as that it was out of memory.
+fn last_error(job: &Job) -> Option<String> {
+    let lines = BufReader::new(File::open(job.folder.join(OUTPUT)).ok()?)
+        .split(b'\n')
+        .map_while(Result::ok);
+    lines
+        .filter_map(|line| Some(String::from_utf8_lossy(line.strip_prefix(b"error")?).into_owned()))
+        .last()
 }
 
 impl Worker {
@@ -83,7 +97,8 @@ impl Worker {
             let child = &mut *child;
             let watch = timeout.map(|timeout| {
                 scope.spawn(move || {
-                    let is_late = ended.recv_timeout(timeout) == Err(mpsc::RecvTimeoutError::Timeout);
+                    let is_late =
+                        ended.recv_timeout(timeout) == Err(mpsc::RecvTimeoutError::Timeout);
                     is_late.then(|| kill(child)).is_some()
                 })
             });
@@ -99,7 +114,11 @@ impl Worker {
             None => {
                 std::thread::sleep(GRACE);
                 kill(child);
-                format!("its worker crashed ({})", child.wait()?)
+                format!(
+                    "its worker crashed ({}){}",
+                    child.wait()?,
+                    last_error(job).unwrap_or_default()
+                )
             }
         };
         Ok((Err(Failure::new(summary)), false))
@@ -124,7 +143,10 @@ pub struct Pool {
 /// The number of processors that this process may use.
 pub fn cores() -> usize {
     let granted = std::env::var("SLURM_CPUS_ON_NODE").ok().and_then(|count| count.parse().ok());
-    std::thread::available_parallelism().map_or(1, usize::from).min(granted.unwrap_or(usize::MAX)).max(1)
+    std::thread::available_parallelism()
+        .map_or(1, usize::from)
+        .min(granted.unwrap_or(usize::MAX))
+        .max(1)
 }
 
 impl Pool {
@@ -141,7 +163,8 @@ impl Pool {
         done: impl FnMut(K, Reply) -> Result<()> + Send,
     ) -> Result<()> {
         let (jobs, done) = (Mutex::new(Some(jobs)), Mutex::new(done));
-        let (brief, timeout, threads) = (&self.brief, self.timeout, (cores() / self.workers.len()).max(1));
+        let (brief, timeout, threads) =
+            (&self.brief, self.timeout, (cores() / self.workers.len()).max(1));
         let next = || locked(&jobs).as_mut()?.next();
         let serve = |slot: &mut Option<Worker>| {
             while let Some((key, job)) = next() {
@@ -158,7 +181,9 @@ impl Pool {
         std::thread::scope(|scope| {
             let start = |slot| scope.spawn(|| serve(slot).inspect_err(|_| *locked(&jobs) = None));
             let threads: Vec<_> = self.workers.iter_mut().map(start).collect();
-            threads.into_iter().try_for_each(|thread| thread.join().ok().context("a worker was lost")?)
+            threads
+                .into_iter()
+                .try_for_each(|thread| thread.join().ok().context("a worker was lost")?)
         })
     }
 

@@ -26,7 +26,8 @@ impl Progress {
             bar.set_style(style.progress_chars("━╸─"));
         }
         monitor::adopt_bar(bar.clone());
-        let mut progress = Self { bar, unit, started: Instant::now(), first: done, next_line: BETWEEN_LINES };
+        let mut progress =
+            Self { bar, unit, started: Instant::now(), first: done, next_line: BETWEEN_LINES };
         progress.show(done, "");
         progress
     }
@@ -35,7 +36,8 @@ impl Progress {
         let (elapsed, total) = (self.started.elapsed(), self.bar.length().unwrap_or(0) as usize);
         let mut text = format!("{done} of {total} {}{remark}", self.unit);
         if done > self.first {
-            let left = elapsed.mul_f64(total.saturating_sub(done) as f64 / (done - self.first) as f64);
+            let left =
+                elapsed.mul_f64(total.saturating_sub(done) as f64 / (done - self.first) as f64);
             text += &format!(", about {} left", HumanDuration(left));
         }
         if self.bar.is_hidden() && elapsed >= self.next_line {

@@ -48,14 +48,22 @@ fn call(program: &str, arguments: &[String], input: &str) -> Result<String> {
     let mut command = Command::new(program);
     command.args(arguments).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
     // A user's defaults for squeue could hide our jobs.
-    for (name, _) in std::env::vars_os().filter(|(name, _)| name.to_string_lossy().starts_with("SQUEUE_")) {
+    for (name, _) in
+        std::env::vars_os().filter(|(name, _)| name.to_string_lossy().starts_with("SQUEUE_"))
+    {
         command.env_remove(name);
     }
-    let mut child = command.spawn().with_context(|| format!("cannot run {program}; --slurm needs a cluster's login node"))?;
+    let mut child = command
+        .spawn()
+        .with_context(|| format!("cannot run {program}; --slurm needs a cluster's login node"))?;
     // One that refuses its options does not read, and its status tells.
     let _ = child.stdin.take().map(|mut stdin| stdin.write_all(input.as_bytes()));
     let output = child.wait_with_output()?;
-    ensure!(output.status.success(), "{program} failed: {}", String::from_utf8_lossy(&output.stderr).trim());
+    ensure!(
+        output.status.success(),
+        "{program} failed: {}",
+        String::from_utf8_lossy(&output.stderr).trim()
+    );
     Ok(String::from_utf8_lossy(&output.stdout).into_owned())
 }
 
@@ -80,9 +88,15 @@ fn ranges(indices: &[usize]) -> String {
 fn is_active(job: &str) -> Result<bool> {
     let mut arguments = ["--noheader", "--all", "--format=%i"].map(str::to_owned).to_vec();
     let mut pieces = job.split(';');
-    arguments.extend(["--jobs", "--clusters"].into_iter().filter_map(|option| Some(format!("{option}={}", pieces.next()?))));
+    arguments.extend(
+        ["--jobs", "--clusters"]
+            .into_iter()
+            .filter_map(|option| Some(format!("{option}={}", pieces.next()?))),
+    );
     match call("squeue", &arguments, "") {
-        Ok(listed) => Ok(listed.lines().any(|line| line.trim_start().starts_with(|c: char| c.is_ascii_digit()))),
+        Ok(listed) => Ok(listed
+            .lines()
+            .any(|line| line.trim_start().starts_with(|c: char| c.is_ascii_digit()))),
         // The controller forgets a job some minutes after its end.
         Err(error) if error.to_string().contains("Invalid job id") => Ok(false),
         Err(error) => Err(error),
@@ -109,9 +123,12 @@ impl Cluster<'_> {
     /// Submits the parts that miss a run, in as many arrays as the cluster's limit needs.
     fn submit(&self) -> Result<Vec<String>> {
         let index = Index::read(self.folder, self.runs)?;
-        let is_lost = |&part: &usize| index.missing(Shard { number: part + 1, count: self.parts }).next().is_some();
+        let is_lost = |&part: &usize| {
+            index.missing(Shard { number: part + 1, count: self.parts }).next().is_some()
+        };
         let parts: Vec<usize> = (0..self.parts).filter(is_lost).collect();
-        let config = call("scontrol", &["show".to_owned(), "config".to_owned()], "").unwrap_or_default();
+        let config =
+            call("scontrol", &["show".to_owned(), "config".to_owned()], "").unwrap_or_default();
         // Slurm's default, where users may not read the configuration.
         let largest = largest_array(&config).unwrap_or(1001);
         ensure!(largest > 0, "this cluster allows no job arrays; submit --shard I/N yourself");
@@ -133,12 +150,18 @@ impl Cluster<'_> {
             submission.jobs.push(job.context("sbatch gave no job number")?.trim().to_owned());
             atomic::write(&self.folder.join("slurm.json"), &serde_json::to_vec(&submission)?)?;
         }
-        monitor::note(&format!("submitted {} of {} parts as job {}", parts.len(), self.parts, submission.jobs.join(", ")));
+        monitor::note(&format!(
+            "submitted {} of {} parts as job {}",
+            parts.len(),
+            self.parts,
+            submission.jobs.join(", ")
+        ));
         Ok(submission.jobs)
     }
 
     fn wait(&self, mut jobs: Vec<String>) -> Result<()> {
-        let mut progress = Progress::new(self.runs - self.missing()?, self.runs, "runs", self.quiet);
+        let mut progress =
+            Progress::new(self.runs - self.missing()?, self.runs, "runs", self.quiet);
         let (mut pause, mut silences) = (Duration::from_secs(1), 0);
         while let Some(job) = jobs.last() {
             match is_active(job) {
@@ -167,7 +190,10 @@ impl Cluster<'_> {
         let (mut missing, mut attempts) = (self.missing()?, 0);
         while missing > 0 {
             if attempts == ATTEMPTS {
-                bail!("{missing} runs are still missing after {ATTEMPTS} tries; the logs are in '{}'", self.folder.join("slurm").display());
+                bail!(
+                    "{missing} runs are still missing after {ATTEMPTS} tries; the logs are in '{}'",
+                    self.folder.join("slurm").display()
+                );
             }
             if jobs.is_empty() {
                 jobs = self.submit()?;
@@ -190,7 +216,10 @@ mod tests {
     #[test]
     fn the_smaller_limit_of_an_array_holds() {
         assert_eq!(largest_array("MaxArraySize            = 1001\n"), Some(1001));
-        assert_eq!(largest_array("MaxArraySize = 9\nSchedulerParameters = a,max_array_tasks=4,b"), Some(4));
+        assert_eq!(
+            largest_array("MaxArraySize = 9\nSchedulerParameters = a,max_array_tasks=4,b"),
+            Some(4)
+        );
         assert_eq!(largest_array(""), None);
         assert_eq!(ranges(&[0, 1, 2, 5, 7, 8]), "0-2,5,7-8");
     }

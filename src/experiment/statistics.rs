@@ -27,7 +27,8 @@ pub fn number(value: &Value) -> Option<f64> {
 /// The 97.5% quantile of Student's t.
 fn critical(freedom: usize) -> f64 {
     thread_local!(static KNOWN: RefCell<HashMap<usize, f64>> = RefCell::default());
-    let find = || StudentsT::new(0.0, 1.0, freedom as f64).map_or(f64::NAN, |t| t.inverse_cdf(0.975));
+    let find =
+        || StudentsT::new(0.0, 1.0, freedom as f64).map_or(f64::NAN, |t| t.inverse_cdf(0.975));
     KNOWN.with_borrow_mut(|known| *known.entry(freedom).or_insert_with(find))
 }
 
@@ -42,7 +43,8 @@ impl Moments {
         if other.count == 0 {
             return;
         }
-        let (gap, share) = (other.mean - self.mean, other.count as f64 / (self.count + other.count) as f64);
+        let (gap, share) =
+            (other.mean - self.mean, other.count as f64 / (self.count + other.count) as f64);
         self.squares += other.squares + gap * gap * share * self.count as f64;
         self.mean = if gap.is_finite() { self.mean + gap * share } else { self.mean + other.mean };
         self.count += other.count;
@@ -51,7 +53,8 @@ impl Moments {
     /// The mean, the standard deviation, and the ends of the mean's 95% interval. NaN if unknown.
     pub fn summary(&self) -> [f64; 4] {
         let (count, mean) = (self.count as f64, if self.count > 0 { self.mean } else { f64::NAN });
-        let deviation = if self.count > 1 { (self.squares / (count - 1.0)).sqrt() } else { f64::NAN };
+        let deviation =
+            if self.count > 1 { (self.squares / (count - 1.0)).sqrt() } else { f64::NAN };
         let reach = critical(self.count.saturating_sub(1)) * deviation / count.sqrt();
         [mean, deviation, mean - reach, mean + reach]
     }
@@ -75,7 +78,9 @@ mod tests {
         first.join(&second);
         // The variance is 2.5, and tables give t = 2.7764 for four degrees of freedom.
         let reach = 2.7764 * 0.5f64.sqrt();
-        for (found, expected) in first.summary().iter().zip([3.0, 2.5f64.sqrt(), 3.0 - reach, 3.0 + reach]) {
+        for (found, expected) in
+            first.summary().iter().zip([3.0, 2.5f64.sqrt(), 3.0 - reach, 3.0 + reach])
+        {
             assert!((found - expected).abs() < 1e-4, "{found} is not {expected}");
         }
     }

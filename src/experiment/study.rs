@@ -37,7 +37,8 @@ pub struct Study {
 
 /// The seed of one replicate of whatever `identity` names.
 pub fn seed_for(seed: i64, identity: &str, replicate: usize) -> i64 {
-    let hash = twox_hash::XxHash64::oneshot(seed as u64, format!("{identity}{replicate}").as_bytes());
+    let hash =
+        twox_hash::XxHash64::oneshot(seed as u64, format!("{identity}{replicate}").as_bytes());
     (hash % SEEDS + 1) as i64
 }
 
@@ -48,7 +49,11 @@ pub(super) fn read_json<T: DeserializeOwned>(path: &Path) -> Result<Option<T>> {
     }
     data::reading(path, || {
         let json: serde_json::Value = serde_json::from_slice(&std::fs::read(path)?)?;
-        ensure!(json["format"] == FORMAT, "it has format {}, which needs a later terrars", json["format"]);
+        ensure!(
+            json["format"] == FORMAT,
+            "it has format {}, which needs a later terrars",
+            json["format"]
+        );
         Ok(Some(serde_json::from_value(json)?))
     })
 }

@@ -20,7 +20,8 @@ use crate::render::{Exhibit, Picture, report};
 
 /// A longer summary is left to its file.
 const MAX_SHOWN: usize = 40;
-const RESERVED: [&str; 8] = ["run", "replicate", "seed", "status", "error", "time", "runs", "failed"];
+const RESERVED: [&str; 8] =
+    ["run", "replicate", "seed", "status", "error", "time", "runs", "failed"];
 const STATISTICS: [&str; 5] = ["n", "mean", "sd", "low", "high"];
 
 type Out<'a, 'b> = &'a mut BufWriter<&'b File>;
@@ -38,7 +39,9 @@ fn count(number: usize) -> Value {
 }
 
 fn statistics(moments: &[Moments]) -> impl Iterator<Item = Value> {
-    moments.iter().flat_map(|each| [count(each.count)].into_iter().chain(each.summary().map(Value::from)))
+    moments
+        .iter()
+        .flat_map(|each| [count(each.count)].into_iter().chain(each.summary().map(Value::from)))
 }
 
 fn add_all(moments: &mut [Moments], values: &[Value]) {
@@ -55,9 +58,14 @@ struct Tables<'a> {
 
 impl<'a> Tables<'a> {
     fn new(study: &'a Study, index: &'a Index) -> Self {
-        let unless = |is_taken: bool, prefix: &str, name: &str| format!("{}{name}", if is_taken { prefix } else { "" });
-        let parameters = study.design.names().map(|name| unless(RESERVED.contains(&name), "set_", name));
-        let is_taken = |name: &str| RESERVED.into_iter().chain(study.design.names()).any(|other| other == name);
+        let unless = |is_taken: bool, prefix: &str, name: &str| {
+            format!("{}{name}", if is_taken { prefix } else { "" })
+        };
+        let parameters =
+            study.design.names().map(|name| unless(RESERVED.contains(&name), "set_", name));
+        let is_taken = |name: &str| {
+            RESERVED.into_iter().chain(study.design.names()).any(|other| other == name)
+        };
         let recorded = study.record.iter().map(|name| unless(is_taken(name), "recorded_", name));
         Self { study, index, parameters: parameters.collect(), recorded: recorded.collect() }
     }
@@ -85,7 +93,8 @@ impl<'a> Tables<'a> {
     /// The columns that name a run.
     fn start(&self, run: usize) -> Vec<Value> {
         let Study { replicates, .. } = self.study;
-        [vec![count(run + 1)], self.point(run / replicates), vec![count(run % replicates + 1)]].concat()
+        [vec![count(run + 1)], self.point(run / replicates), vec![count(run % replicates + 1)]]
+            .concat()
     }
 
     /// Writes `runs.csv` and `summary.csv`, and gives the summary in words.
@@ -101,20 +110,39 @@ impl<'a> Tables<'a> {
                 add_all(&mut moments, &readings.values);
                 failed += usize::from(error.is_some());
                 let status = if error.is_some() { "failed" } else { "ok" };
-                let outcome = [Value::Number(self.study.seed_of(run) as f64), status.into(), error.as_deref().map_or(Value::Null, Value::from)];
-                csv::write_row(runs, self.start(run).iter().chain(&outcome).chain(&readings.values), ',')?;
+                let outcome = [
+                    Value::Number(self.study.seed_of(run) as f64),
+                    status.into(),
+                    error.as_deref().map_or(Value::Null, Value::from),
+                ];
+                csv::write_row(
+                    runs,
+                    self.start(run).iter().chain(&outcome).chain(&readings.values),
+                    ',',
+                )?;
             }
             let mut row = self.point(point);
-            row.extend([count(self.study.replicates), count(failed)].into_iter().chain(statistics(&moments)));
+            row.extend(
+                [count(self.study.replicates), count(failed)]
+                    .into_iter()
+                    .chain(statistics(&moments)),
+            );
             csv::write_row(summary, row.iter(), ',')?;
             plots.add_final(&moments);
             if self.study.design.points() <= MAX_SHOWN {
                 let values = self.study.design.values(point).map(str::to_owned);
                 let means = moments.iter().map(|each| match each.summary() {
-                    [mean, _, _, high] if high > mean => format!("{} ± {}", digits(mean, 5), digits(high - mean, 2)),
+                    [mean, _, _, high] if high > mean => {
+                        format!("{} ± {}", digits(mean, 5), digits(high - mean, 2))
+                    }
                     [mean, ..] => digits(mean, 5),
                 });
-                shown.push(values.chain([(self.study.replicates - failed).to_string()]).chain(means).collect());
+                shown.push(
+                    values
+                        .chain([(self.study.replicates - failed).to_string()])
+                        .chain(means)
+                        .collect(),
+                );
             }
         }
         Ok(shown)
@@ -133,8 +161,14 @@ impl<'a> Tables<'a> {
                 let Entry { run, readings, .. } = entry?;
                 let start = self.start(run);
                 for (at, (time, values)) in readings.series.iter().enumerate() {
-                    csv::write_row(series, start.iter().chain([&(*time).into()]).chain(values), ',')?;
-                    let (_, moments) = times.entry(sortable(*time)).or_insert_with(|| (*time, [empty.clone(), empty.clone()]));
+                    csv::write_row(
+                        series,
+                        start.iter().chain([&(*time).into()]).chain(values),
+                        ',',
+                    )?;
+                    let (_, moments) = times
+                        .entry(sortable(*time))
+                        .or_insert_with(|| (*time, [empty.clone(), empty.clone()]));
                     add_all(&mut moments[usize::from(at + 1 == readings.series.len())], values);
                 }
             }
@@ -142,7 +176,12 @@ impl<'a> Tables<'a> {
             for (at, (time, [mut going, ending])) in times.into_values().enumerate() {
                 ended.iter_mut().zip(&ending).for_each(|(each, more)| each.join(more));
                 going.iter_mut().zip(&ended).for_each(|(each, more)| each.join(more));
-                let row: Vec<_> = self.point(point).into_iter().chain([time.into()]).chain(statistics(&going)).collect();
+                let row: Vec<_> = self
+                    .point(point)
+                    .into_iter()
+                    .chain([time.into()])
+                    .chain(statistics(&going))
+                    .collect();
                 csv::write_row(summary, row.iter(), ',')?;
                 plots.add_moment(point, (at, total), time, &going);
             }
@@ -152,8 +191,13 @@ impl<'a> Tables<'a> {
 }
 
 /// Writes two files in one pass.
-fn write_both(folder: &Path, names: [&str; 2], write: impl FnOnce(Out, Out) -> Result<()>) -> Result<()> {
-    let both = |first: Out| Staged::new(&folder.join(names[1]), |second| write(first, second))?.commit();
+fn write_both(
+    folder: &Path,
+    names: [&str; 2],
+    write: impl FnOnce(Out, Out) -> Result<()>,
+) -> Result<()> {
+    let both =
+        |first: Out| Staged::new(&folder.join(names[1]), |second| write(first, second))?.commit();
     Staged::new(&folder.join(names[0]), both)?.commit()
 }
 
@@ -164,7 +208,9 @@ pub fn write(folder: &Path, study: &Study, index: &Index) -> Result<Vec<Vec<Stri
         tables.finals(runs, summary, &mut plots).map(|rows| shown = rows)
     })?;
     if study.every.is_some() {
-        write_both(folder, ["series.csv", "series_summary.csv"], |all, summary| tables.series(all, summary, &mut plots))?;
+        write_both(folder, ["series.csv", "series_summary.csv"], |all, summary| {
+            tables.series(all, summary, &mut plots)
+        })?;
     }
 
     let mut exhibits = plots.draw();
@@ -180,8 +226,17 @@ pub fn write(folder: &Path, study: &Study, index: &Index) -> Result<Vec<Vec<Stri
         ("replicates", study.replicates.to_string()),
         ("seed", study.seed.to_string()),
         ("terrars", study.terrars.clone()),
-        ("to repeat a row", format!("terrars run {} --set NAME=VALUE ... --seed SEED", study.script)),
+        (
+            "to repeat a row",
+            format!("terrars run {} --set NAME=VALUE ... --seed SEED", study.script),
+        ),
     ];
-    report::save(folder, &format!("Sweep of {}", study.script), &facts, &plots.ranges(), &exhibits)?;
+    report::save(
+        folder,
+        &format!("Sweep of {}", study.script),
+        &facts,
+        &plots.ranges(),
+        &exhibits,
+    )?;
     Ok(shown)
 }

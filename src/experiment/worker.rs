@@ -78,13 +78,15 @@ fn run(brief: &Brief, job: Job, start: PathBuf) -> Result<Reply> {
 pub fn serve() -> Result<()> {
     let (sender, lines) = mpsc::channel();
     std::thread::spawn(move || {
-        let _ = std::io::stdin().lines().map_while(Result::ok).try_for_each(|line| sender.send(line));
+        let _ =
+            std::io::stdin().lines().map_while(Result::ok).try_for_each(|line| sender.send(line));
         monitor::clean_up();
         stdio::kill_group(std::process::id());
         std::process::exit(0);
     });
     monitor::start_batch(true, None);
-    let brief: Brief = serde_json::from_str(&lines.recv()?).context("this command is not for people")?;
+    let brief: Brief =
+        serde_json::from_str(&lines.recv()?).context("this command is not for people")?;
     let start = std::env::current_dir()?;
     for line in lines {
         let reply = run(&brief, serde_json::from_str(&line)?, start.clone())?;

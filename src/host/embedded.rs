@@ -19,12 +19,15 @@ pub(super) const INTERNAL: &str = "terrars:";
 /// load the bytecode that its first has made.
 pub(super) fn module(lua: &Lua, name: &str) -> mlua::Result<Function> {
     thread_local!(static COMPILED: RefCell<FxHashMap<String, Vec<u8>>> = RefCell::default());
-    if let Some(loaded) = COMPILED.with_borrow(|known| Some(lua.load(known.get(name)?).into_function())) {
+    if let Some(loaded) =
+        COMPILED.with_borrow(|known| Some(lua.load(known.get(name)?).into_function()))
+    {
         return loaded;
     }
     let path = format!("{}.lua", name.replace('.', "/"));
     let file = API.get_file(&path).ok_or_else(|| mlua::Error::runtime(format!("no {path}")))?;
-    let function = lua.load(file.contents()).set_name(format!("={INTERNAL}{name}")).into_function()?;
+    let function =
+        lua.load(file.contents()).set_name(format!("={INTERNAL}{name}")).into_function()?;
     COMPILED.with_borrow_mut(|known| known.insert(name.to_owned(), function.dump(false)));
     Ok(function)
 }

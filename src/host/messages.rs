@@ -172,4 +172,3 @@ pub struct Ending {
     /// Whether any line had an error.
     pub failed: bool,
 }
-

@@ -82,7 +82,8 @@ impl Host {
 
     /// The name that a model can call and that is most like a misspelt one.
     pub fn closest(&self, name: &str) -> Option<String> {
-        hint::closest(name, self.program.borrow().vocabulary.iter().map(String::as_str)).map(str::to_owned)
+        hint::closest(name, self.program.borrow().vocabulary.iter().map(String::as_str))
+            .map(str::to_owned)
     }
 
     /// Reads the module whose main file this is, and checks what it declares.
@@ -118,7 +119,8 @@ impl Host {
     /// The digests of the files that have been loaded, sorted.
     pub fn digests(&self) -> Vec<String> {
         let program = self.program.borrow();
-        let digests = program.sources.values().flat_map(|source| crate::data::checksums::digest(&source[..]));
+        let digests =
+            program.sources.values().flat_map(|source| crate::data::checksums::digest(&source[..]));
         digests.collect::<BTreeSet<_>>().into_iter().collect()
     }
 

@@ -25,11 +25,16 @@ impl Overlay {
     fn own(&self, path: &Path) -> Option<PathBuf> {
         let mut whole = PathBuf::new();
         for part in std::path::absolute(path).ok()?.components() {
-            match part { Component::ParentDir => _ = whole.pop(), _ => whole.push(part) }
+            match part {
+                Component::ParentDir => _ = whole.pop(),
+                _ => whole.push(part),
+            }
         }
         let is_device = whole.exists() && !whole.is_file() && !whole.is_dir();
         let below = whole.strip_prefix(&self.start).ok();
-        below.filter(|_| !is_device && !whole.starts_with(&self.folder)).map(|below| self.folder.join(below))
+        below
+            .filter(|_| !is_device && !whole.starts_with(&self.folder))
+            .map(|below| self.folder.join(below))
     }
 
     fn is_hidden(&self, own: &Path) -> bool {
@@ -56,7 +61,11 @@ pub(super) struct Source(pub PathBuf);
 /// A path that a service writes.
 pub(super) struct Target(pub PathBuf);
 
-fn resolve(value: Value, lua: &Lua, find: fn(&Overlay, &Path) -> Option<PathBuf>) -> mlua::Result<PathBuf> {
+fn resolve(
+    value: Value,
+    lua: &Lua,
+    find: fn(&Overlay, &Path) -> Option<PathBuf>,
+) -> mlua::Result<PathBuf> {
     let path = PathBuf::from_lua(value, lua)?;
     Ok(lua.app_data_ref().and_then(|overlay| find(&overlay, &path)).unwrap_or(path))
 }
@@ -74,9 +83,15 @@ impl FromLua for Target {
 }
 
 /// Deletes something with `remove`, or only hides it if other runs share it.
-pub(super) fn delete(lua: &Lua, path: &Path, remove: fn(&Path) -> std::io::Result<()>) -> std::io::Result<()> {
+pub(super) fn delete(
+    lua: &Lua,
+    path: &Path,
+    remove: fn(&Path) -> std::io::Result<()>,
+) -> std::io::Result<()> {
     let mut overlay = lua.app_data_mut::<Overlay>();
-    let Some((own, overlay)) = overlay.as_mut().and_then(|overlay| Some((overlay.own(path)?, overlay))) else {
+    let Some((own, overlay)) =
+        overlay.as_mut().and_then(|overlay| Some((overlay.own(path)?, overlay)))
+    else {
         return remove(path);
     };
     let is_shared = path.exists() && !overlay.is_hidden(&own);
@@ -86,9 +101,13 @@ pub(super) fn delete(lua: &Lua, path: &Path, remove: fn(&Path) -> std::io::Resul
 
 /// The names in a folder, as the run sees it.
 pub(super) fn list(lua: &Lua, path: &Path) -> std::io::Result<Vec<std::ffi::OsString>> {
-    let names = |folder: &Path| folder.read_dir()?.map(|entry| Ok(entry?.file_name())).collect::<std::io::Result<Vec<_>>>();
+    let names = |folder: &Path| {
+        folder.read_dir()?.map(|entry| Ok(entry?.file_name())).collect::<std::io::Result<Vec<_>>>()
+    };
     let overlay = lua.app_data_ref::<Overlay>();
-    let Some((own, overlay)) = overlay.as_ref().and_then(|overlay| Some((overlay.own(path)?, overlay))) else {
+    let Some((own, overlay)) =
+        overlay.as_ref().and_then(|overlay| Some((overlay.own(path)?, overlay)))
+    else {
         return names(path);
     };
     let mut all = names(path).or_else(|_| names(&own))?;

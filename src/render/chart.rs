@@ -75,7 +75,9 @@ impl Chart {
 
     pub fn draw(&self) -> Result<Svg> {
         let Look { title, x_label, y_label, lines, .. } = &self.look;
-        let curve = |(at, line): (usize, &Line)| Ok(Curve { line: line.clone(), runs: self.runs(at)?, intervals: Vec::new() });
+        let curve = |(at, line): (usize, &Line)| {
+            Ok(Curve { line: line.clone(), runs: self.runs(at)?, intervals: Vec::new() })
+        };
         let curves = lines.iter().enumerate().map(curve).collect::<Result<_>>()?;
         Ok(Plot { curves, ..Plot::of(title, x_label, y_label, Vec::new()) }.draw())
     }

@@ -229,7 +229,10 @@ impl Map {
         let locate = |place: usize| match self.look.fine {
             Some(side) => {
                 let share = |line: usize| (line as f64 + 0.5) / side as f64;
-                Some([MARGIN + share(place.checked_rem(side)?) * across, view.top + share(place / side) * down])
+                Some([
+                    MARGIN + share(place.checked_rem(side)?) * across,
+                    view.top + share(place / side) * down,
+                ])
             }
             None => self.ground.centre(place).map(|centre| view.place(centre)),
         };

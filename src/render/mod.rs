@@ -47,7 +47,10 @@ pub struct Exhibit {
 impl From<plot::Plot> for Exhibit {
     /// Named for its title.
     fn from(plot: plot::Plot) -> Self {
-        let name = plot.title.replace('#', "count-").replace(|c: char| !c.is_alphanumeric() && c != '_', "-");
+        let name = plot
+            .title
+            .replace('#', "count-")
+            .replace(|c: char| !c.is_alphanumeric() && c != '_', "-");
         Self { name, picture: Picture::Plot(plot) }
     }
 }

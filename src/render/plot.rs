@@ -11,7 +11,14 @@ const HEIGHT: f64 = 320.0;
 
 /// Okabe and Ito's colours, which people who are colour-blind can tell apart, with grey for yellow.
 pub const COLORS: [[u8; 3]; 8] = [
-    [0, 114, 178], [213, 94, 0], [0, 158, 115], [204, 121, 167], [230, 159, 0], [86, 180, 233], [0, 0, 0], [153, 153, 153],
+    [0, 114, 178],
+    [213, 94, 0],
+    [0, 158, 115],
+    [204, 121, 167],
+    [230, 159, 0],
+    [86, 180, 233],
+    [0, 0, 0],
+    [153, 153, 153],
 ];
 
 pub(super) type Point = [f64; 2];
@@ -37,7 +44,6 @@ pub(super) struct Line {
     symbol: String,
     size: f64,
 }
-
 
 pub struct Curve {
     pub(super) line: Line,
@@ -72,7 +78,15 @@ impl Plot {
             let bounded = points.iter().filter(|point| point.iter().all(|value| value.is_finite()));
             let runs = points.split(|point| !point[1].is_finite()).filter(|run| !run.is_empty());
             Curve {
-                line: Line { label, color: Color(color), width: 1.8, dashes: Vec::new(), style, symbol, size: 6.0 },
+                line: Line {
+                    label,
+                    color: Color(color),
+                    width: 1.8,
+                    dashes: Vec::new(),
+                    style,
+                    symbol,
+                    size: 6.0,
+                },
                 runs: runs.map(|run| run.iter().map(|&[x, y, ..]| [x, y]).collect()).collect(),
                 intervals: bounded.map(|&[x, _, low, high]| [[x, low], [x, high]]).collect(),
             }
@@ -87,7 +101,10 @@ impl Plot {
     }
 
     pub fn draw(&self) -> Svg {
-        let points = self.curves.iter().flat_map(|curve| curve.runs.iter().flatten().chain(curve.intervals.as_flattened()));
+        let points = self
+            .curves
+            .iter()
+            .flat_map(|curve| curve.runs.iter().flatten().chain(curve.intervals.as_flattened()));
         let [xs, ys] = [0, 1].map(|at| Axis::over(points.clone().map(|point| point[at])));
         let kinds = self.categories.len() as f64;
         let across = |x: f64| if kinds > 0.0 { (x + 0.5) / kinds } else { xs.share(x) };
@@ -117,9 +134,17 @@ impl Plot {
         let floor = bottom - ys.share(0.0).clamp(0.0, 1.0) * HEIGHT;
         let mut y = top + 6.0;
         for Curve { line, runs, intervals } in &self.curves {
-            line.shade(&mut canvas, &intervals.iter().map(|ends| ends.each_ref().map(place)).collect::<Vec<_>>());
+            line.shade(
+                &mut canvas,
+                &intervals.iter().map(|ends| ends.each_ref().map(place)).collect::<Vec<_>>(),
+            );
             for run in runs {
-                line.draw(&mut canvas, line.style, &run.iter().map(place).collect::<Vec<_>>(), floor);
+                line.draw(
+                    &mut canvas,
+                    line.style,
+                    &run.iter().map(place).collect::<Vec<_>>(),
+                    floor,
+                );
             }
             if !line.label.is_empty() {
                 let style = if let Style::Sticks = line.style { Style::Lines } else { line.style };
@@ -137,7 +162,10 @@ impl Line {
     fn shade(&self, canvas: &mut Canvas, intervals: &[[Point; 2]]) {
         let (color, corner) = (self.color, |[x, y]: Point| format!("{x:.1} {y:.1} "));
         if matches!(self.style, Style::Lines) && intervals.len() > 1 {
-            let outline = intervals.iter().map(|ends| ends[0]).chain(intervals.iter().rev().map(|ends| ends[1]));
+            let outline = intervals
+                .iter()
+                .map(|ends| ends[0])
+                .chain(intervals.iter().rev().map(|ends| ends[1]));
             let path: String = outline.map(corner).collect();
             canvas.add(format_args!(r#"<path d="M{path}z" fill="{color}" fill-opacity=".18"/>"#));
         } else {
@@ -165,4 +193,3 @@ impl Line {
         }
     }
 }
-

@@ -44,7 +44,13 @@ fn page(
 }
 
 /// Writes `report.html`, and each picture's own files.
-pub fn save(folder: &Path, title: &str, facts: &[(&str, String)], parameters: &[(&str, String)], exhibits: &[Exhibit]) -> Result<()> {
+pub fn save(
+    folder: &Path,
+    title: &str,
+    facts: &[(&str, String)],
+    parameters: &[(&str, String)],
+    exhibits: &[Exhibit],
+) -> Result<()> {
     for Exhibit { name, picture } in exhibits {
         let (path, svg) = (folder.join(name), picture.still()?);
         if let Picture::Chart(chart) = picture {

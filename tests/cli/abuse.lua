@@ -7,7 +7,8 @@ local function world()
 	local space = CellularSpace { xdim = 5, instance = Cell { grass = Random { 1, 2 } } }
 	space:createNeighborhood()
 	space:synchronize()
-	local herd, flock = Society { instance = Agent { age = 1 }, quantity = 9 }, Society { instance = Agent {}, quantity = 9 }
+	local herd, flock =
+		Society { instance = Agent { age = 1 }, quantity = 9 }, Society { instance = Agent {}, quantity = 9 }
 	local sky = ContinuousSpace { xdim = 9, wrap = math.random() < 0.5 }
 	Environment { space, herd }:createPlacement()
 	Environment { sky, flock }:createPlacement()
@@ -34,22 +35,58 @@ end
 local function pick(list) return list[math.random(#list)] end
 
 local NUMBERS = { 0, 1, 2, 3, -1, 0.5, 26, 2 ^ 31, -2 ^ 31, 2 ^ 32 + 1, 1e300, 0 / 0, 1 / 0, -1 / 0 }
-local KEYS = { "x", "y", "time", "period", "priority", "strategy", "quantity", "radius", "m", "name", "from", "steps", "xmin", "wrap" }
+local KEYS = {
+	"x",
+	"y",
+	"time",
+	"period",
+	"priority",
+	"strategy",
+	"quantity",
+	"radius",
+	"m",
+	"name",
+	"from",
+	"steps",
+	"xmin",
+	"wrap",
+}
 local objects
 
 local function anything(depth)
 	local kind = math.random(depth and 6 or 8)
 	if kind <= 2 then return pick(NUMBERS) end
-	if kind == 3 then return pick { "1", "", "grass", "placement", "mxn", "sum", "watts", true, false, math.abs } end
+	if kind == 3 then
+		return pick { "1", "", "grass", "placement", "mxn", "sum", "watts", true, false, math.abs }
+	end
 	if kind <= 5 then return pick(objects)[2] end
 	if kind > 6 then return { [pick(KEYS)] = anything(1), [pick(KEYS)] = anything(1) } end
 end
 
 -- Private fields are hidden from `pairs`, so these are the paths to those that reach the engine.
 local PRIVATE = {
-	"index_", "seat_", "spot_", "slot_", "cell_", "serial_", "handle_", "stream_", "sums_", "xdim", "site_.grid",
-	"site_.layers.1.links", "site_.layers.1.rows", "site_.placements.placement.occupancy", "plane_.handle", "plane_.arrivals",
-	"schedule_.queue", "schedule_.now", "mailbox_.queue", "roster_.seen", "x", "time",
+	"index_",
+	"seat_",
+	"spot_",
+	"slot_",
+	"cell_",
+	"serial_",
+	"handle_",
+	"stream_",
+	"sums_",
+	"xdim",
+	"site_.grid",
+	"site_.layers.1.links",
+	"site_.layers.1.rows",
+	"site_.placements.placement.occupancy",
+	"plane_.handle",
+	"plane_.arrivals",
+	"schedule_.queue",
+	"schedule_.now",
+	"mailbox_.queue",
+	"roster_.seen",
+	"x",
+	"time",
 }
 
 local function reach(owner, path)
@@ -72,6 +109,8 @@ for step = 1, STEPS do
 	local name = pick(getNames(class))
 	if step > STEPS / 2 then pcall(tamper, object) end
 	-- A space that has been told to be huge would really load, and take its time.
-	if name ~= "save" and name ~= "load" then pcall(class[name], object, anything(), anything(), anything()) end
+	if name ~= "save" and name ~= "load" then
+		pcall(class[name], object, anything(), anything(), anything())
+	end
 end
 print("survived")

@@ -3,7 +3,8 @@
 use crate::support::Folder;
 
 fn found(folder: &Folder, out: &str, name: &str) -> f64 {
-    let json: serde_json::Value = serde_json::from_str(&folder.read(&format!("{out}/calibration.json"))).unwrap();
+    let json: serde_json::Value =
+        serde_json::from_str(&folder.read(&format!("{out}/calibration.json"))).unwrap();
     json["parameters"][name].as_f64().or(json[name].as_f64()).unwrap()
 }
 
@@ -14,7 +15,8 @@ fn it_recovers_the_parameters_of_an_epidemic() {
     for day in 1..=40 {
         for _ in 0..2000 {
             let infections = 0.7 * susceptible * infected / 1e4 / 2000.0;
-            (susceptible, infected) = (susceptible - infections, infected + infections - 0.25 * infected / 2000.0);
+            (susceptible, infected) =
+                (susceptible - infections, infected + infections - 0.25 * infected / 2000.0);
         }
         observed += &format!("{day};{infected:.0}\n");
     }
@@ -40,6 +42,8 @@ fn a_random_model_gets_replicates_and_one_result_on_any_number_of_workers() {
     }
     assert_eq!([found(&folder, "c1", "n"), found(&folder, "c1", "replicates")], [17.0, 10.0]);
     assert!(folder.tree("c1") == folder.tree("c3"));
-    folder.terrars("calibrate model.lua --vary n=0:40 --minimize gian").says(2, &["did you mean 'gain'?"]);
+    folder
+        .terrars("calibrate model.lua --vary n=0:40 --minimize gian")
+        .says(2, &["did you mean 'gain'?"]);
     folder.terrars("calibrate model.lua --vary n=0:50 --minimize gain").says(2, &["up to 40"]);
 }

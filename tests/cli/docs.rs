@@ -24,10 +24,19 @@ fn run_command(folder: &Folder, line: &str, is_shown: bool) -> String {
 /// file for later blocks. Other Lua runs at once. An `output` block is what the block before it printed.
 fn run_page(path: &Path) {
     let (page, folder) = (std::fs::read_to_string(path).unwrap(), Folder::new());
-    let blocks: Vec<_> = page.split("\n```").skip(1).step_by(2).map(|block| block.split_once('\n').unwrap()).collect();
+    let blocks: Vec<_> = page
+        .split("\n```")
+        .skip(1)
+        .step_by(2)
+        .map(|block| block.split_once('\n').unwrap())
+        .collect();
     let mut printed = String::new();
     for (at, &(language, text)) in blocks.iter().enumerate() {
-        let comment = text.lines().next().and_then(|line| line.strip_prefix("-- ")).filter(|name| name.ends_with(".lua"));
+        let comment = text
+            .lines()
+            .next()
+            .and_then(|line| line.strip_prefix("-- "))
+            .filter(|name| name.ends_with(".lua"));
         match (language, comment.or(language.split_once(' ').map(|words| words.1))) {
             (_, Some(name)) => folder.write(name, format!("{text}\n")),
             ("lua", _) => {
@@ -36,7 +45,9 @@ fn run_page(path: &Path) {
             }
             ("sh", _) => {
                 let is_shown = blocks.get(at + 1).is_some_and(|next| next.0 == "output");
-                for line in text.replace("\\\n", "").lines().filter(|line| line.starts_with("terrars ")) {
+                for line in
+                    text.replace("\\\n", "").lines().filter(|line| line.starts_with("terrars "))
+                {
                     if !UNATTENDED.iter().any(|option| line.contains(option)) {
                         printed = run_command(&folder, line, is_shown);
                     }
@@ -44,17 +55,29 @@ fn run_page(path: &Path) {
             }
             ("output", _) => assert_eq!(printed.trim_end(), text, "{}", path.display()),
             ("console", _) => {
-                let (line, session) = text.strip_prefix("$ terrars ").and_then(|rest| rest.split_once('\n')).unwrap();
-                let (typed, shown): (Vec<_>, Vec<_>) = session.lines().partition(|line| line.starts_with("> "));
-                folder.write("typed", typed.iter().map(|line| format!("{}\n", &line[2..])).collect::<String>());
+                let (line, session) =
+                    text.strip_prefix("$ terrars ").and_then(|rest| rest.split_once('\n')).unwrap();
+                let (typed, shown): (Vec<_>, Vec<_>) =
+                    session.lines().partition(|line| line.starts_with("> "));
+                folder.write(
+                    "typed",
+                    typed.iter().map(|line| format!("{}\n", &line[2..])).collect::<String>(),
+                );
                 let input = std::fs::File::open(folder.path("typed")).unwrap();
-                assert_eq!(crate::support::Ran::of(folder.command(line).stdin(input)).output().trim_end(), shown.join("\n"));
+                assert_eq!(
+                    crate::support::Ran::of(folder.command(line).stdin(input)).output().trim_end(),
+                    shown.join("\n")
+                );
             }
             _ => assert_eq!(language, "text", "{} has a block that nothing runs", path.display()),
         }
     }
     for link in page.split("](").skip(1).filter_map(|rest| rest.split([')', '#']).next()) {
-        assert!(link.starts_with("http") || path.with_file_name(link).exists(), "{}: no {link}", path.display());
+        assert!(
+            link.starts_with("http") || path.with_file_name(link).exists(),
+            "{}: no {link}",
+            path.display()
+        );
     }
 }
 
@@ -69,5 +92,8 @@ fn every_example_runs() {
 #[test]
 fn the_reference_is_current() {
     let kept = std::fs::read_to_string(Path::new(ROOT).join("docs/reference.md")).unwrap();
-    assert!(Folder::new().terrars("doc").output() == kept, "run: cargo run -- doc > docs/reference.md");
+    assert!(
+        Folder::new().terrars("doc").output() == kept,
+        "run: cargo run -- doc > docs/reference.md"
+    );
 }

@@ -16,15 +16,27 @@ fn input_past_a_limit_is_refused_at_its_line() {
     for (source, cause) in [
         ("CellularSpace{xdim = 1e5}", "100 million"),
         ("Society{instance = Agent{}, quantity = 1e9}", "at most"),
-        ("Society{instance = Agent{}, quantity = 2e4}:createSocialNetwork{probability = 1}", "134 million"),
-        ("Environment{CellularSpace{xdim = 2}, Society{instance = Agent{}, quantity = 5}}:createPlacement()", "do not fit"),
+        (
+            "Society{instance = Agent{}, quantity = 2e4}:createSocialNetwork{probability = 1}",
+            "134 million",
+        ),
+        (
+            "Environment{CellularSpace{xdim = 2}, Society{instance = Agent{}, quantity = 5}}:createPlacement()",
+            "do not fit",
+        ),
         ("local function f() return 1 + f() end f()", "stack overflow"),
-        ("local t = setmetatable({}, {__index = function(t, k) return t[k + 1] + 1 end}) print(t[1])", "overflow"),
+        (
+            "local t = setmetatable({}, {__index = function(t, k) return t[k + 1] + 1 end}) print(t[1])",
+            "overflow",
+        ),
         ("Event{start = 0 / 0, action = print}", "finite"),
         ("Timer{Event{action = function(event) event:config{time = 1 / 0} end}}:run(2)", "finite"),
         ("CellularSpace{xdim = 2}:get(0 / 0, 1)", "whole number"),
         ("ContinuousSpace{xdim = 1}:add(Agent{}, 1 / 0, 0)", "finite"),
-        ("Timer{Event{action = function(event, timer) timer:add(event) end}}:run(2)", "time stands still"),
+        (
+            "Timer{Event{action = function(event, timer) timer:add(event) end}}:run(2)",
+            "time stands still",
+        ),
     ] {
         run(&format!("\n{source}"), "").says(1, &[cause, "model.lua:2"]);
     }
@@ -41,7 +53,8 @@ fn running_out_of_memory_is_an_error_at_its_line() {
         "Raster{xdim = 40000, value = 0.5}",
     ] {
         let folder = Folder::with(format!("\n{source}"));
-        under("ulimit -v 1000000", &folder, "run model.lua").says(1, &["out of memory", "model.lua:2"]);
+        under("ulimit -v 1000000", &folder, "run model.lua")
+            .says(1, &["out of memory", "model.lua:2"]);
     }
 }
 
@@ -56,7 +69,8 @@ fn a_full_disk_damages_nothing() {
     under(full, &folder, "run life --checkpoint c --out none").says(1, &["cannot write"]);
     assert!(folder.tree("") == before);
     under(full, &folder, "run sir").says(1, &["cannot write"]);
-    under(":", &folder, "run sir --out none >/dev/full").says(1, &["cannot write the model's output"]);
+    under(":", &folder, "run sir --out none >/dev/full")
+        .says(1, &["cannot write the model's output"]);
 
     let sweep = "sweep sir --vary contact=1:9:0.2 --record peak --out s";
     folder.terrars(&format!("{sweep} --seed 1 --shard 1/9")).output();

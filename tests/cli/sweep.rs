@@ -41,7 +41,8 @@ fn results_do_not_depend_on_workers_or_shards_and_run_repeats_a_row() {
     }
     sweep("--out parts --shard 2/3");
     for file in ["runs.csv", "series.csv", "summary.csv", "report.html"] {
-        let [one, three, parts] = ["one", "three", "parts"].map(|name| folder.read(&format!("{name}/{file}")));
+        let [one, three, parts] =
+            ["one", "three", "parts"].map(|name| folder.read(&format!("{name}/{file}")));
         assert!(one == three && one == parts, "{file} differs");
     }
 
@@ -62,7 +63,10 @@ fn a_run_that_fails_hangs_or_crashes_leaves_the_others_alone() {
     folder.terrars(line).says(1, &["3 of 6 runs failed"]);
     assert_eq!(folder.column("s/runs.csv", "total"), ["4", "", "", "", "5", "24"]);
     let errors = folder.column("s/runs.csv", "error").join("|");
-    assert!(errors.starts_with("|model.lua:4: broken|timed out after 5 s|its worker crashed"), "{errors}");
+    assert!(
+        errors.starts_with("|model.lua:4: broken|timed out after 5 s|its worker crashed"),
+        "{errors}"
+    );
 
     folder.write("mended", "");
     folder.terrars(line).says(1, &["6 of 6 runs are already done"]);
@@ -72,9 +76,16 @@ fn a_run_that_fails_hangs_or_crashes_leaves_the_others_alone() {
 
 #[test]
 fn after_a_kill_the_same_command_does_only_what_is_missing() {
-    let folder = tank("local f = io.open('steps', 'a') f:write('x') f:close() while m.rate == 3 and os.getenv('HANG') do end");
+    let folder = tank(
+        "local f = io.open('steps', 'a') f:write('x') f:close() while m.rate == 3 and os.getenv('HANG') do end",
+    );
     let line = "sweep model.lua --vary rate=1:4 --record luck --jobs 1";
-    let mut child = folder.command(&format!("{line} --out s")).env("HANG", "1").stderr(Stdio::null()).spawn().unwrap();
+    let mut child = folder
+        .command(&format!("{line} --out s"))
+        .env("HANG", "1")
+        .stderr(Stdio::null())
+        .spawn()
+        .unwrap();
     folder.wait_for("s/runs/3/steps");
     folder.terrars(&format!("{line} --out s")).says(1, &["already running"]);
     child.kill().unwrap();
@@ -148,6 +159,7 @@ fn a_sweep_finds_the_percolation_threshold() {
     let line = "sweep forest_fire --vary density=0.47:0.71:0.02 --set dim=32 --replicates 40 --record crossed --seed 1 --out s";
     folder.terrars(line).output();
     // The mean of the density at which fire first crosses is the area above the curve.
-    let threshold = 0.72 - 0.02 * folder.numbers("s/summary.csv", "crossed_mean").iter().sum::<f64>();
+    let threshold =
+        0.72 - 0.02 * folder.numbers("s/summary.csv", "crossed_mean").iter().sum::<f64>();
     assert!((threshold - 0.593).abs() < 0.012, "{threshold}");
 }

@@ -8,8 +8,8 @@ use std::alloc::{GlobalAlloc, Layout};
 use std::cell::Cell;
 use std::ffi::c_void;
 use std::ptr::NonNull;
-use std::sync::{LazyLock, Mutex};
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::sync::{LazyLock, Mutex};
 
 use libmimalloc_sys::{mi_free, mi_malloc, mi_realloc};
 use mimalloc::MiMalloc;
@@ -34,7 +34,8 @@ fn cap() -> Option<usize> {
         (unsafe { libc::getrlimit(resource, &mut limit) } == 0).then_some(limit.rlim_cur as usize)
     };
     // SAFETY: the call touches no memory.
-    let [pages, size] = [libc::_SC_PHYS_PAGES, libc::_SC_PAGESIZE].map(|name| unsafe { libc::sysconf(name) } as usize);
+    let [pages, size] = [libc::_SC_PHYS_PAGES, libc::_SC_PAGESIZE]
+        .map(|name| unsafe { libc::sysconf(name) } as usize);
     let groups = std::fs::read_to_string("/proc/self/cgroup").unwrap_or_default();
     let files = groups.lines().flat_map(|line| {
         let (path, root, name) = match (line.strip_prefix("0::"), line.split_once(":memory:")) {
@@ -45,7 +46,11 @@ fn cap() -> Option<usize> {
         above.map(move |group| format!("/sys/fs/cgroup{root}{}/{name}", group.display()))
     });
     let granted = files.map(|file| std::fs::read_to_string(file).ok()?.trim().parse().ok());
-    [limit(libc::RLIMIT_AS), limit(libc::RLIMIT_DATA), pages.checked_mul(size)].into_iter().chain(granted).flatten().min()
+    [limit(libc::RLIMIT_AS), limit(libc::RLIMIT_DATA), pages.checked_mul(size)]
+        .into_iter()
+        .chain(granted)
+        .flatten()
+        .min()
 }
 
 #[cfg(not(unix))]
@@ -96,9 +101,17 @@ fn exhausted() -> ! {
     // SAFETY: `serving` borrows the state for as long as it is in `CALLER`.
     if let Some(lua) = CALLER.take().map(|lua| unsafe { lua.as_ref() }) {
         let place = |frame: &mlua::debug::Debug| {
-            Some(format!(" --> {}:{}\n", frame.source().source?.strip_prefix('@')?, frame.current_line()?))
+            Some(format!(
+                " --> {}:{}\n",
+                frame.source().source?.strip_prefix('@')?,
+                frame.current_line()?
+            ))
         };
-        say(&(0..).map_while(|level| lua.inspect_stack(level, place)).flatten().next().unwrap_or_default());
+        say(&(0..)
+            .map_while(|level| lua.inspect_stack(level, place))
+            .flatten()
+            .next()
+            .unwrap_or_default());
     } else if let Ok(place) = LATEST_LOOP.try_lock() {
         say(&place);
     }
@@ -143,7 +156,12 @@ unsafe impl GlobalAlloc for Counting {
 }
 
 /// Lua's allocator.
-unsafe extern "C" fn for_lua(_: *mut c_void, block: *mut c_void, old: usize, new: usize) -> *mut c_void {
+unsafe extern "C" fn for_lua(
+    _: *mut c_void,
+    block: *mut c_void,
+    old: usize,
+    new: usize,
+) -> *mut c_void {
     let used = LUA.load(Relaxed).wrapping_add(new).wrapping_sub(old);
     if new == 0 {
         LUA.store(used, Relaxed);

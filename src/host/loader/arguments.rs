@@ -23,7 +23,9 @@ fn describe(call: &FunctionCall, suffix: &Suffix) -> Option<Vec<String>> {
     let (name, arguments) = match suffix {
         Suffix::Call(Call::MethodCall(method)) => (text(method.name()), method.args()),
         Suffix::Call(Call::AnonymousCall(arguments)) => match call.prefix() {
-            full_moon::ast::Prefix::Name(name) if call.suffixes().next() == Some(suffix) => (text(name), &**arguments),
+            full_moon::ast::Prefix::Name(name) if call.suffixes().next() == Some(suffix) => {
+                (text(name), &**arguments)
+            }
             _ => (callee(call)?, &**arguments),
         },
         _ => return None,
@@ -36,8 +38,12 @@ fn describe(call: &FunctionCall, suffix: &Suffix) -> Option<Vec<String>> {
         },
         _ => return None,
     };
-    let key = |field: &Field| if let Field::NameKey { key, .. } = field { text(key) } else { String::new() };
-    Some([name].into_iter().chain(table.fields().iter().map(key).collect::<BTreeSet<_>>()).collect())
+    let key = |field: &Field| {
+        if let Field::NameKey { key, .. } = field { text(key) } else { String::new() }
+    };
+    Some(
+        [name].into_iter().chain(table.fields().iter().map(key).collect::<BTreeSet<_>>()).collect(),
+    )
 }
 
 impl Visitor for Calls {

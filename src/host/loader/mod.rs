@@ -70,9 +70,14 @@ pub fn literals(source: &[u8], field: &str) -> Vec<String> {
 }
 
 /// Translates one chunk. `vocabulary` names the functions and methods of the API.
-pub fn translate(source: &[u8], inline: bool, vocabulary: &BTreeSet<String>) -> Result<Translation, Refusal> {
+pub fn translate(
+    source: &[u8],
+    inline: bool,
+    vocabulary: &BTreeSet<String>,
+) -> Result<Translation, Refusal> {
     // The runs of an experiment read the same files, and can be shorter than a parse.
-    thread_local!(static KNOWN: RefCell<HashMap<(Vec<u8>, bool, u64), Translation>> = RefCell::default());
+    type Key = (Vec<u8>, bool, u64);
+    thread_local!(static KNOWN: RefCell<HashMap<Key, Translation>> = RefCell::default());
     let key = (source.to_vec(), inline, FxBuildHasher.hash_one(vocabulary));
     if let Some(known) = KNOWN.with_borrow(|known| known.get(&key).cloned()) {
         return Ok(known);
@@ -84,7 +89,11 @@ pub fn translate(source: &[u8], inline: bool, vocabulary: &BTreeSet<String>) -> 
     Ok(translation)
 }
 
-fn translate_anew(source: &[u8], inline: bool, vocabulary: &BTreeSet<String>) -> Result<Translation, Refusal> {
+fn translate_anew(
+    source: &[u8],
+    inline: bool,
+    vocabulary: &BTreeSet<String>,
+) -> Result<Translation, Refusal> {
     let scan = Scan::new(source)?;
     if !scan.needs_parsing() {
         return Ok(unparsed(source, &scan));
@@ -145,7 +154,14 @@ fn parse(
 fn unparsed(source: &[u8], scan: &Scan) -> Translation {
     let past = scan.pasts > 0;
     let plain = scan.edits.apply(source);
-    Translation { plain, inlined: None, wrapped: false, uses_past: past, keeps_past: past, calls: BTreeSet::new() }
+    Translation {
+        plain,
+        inlined: None,
+        wrapped: false,
+        uses_past: past,
+        keeps_past: past,
+        calls: BTreeSet::new(),
+    }
 }
 
 #[cfg(test)]

@@ -41,10 +41,12 @@ pub(super) fn add(services: &Services) -> mlua::Result<()> {
         fs::create_dir_all(&path).with_context(|| cannot("create", &path))
     })?;
     services.add("deleteDir", |lua, path: PathBuf| {
-        overlay::delete(lua, &path, |path| fs::remove_dir_all(path)).with_context(|| cannot("delete", &path))
+        overlay::delete(lua, &path, |path| fs::remove_dir_all(path))
+            .with_context(|| cannot("delete", &path))
     })?;
     services.add("deleteFile", |lua, path: PathBuf| {
-        overlay::delete(lua, &path, |path| fs::remove_file(path)).with_context(|| cannot("delete", &path))
+        overlay::delete(lua, &path, |path| fs::remove_file(path))
+            .with_context(|| cannot("delete", &path))
     })?;
     services.add("writeFile", |_, (Target(path), contents): (_, BString)| {
         atomic::write(&path, &contents)
@@ -77,7 +79,9 @@ pub(super) fn add(services: &Services) -> mlua::Result<()> {
         };
         rewound.with_context(|| cannot("restore", &path))
     })?;
-    services.add("list", |lua, path: PathBuf| overlay::list(lua, &path).with_context(|| cannot("list", &path)))?;
+    services.add("list", |lua, path: PathBuf| {
+        overlay::list(lua, &path).with_context(|| cannot("list", &path))
+    })?;
     services.add("copyFile", |_, (Source(from), Target(to))| {
         let mut source = File::open(&from).with_context(|| cannot("read", &from))?;
         Staged::new(&to, |out| Ok(std::io::copy(&mut source, out).map(drop)?))?.commit()
@@ -92,7 +96,10 @@ pub(super) fn add(services: &Services) -> mlua::Result<()> {
             .and_then(|file| file.set_times(times))
             .with_context(|| cannot("touch", &path))
     })?;
-    services.add("temporaryDir", |_, (parent, prefix): (PathBuf, String)| {
+    services.add("temporaryDir", |lua, (Target(parent), prefix): (_, String)| {
+        if lua.app_data_ref::<overlay::Overlay>().is_some() {
+            fs::create_dir_all(&parent).with_context(|| cannot("create", &parent))?;
+        }
         let folder = tempfile::Builder::new()
             .prefix(&prefix)
             .tempdir_in(&parent)

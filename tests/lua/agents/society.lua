@@ -4,8 +4,12 @@ local t = require("support")
 local test, equal, fails = t.test, t.equal, t.fails
 
 test("a long Group sorts by an attribute as it does by a function, and removes its members", function()
-	local society = Society { instance = Agent { age = Random { min = -3, max = 3, step = 1 } }, quantity = 200 }
-	for operator, greater in pairs { [">="] = function(a, b) return a.age > b.age end, ["<"] = function(a, b) return a.age < b.age end } do
+	local society =
+		Society { instance = Agent { age = Random { min = -3, max = 3, step = 1 } }, quantity = 200 }
+	for operator, greater in pairs {
+		[">="] = function(a, b) return a.age > b.age end,
+		["<"] = function(a, b) return a.age < b.age end,
+	} do
 		local group = Group { target = society, greater = greaterByAttribute("age", operator) }
 		equal(t.ids(group), t.ids(Group { target = society, greater = greater }))
 		local first = group:get(1)

@@ -17,7 +17,10 @@ end
 test("fire crosses a square half the time at the percolation threshold", function()
 	t.model("forest_fire")
 	local function crossing(density, runs)
-		return mean(runs, function() return run(ForestFire { density = density, dim = 40 }).crossed and 1 or 0 end)
+		return mean(
+			runs,
+			function() return run(ForestFire { density = density, dim = 40 }).crossed and 1 or 0 end
+		)
 	end
 	near(crossing(0.5927, 300), 0.5, 0.1)
 	near(crossing(0.45, 20), 0, 1e-9)
@@ -73,7 +76,10 @@ end)
 test("birds align if they see each other, and else keep the alignment of chance", function()
 	t.model("flocking")
 	equal(mean(3, function() return run(Flocking { birds = 100, side = 40 }).alignment() end) > 0.9, true)
-	local blind = mean(100, function() return run(Flocking { birds = 50, vision = 0, finalTime = 2 }).alignment() ^ 2 end)
+	local blind = mean(
+		100,
+		function() return run(Flocking { birds = 50, vision = 0, finalTime = 2 }).alignment() ^ 2 end
+	)
 	near(blind, 1 / 50, 0.006)
 end)
 
@@ -84,5 +90,9 @@ end)
 
 test("a thermostat's cycle follows from Newton's law of cooling", function()
 	t.model("thermostat")
-	near(run(Thermostat { outside = 2, lag = 100 }).cycle, 100 * math.log(20 / 16) + 100 * math.log(12 / 8), 0.2)
+	near(
+		run(Thermostat { outside = 2, lag = 100 }).cycle,
+		100 * math.log(20 / 16) + 100 * math.log(12 / 8),
+		0.2
+	)
 end)

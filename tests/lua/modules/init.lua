@@ -118,12 +118,10 @@ end)
 
 test("a module reads only what it declares, and assigns only its outputs", function()
 	local function run(init)
-		return spades(
-			simInit {
-				modules = { stage("m", "x", "y", { doEvent = { init = init } }) },
-				objects = { x = 1, z = 2 },
-			}
-		)
+		return spades(simInit {
+			modules = { stage("m", "x", "y", { doEvent = { init = init } }) },
+			objects = { x = 1, z = 2 },
+		})
 	end
 	local sim = run(function(sim)
 		sim.mod.kept = sim.x
@@ -158,14 +156,11 @@ end)
 
 test("a default runs only when nothing else supplies the object", function()
 	local function value(others, objects)
-		module(
-			"m",
-			{
-				inputObjects = {
-					expectsInput { name = "x", class = "number", default = function() return 7 end },
-				},
-			}
-		)
+		module("m", {
+			inputObjects = {
+				expectsInput { name = "x", class = "number", default = function() return 7 end },
+			},
+		})
 		local sim = simInit { modules = { "m", others }, objects = objects }
 		return { sim.x, sim:suppliedElsewhere("x") }
 	end

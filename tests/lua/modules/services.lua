@@ -85,14 +85,12 @@ end)
 
 test("a fun takes the place of a format", function()
 	local seen
-	spades(
-		simInit {
-			objects = { x = 1 },
-			outputs = {
-				{ objectName = "x", file = "x.bin", args = 2, fun = function(...) seen = { ... } end },
-			},
-		}
-	)
+	spades(simInit {
+		objects = { x = 1 },
+		outputs = {
+			{ objectName = "x", file = "x.bin", args = 2, fun = function(...) seen = { ... } end },
+		},
+	})
 	equal(seen, { 1, "outputs/x_year10.bin", 2 })
 end)
 
@@ -156,14 +154,12 @@ test("the host queues each module's save and plot", function()
 	}
 	local function run(folder)
 		local times = { finalTime = 1, timeunit = "year" }
-		return spades(
-			simInit {
-				modules = { counter() },
-				times = times,
-				params = { counter = params },
-				paths = { outputPath = folder },
-			}
-		)
+		return spades(simInit {
+			modules = { counter() },
+			times = times,
+			params = { counter = params },
+			paths = { outputPath = folder },
+		})
 	end
 	local sim = run("b")
 	equal(list("b/kept"), "count_year0.trs count_year1.trs")

@@ -4,7 +4,8 @@ local t = require("support")
 local test, equal, near, fails = t.test, t.equal, t.near, t.fails
 
 local function sky(points, wrap)
-	local space, flock = ContinuousSpace { xdim = 10, ydim = 20, wrap = wrap }, Society { instance = Agent {}, quantity = 0 }
+	local space, flock =
+		ContinuousSpace { xdim = 10, ydim = 20, wrap = wrap }, Society { instance = Agent {}, quantity = 0 }
 	for _, point in ipairs(points) do
 		space:add(flock:add(), point[1], point[2])
 	end
@@ -35,7 +36,11 @@ end)
 test("offsets take the shorter way around, and the radius includes its edge", function()
 	local space, flock = sky({ { 1, 1 }, { 8, 17 }, { 5, 10 } }, true)
 	local seen = {}
-	forEachAgentWithin(flock:get(1), 5, function(other, dx, dy, distance) seen[other.id] = { dx, dy, distance } end)
+	forEachAgentWithin(
+		flock:get(1),
+		5,
+		function(other, dx, dy, distance) seen[other.id] = { dx, dy, distance } end
+	)
 	equal(seen, { ["2"] = { -3, -4, 5 } })
 	equal({ flock:get(1):nearest() }, { flock:get(2), -3, -4, 5 })
 	equal({ space:offset(flock:get(2), { x = 1, y = 1 }) }, { 3, 4 })
@@ -46,7 +51,8 @@ end)
 test("queries agree with a search of all agents, as they move, breed and die", function()
 	for _, wrap in ipairs { true, false } do
 		local space, random = ContinuousSpace { xdim = 30, ydim = 7, wrap = wrap }, Random()
-		local ants, bees = Society { instance = Agent {}, quantity = 400 }, Society { instance = Agent {}, quantity = 50 }
+		local ants, bees =
+			Society { instance = Agent {}, quantity = 400 }, Society { instance = Agent {}, quantity = 50 }
 		Environment { space, ants, bees }:createPlacement()
 		for _ = 1, 150 do
 			ants:sample():moveBy(random:number(-9, 9), random:number(-9, 9))
@@ -54,9 +60,14 @@ test("queries agree with a search of all agents, as they move, breed and die", f
 			ants:sample():die()
 			local centre, radius, count, closest = ants:sample(), random:number(12), 0, math.huge
 			forEachAgent(bees, function(bee)
-				count, closest = count + (space:distance(centre, bee) <= radius and 1 or 0), math.min(closest, space:distance(centre, bee))
+				count, closest =
+					count + (space:distance(centre, bee) <= radius and 1 or 0),
+					math.min(closest, space:distance(centre, bee))
 			end)
-			equal({ centre:countWithin(radius, bees), #space:getWithin(centre, radius, bees) }, { count, count })
+			equal(
+				{ centre:countWithin(radius, bees), #space:getWithin(centre, radius, bees) },
+				{ count, count }
+			)
 			near(select(4, centre:nearest(bees)), closest, 1e-12)
 			equal(#space, #ants + #bees)
 		end
@@ -79,7 +90,8 @@ test("loops nest, and skip those who die while newborns wait", function()
 end)
 
 test("a crowd at one point is found whole", function()
-	local space, crowd = ContinuousSpace { xdim = 1000 }, Society { instance = Agent { x = 3, y = 4 }, quantity = 3000 }
+	local space, crowd =
+		ContinuousSpace { xdim = 1000 }, Society { instance = Agent { x = 3, y = 4 }, quantity = 3000 }
 	Environment { space, crowd }:createPlacement()
 	equal(crowd:sample():countWithin(0), 2999)
 	equal(ids(space:getNearest({ x = 900, y = 900 }, 2)), "1 2")
@@ -103,7 +115,7 @@ test("a Map draws agents at their points", function()
 	local _, flock = sky { { 2.5, 5 } }
 	Map { target = flock, color = "red" }:save("sky.svg")
 	-- The picture is 240 x 480, inside a margin of 20, with north at the top.
-	local x, y = t.contents("sky.svg"):match('translate%(([%d.]+) ([%d.]+)%)scale%(3.50%)')
+	local x, y = t.contents("sky.svg"):match("translate%(([%d.]+) ([%d.]+)%)scale%(3.50%)")
 	near(tonumber(x), 20 + 60, 0.5)
 	near(tonumber(y), 20 + 360, 0.5)
 end)
