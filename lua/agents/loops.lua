@@ -7,6 +7,7 @@ local links = require("base.links")
 local loops = require("base.loops")
 local native = require("base.native")
 local object = require("base.object")
+local occupants = require("agents.occupants")
 local order = require("base.order")
 local placement = require("agents.placement")
 
@@ -104,7 +105,7 @@ forEachNeighborAgent = loops.define(function(centre, name)
 		return openGathered(gathering, record, count)
 	end
 
-	local agents, cells = placement.around(cell, "1", "placement"), {}
+	local agents, cells = occupants.around(cell, "1", "placement"), {}
 	for at, other in ipairs(agents) do
 		cells[at] = other.cell_
 	end

@@ -3,6 +3,7 @@
 local check = require("base.check")
 local layer = require("space.layer")
 local native = require("base.native")
+local occupants = require("agents.occupants")
 local placement = require("agents.placement")
 local report = require("base.report")
 local stream = require("random.stream")
@@ -10,7 +11,7 @@ local stream = require("random.stream")
 local is, maybe, sampleNeighbor = check.is, check.maybe, layer.sample
 local placementName, currentCell, enter = placement.name, placement.currentCell, placement.enter
 local countAgents, cellOf, stroll, censusAround =
-	placement.count, placement.cell, placement.stroll, placement.censusAround
+	occupants.count, placement.cell, placement.stroll, occupants.censusAround
 
 ---@class Agent
 local Agent = {}

@@ -5,6 +5,7 @@ local layer = require("space.layer")
 local memory = require("base.memory")
 local native = require("base.native")
 local network = require("agents.social_network")
+local occupants = require("agents.occupants")
 local placement = require("agents.placement")
 local report = require("base.report")
 local stream = require("random.stream")
@@ -115,7 +116,7 @@ STRATEGIES.cell = {
 			check.maybe("self", options.self, "boolean", false), placementOf(options, society)
 		return function(agent)
 			local chosen = {}
-			for _, other in ipairs(placement.occupants(placement.currentCell(agent, name), name)) do
+			for _, other in ipairs(occupants.list(placement.currentCell(agent, name), name)) do
 				if withSelf or other ~= agent then chosen[#chosen + 1] = other end
 			end
 			return chosen
@@ -131,7 +132,7 @@ STRATEGIES.neighbor = {
 		if #society > 0 then
 			layer.neighbors(society:get(1):getCell(name) --[[@as Cell]], around)
 		end
-		return function(agent) return placement.around(placement.currentCell(agent, name), around, name) end
+		return function(agent) return occupants.around(placement.currentCell(agent, name), around, name) end
 	end,
 }
 

@@ -5,16 +5,14 @@
 
 local check = require("base.check")
 local floating = require("agents.floating")
-local layer = require("space.layer")
 local native = require("base.native")
 local object = require("base.object")
 local report = require("base.report")
 local tags = require("agents.tags")
 
 local maybe, takeSeat, freeSeat = check.maybe, native.occupancy_enter, native.occupancy_leave
-local countSeats, moveSeat = native.occupancy_count, native.occupancy_move
+local moveSeat, tagOf, walkSeat = native.occupancy_move, tags.of, native.occupancy_walk
 
-local isPacked, tagOf, tagWanted, walkSeat = layer.isPacked, tags.of, tags.wanted, native.occupancy_walk
 local main = require("random.stream").main
 
 local placement = {}
@@ -250,78 +248,5 @@ function placement.inherit(child, parent)
 	if parent.cell_ and places[DEFAULT] then enter(child, parent.cell_, DEFAULT) end
 end
 
----@param cell Cell
----@param name string
----@return integer
-function placement.count(cell, name) return (countSeats(recordOf(cell, name).occupancy, cell.index_)) end
-
----The number of agents in a cell, or of those of one Society.
----@param cell Cell
----@param name string
----@param society? Society
----@return integer
-function placement.census(cell, name, society)
-	local record = recordOf(cell, name)
-	return (native.occupancy_census(record.occupancy, cell.index_, tagWanted(record, society)))
-end
-
----Like `placement.census`, over the neighbours of a cell.
----@param cell Cell
----@param neighborhood string
----@param society? Society
----@return integer
-function placement.censusAround(cell, neighborhood, society)
-	local around, record = cell.site_.layers[neighborhood], recordOf(cell, DEFAULT)
-	if isPacked(around, cell.index_) and around.site == cell.site_ then
-		return (
-			native.occupancy_census_around(
-				record.occupancy,
-				around.links,
-				cell.index_,
-				tagWanted(record, society)
-			)
-		)
-	end
-	local count, neighbors, first, last = 0, layer.neighbors(cell, neighborhood)
-	for at = first, last do
-		count = count + placement.census(neighbors[at], DEFAULT, society)
-	end
-	return count
-end
-
----@param cell Cell
----@param name string
----@return Agent?
-function placement.first(cell, name)
-	local record = recordOf(cell, name)
-	return record.seated[native.occupancy_first(record.occupancy, cell.index_)] or nil
-end
-
-local scratch = native.gathering_new()
-
----@param cell Cell
----@param name string
----@return Agent[]
-function placement.occupants(cell, name)
-	local record, agents = recordOf(cell, name), {}
-	for at = 1, native.gather_cell(scratch, record.occupancy, cell.index_) do
-		agents[at] = record.seated[native.gathered(scratch, record.occupancy, at)]
-	end
-	return agents
-end
-
----The agents in the neighbours of a cell.
----@param cell Cell
----@param neighborhood string
----@param name string
----@return Agent[]
-function placement.around(cell, neighborhood, name)
-	local agents, neighbors, first, last = {}, layer.neighbors(cell, neighborhood)
-	for at = first, last do
-		local found = placement.occupants(neighbors[at], name)
-		table.move(found, 1, #found, #agents + 1, agents)
-	end
-	return agents
-end
 
 return placement

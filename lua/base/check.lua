@@ -243,69 +243,21 @@ local function areKnown(options, allowed, key)
 	return key == nil or allowed[key] ~= nil and areKnown(options, allowed, (next(options, key)))
 end
 
+---@param complain fun(message: string, help?: string)
+---@return fun(value: any, allowed: table<string, any>): table
+local function optionsChecker(complain)
+	return function(value, allowed)
+		local options = check.table(value)
+		if not areKnown(options, allowed, (next(options))) then reportUnknownKeys(options, allowed, complain) end
+		return options
+	end
+end
+
 ---Requires a table of named arguments, and warns of names that are not keys of `allowed`.
----@param value any
----@param allowed table<string, any>
----@return table
-function check.options(value, allowed)
-	local options = check.table(value)
-	if not areKnown(options, allowed, (next(options))) then
-		reportUnknownKeys(options, allowed, report.warn)
-	end
-	return options
-end
-
----A function that runs for every event, and so should not have to look through its arguments.
----@class Frequent
----@field allowed table<string, any>
----@field names table<string, string|true> What it is called as; with the argument that tells it from others, if any.
----@field left number How many more calls are checked.
-
----@type Frequent[]
-local frequents = {}
-
----Tables that a model builds are checked in this many calls. Those written in a call always are.
-local CHECKED_CALLS = 1000
-
----Like `check.options`, for a function that is called very often.
----@param allowed table<string, any>
----@param names table<string, string|true>
----@return fun(value: any): table
-function check.frequent(allowed, names)
-	local self = { allowed = allowed, names = names, left = CHECKED_CALLS }
-	table.insert(frequents, self)
-	return function(value)
-		if self.left == 0 and kind(value) == "table" then return value end
-		self.left = math.max(self.left - 1, 0)
-		return (check.options(value, allowed))
-	end
-end
-
----Keeps checking each frequent function to which a source gives an unknown argument.
----@param calls string[][]
-function check.learn(calls)
-	for _, call in ipairs(calls) do
-		for _, self in ipairs(frequents) do
-			local mark, isUnknown = self.names[call[1]], false
-			for at = 2, #call do
-				mark, isUnknown = mark == call[at] or mark, isUnknown or self.allowed[call[at]] == nil
-			end
-			if mark == true and isUnknown then self.left = math.huge end
-		end
-	end
-end
+check.options = optionsChecker(function(message, help) report.warn(message, help) end)
 
 ---Like `check.options`, but an unknown name is an error.
----@param value any
----@param allowed table<string, any>
----@return table
-function check.exactly(value, allowed)
-	local options = check.table(value)
-	if not areKnown(options, allowed, (next(options))) then
-		reportUnknownKeys(options, allowed, report.fail)
-	end
-	return options
-end
+check.exactly = optionsChecker(report.fail)
 
 ---Requires `value` to lie a whole number of steps from `start`, and returns that number.
 ---@param name ArgumentName

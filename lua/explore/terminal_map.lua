@@ -23,7 +23,13 @@ return function(map)
 	zoom = zoom >= 1 and math.min(math.floor(zoom), 2) or zoom
 	local marked = {}
 	for _, mark in ipairs(frame.agents) do
-		marked[math.floor(mark / 256)] = look.agents[mark % 256]
+		local place = math.floor(mark / 256)
+		if look.fine then
+			-- The place that is drawn where the agent's point is.
+			local function line(at, size) return math.floor(math.floor(at / look.fine * size * zoom) / zoom) end
+			place = line(math.floor(place / look.fine), height) * width + line(place % look.fine, width)
+		end
+		marked[place] = look.agents[mark % 256]
 	end
 	local function colorAt(x, y)
 		local place = math.floor(y / zoom) * width + math.floor(x / zoom)

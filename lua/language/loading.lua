@@ -1,6 +1,7 @@
 -- `load` and its relatives, which pass every source through the loader.
 
 local check = require("base.check")
+local frequent = require("base.frequent")
 local helpers = require("language.helpers")
 local host = require("base.host")
 local session = require("base.session")
@@ -43,7 +44,7 @@ function loading.compile(source, name, environment)
 	end
 
 	loading.noteGif(source)
-	check.learn(translation.calls)
+	frequent.learn(translation.calls)
 	session.hasConcat = session.hasConcat or source:find("__concat", 1, true) ~= nil
 	session.usesPast = session.usesPast or translation.usesPast or false
 	session.keepsPast = session.keepsPast or translation.keepsPast or false

@@ -4,13 +4,14 @@ local check = require("base.check")
 local counting = require("space.counting")
 local layer = require("space.layer")
 local object = require("base.object")
+local occupants = require("agents.occupants")
 local order = require("base.order")
 local past = require("space.past")
 local placement = require("agents.placement")
 local report = require("base.report")
 local site = require("space.site")
 
-local maybe, placementName, countAgents = check.maybe, placement.name, placement.count
+local maybe, placementName, countAgents = check.maybe, placement.name, occupants.count
 
 local cell = {}
 
@@ -88,12 +89,12 @@ function Cell_:sample(name) return (layer.sample(self, maybe(1, name, "string", 
 ---The agent that has been in the cell longest.
 ---@param name? string The placement. Default: `"placement"`.
 ---@return Agent?
-function Cell_:getAgent(name) return (placement.first(self, placementName(1, name))) end
+function Cell_:getAgent(name) return (occupants.first(self, placementName(1, name))) end
 
 ---A new list of the agents in the cell, in order of arrival.
 ---@param name? string The placement. Default: `"placement"`.
 ---@return Agent[]
-function Cell_:getAgents(name) return (placement.occupants(self, placementName(1, name))) end
+function Cell_:getAgents(name) return (occupants.list(self, placementName(1, name))) end
 
 ---Whether the cell holds no agent.
 ---@param name? string The placement. Default: `"placement"`.
@@ -105,7 +106,7 @@ function Cell_:isEmpty(name) return countAgents(self, placementName(1, name)) ==
 ---@param name? string The placement. Default: `"placement"`.
 ---@return integer
 function Cell_:countAgents(society, name)
-	return (placement.census(self, placementName(2, name), maybe(1, society, "Society")))
+	return (occupants.census(self, placementName(2, name), maybe(1, society, "Society")))
 end
 
 ---The number of agents in the cell's neighbours.
@@ -113,7 +114,7 @@ end
 ---@param name? string The neighbourhood. Default: `"1"`.
 ---@return integer
 function Cell_:countNeighborAgents(society, name)
-	return (placement.censusAround(self, maybe(2, name, "string", "1"), maybe(1, society, "Society")))
+	return (occupants.censusAround(self, maybe(2, name, "string", "1"), maybe(1, society, "Society")))
 end
 
 ---The number of neighbours whose attribute had a value at the last `synchronize`.

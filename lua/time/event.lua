@@ -1,6 +1,7 @@
 -- Something that happens at a time, and usually again every period.
 
 local check = require("base.check")
+local frequent = require("base.frequent")
 local object = require("base.object")
 local report = require("base.report")
 local schedule = require("time.schedule")
@@ -40,7 +41,7 @@ local function priorityOf(priority)
 	return (finite("priority", priority))
 end
 
-local checkConfig = check.frequent(check.set("time period priority"), { config = true })
+local checkConfig = frequent.checker(check.set("time period priority"), { config = true })
 
 ---Changes the event. A waiting event moves to its new place. Inside its own action, the
 ---next time is the new `time` plus the period.
@@ -136,7 +137,7 @@ local MODEL = {
 	end,
 }
 
-local checkEvent = check.frequent(check.set("start period priority action"), { Event = true, add = "action" })
+local checkEvent = frequent.checker(check.set("start period priority action"), { Event = true, add = "action" })
 local meta = object.metatable(Event_)
 
 ---@class EventOptions

@@ -10,7 +10,7 @@ use super::{Usage, record, results};
 use crate::data::atomic;
 use crate::data::table::Exact;
 use crate::experiment::calibration::Calibration;
-use crate::experiment::design::{Factor, Levels};
+use crate::experiment::factor::{Factor, Levels};
 use crate::experiment::objective::{Objective, Observations};
 use crate::experiment::tables::cell;
 use crate::host::{Request, monitor};

@@ -5,7 +5,7 @@ use std::path::Path;
 
 use anyhow::{Result, anyhow};
 
-use super::design::Range;
+use super::factor::Range;
 use super::evolution::Evolution;
 use super::objective::{Objective, Tally};
 use super::plots::digits;

@@ -4,7 +4,7 @@
 
 use anyhow::Result;
 
-use super::design::Sampling;
+use super::sampling::Sampling;
 use crate::engine::random::Generator;
 
 const CROSSOVER: f64 = 0.8;

@@ -5,11 +5,13 @@
 pub mod calibration;
 pub mod design;
 mod evolution;
+pub mod factor;
 pub mod journal;
 pub mod objective;
 mod plots;
 pub mod pool;
 pub mod progress;
+pub mod sampling;
 pub mod slurm;
 mod statistics;
 pub mod study;

@@ -75,7 +75,8 @@ function field({ name, value, accepts, options }) {
     : make("input");
   Object.assign(input, { name, value, title: accepts });
   input.addEventListener("input", () => (input.dataset.changed = ""));
-  return make("label", name, input);
+  // A module's parameter has a long name, which may break after its dot.
+  return make("label", name.replaceAll(".", ".\u200b"), input);
 }
 
 /**

@@ -77,7 +77,8 @@ fn guard<T>(body: impl FnOnce() -> T) -> T {
 pub(super) fn new_state() -> mlua::Result<Lua> {
     // SAFETY: only the embedded API ever sees `ffi`, `debug` and the loading of bytecode.
     let lua = unsafe { Lua::unsafe_new_with(StdLib::ALL, LuaOptions::default()) };
-    memory::adopt(&lua).map(|()| lua)
+    // A clone skips the two collections that dropping the original costs, just before all is freed.
+    memory::adopt(&lua).map(|()| lua.clone())
 }
 
 /// Describes every native function to Lua.

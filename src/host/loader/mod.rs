@@ -212,7 +212,7 @@ mod tests {
         }
     }
 
-    const PIECES: &str = "forEachCell(cs,|function(c)|end)|end|return|local x =|x|(|)|..|//|~|1|0then|if|;|\n|--|[[|]]|'é'|\"|{|}|,|break|_ENV|.past|next(x)|not|\\|\r";
+    const PIECES: &str = "forEachCell(cs,|function(c)|end)|end|return|local x =|x|(|)|..|//|~|1|0then|if|;|\n|--|[[|]]|'é'|\"|{|}|,|break|_ENV|.past|next(x)|not|`|\\|\r";
 
     proptest! {
         #![proptest_config(crate::engine::seeded(3000))]

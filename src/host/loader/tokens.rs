@@ -74,6 +74,8 @@ impl Scan {
                 _ if at < preamble => ' ',
                 b'\r' if source.get(at + 1) != Some(&b'\n') => '\n',
                 b'\x0b' | b'\x0c' => ' ',
+                // Lua has no use for a backtick either, and the parser panics at one.
+                b'`' => '$',
                 0x80.. => '_',
                 _ => byte.into(),
             })
@@ -205,7 +207,7 @@ fn lex(mask: &str) -> Vec<Token> {
 }
 
 pub(super) fn literals(source: &str, field: &str) -> Vec<String> {
-    let tokens = lex(source);
+    let tokens = lex(&source.replace('`', "$"));
     let text = |token: &Token| &source[token.span.clone()];
     let start = tokens.windows(2).position(|pair| text(&pair[0]) == field && text(&pair[1]) == "=");
     let value = tokens.iter().skip(start.map_or(usize::MAX, |start| start + 2));

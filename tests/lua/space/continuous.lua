@@ -113,7 +113,9 @@ end)
 
 test("a Map draws agents at their points", function()
 	local _, flock = sky { { 2.5, 5 } }
-	Map { target = flock, color = "red" }:save("sky.svg")
+	local map = Map { target = flock, color = "red" }
+	map:save("sky.svg")
+	equal({ map:memberAt_ { 0.26, 0.75 } == flock:get(1), map:memberAt_ { 0.5, 0.5 } }, { true })
 	-- The picture is 240 x 480, inside a margin of 20, with north at the top.
 	local x, y = t.contents("sky.svg"):match("translate%(([%d.]+) ([%d.]+)%)scale%(3.50%)")
 	near(tonumber(x), 20 + 60, 0.5)
