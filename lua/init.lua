@@ -93,7 +93,7 @@ setmetatable(private, {
 jit.opt.start("maxtrace=20000", "maxside=1000", "maxrecord=20000", "maxirconst=2000")
 jit.opt.start("maxsnap=2000", "sizemcode=512", "maxmcode=65536")
 -- A trace costs about as much to compile as a thousand turns do to interpret, and many runs are short.
-jit.opt.start("hotloop=800", "hotexit=100")
+jit.opt.start("hotloop=1500", "hotexit=100")
 
 for _, name in ipairs({
 	"base.memory",
