@@ -19,9 +19,10 @@ mod space;
 pub mod stdio;
 mod time;
 
-use std::ffi::c_void;
+use std::ffi::{c_int, c_void};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
+use mlua::ffi::{lua_CFunction, lua_State};
 use mlua::{LightUserData, Lua, LuaOptions, StdLib, Table};
 
 pub use memory::{serving, suspect};
@@ -73,10 +74,30 @@ fn guard<T>(body: impl FnOnce() -> T) -> T {
     catch_unwind(AssertUnwindSafe(body)).unwrap_or_else(|_| monitor::exit(1))
 }
 
+/// LuaJIT on x86-64 reads all 64 bits of the `int` that a C function returns, and Rust may leave
+/// rubbish in the upper half. This sends calls through a wrapper that clears it.
+fn widen_results(lua: &Lua) -> mlua::Result<()> {
+    const WRAP_C_FUNCTIONS: c_int = 0x110;
+    unsafe extern "C" {
+        fn luaJIT_setmode(state: *mut lua_State, index: c_int, mode: c_int) -> c_int;
+    }
+    unsafe extern "C-unwind" fn widened(state: *mut lua_State, function: lua_CFunction) -> isize {
+        // SAFETY: LuaJIT was about to make this call.
+        unsafe { function(state) as isize }
+    }
+    // SAFETY: the wrapper is on top of the stack, and takes what LuaJIT gives it.
+    unsafe {
+        lua.exec_raw(LightUserData(widened as *mut c_void), |state| {
+            luaJIT_setmode(state, -1, WRAP_C_FUNCTIONS);
+        })
+    }
+}
+
 /// A state with the FFI, which `lua/language/globals.lua` hides before any model runs.
 pub(super) fn new_state() -> mlua::Result<Lua> {
     // SAFETY: only the embedded API ever sees `ffi`, `debug` and the loading of bytecode.
     let lua = unsafe { Lua::unsafe_new_with(StdLib::ALL, LuaOptions::default()) };
+    widen_results(&lua)?;
     // A clone skips the two collections that dropping the original costs, just before all is freed.
     memory::adopt(&lua).map(|()| lua.clone())
 }
