@@ -58,42 +58,42 @@ pub(super) fn read(path: &Path, options: &Options) -> Result<Dataset> {
     let nodata = nodata.and_then(|text| text.trim_matches(['\0', ' ']).parse().ok());
     let format =
         (image.sample_format()?.first().copied(), image.bits_per_sample()?.first().copied());
-    let step = block_rows * (WINDOW / (block_rows * width)).max(1);
-    let band = |band| {
-        macro_rules! cells {
-            ($kind:ident from $stored:ty, $widen:expr) => {{
-                let mut cells = Vec::new();
+    let wanted = options.bands(image.samples_per_pixel().into())?;
+    let count = wanted.len();
+    let step = block_rows * (WINDOW / (block_rows * width * count).max(1)).max(1);
+    macro_rules! cells {
+        ($kind:ident from $stored:ty, $widen:expr) => {{
+            let mut bands = vec![Vec::new(); count];
+            for cells in &mut bands {
                 cells.try_reserve_exact(width * height).context("there is not enough memory")?;
-                for row in (0..height).step_by(step) {
-                    let rows = step.min(height - row);
-                    // Picking a band copies sample by sample, even if it is the only one.
-                    let window = match image.samples_per_pixel() {
-                        1 => pixels.read_window_from_ifd::<$stored>(image, row, 0, rows, width),
-                        _ => pixels
-                            .read_band_window_from_ifd::<$stored>(image, band, row, 0, rows, width),
-                    }?;
-                    cells.extend(window.into_raw_vec_and_offset().0.into_iter().map($widen));
-                }
-                Cells::$kind(cells)
-            }};
-        }
-        let cells = match (format.0.unwrap_or(1), format.1.unwrap_or(1)) {
-            (1, ..=8) => cells!(Byte from u8, u8::from),
-            (1, 16) => cells!(Int32 from u16, i32::from),
-            (1, 32) => cells!(Float64 from u32, f64::from),
-            (1, 64) => cells!(Float64 from u64, |value| value as f64),
-            (2, 8) => cells!(Int16 from i8, i16::from),
-            (2, 16) => cells!(Int16 from i16, i16::from),
-            (2, 32) => cells!(Int32 from i32, i32::from),
-            (2, 64) => cells!(Float64 from i64, |value| value as f64),
-            (3, 32) => cells!(Float32 from f32, f32::from),
-            (3, 64) => cells!(Float64 from f64, f64::from),
-            (format, bits) => bail!("samples of {bits} bits in format {format} are not supported"),
-        };
-        Ok(Arc::new(Raster::new(width, height, cells, nodata)))
+            }
+            for row in (0..height).step_by(step) {
+                let (band, rows) = (wanted.start, step.min(height - row));
+                let window = if count == usize::from(image.samples_per_pixel()) {
+                    pixels.read_window_from_ifd::<$stored>(image, row, 0, rows, width)
+                } else {
+                    pixels.read_band_window_from_ifd::<$stored>(image, band, row, 0, rows, width)
+                }?;
+                share(&window.into_raw_vec_and_offset().0, &mut bands, $widen);
+            }
+            bands.into_iter().map(Cells::$kind).collect()
+        }};
+    }
+    let bands: Vec<_> = match (format.0.unwrap_or(1), format.1.unwrap_or(1)) {
+        (1, ..=8) => cells!(Byte from u8, u8::from),
+        (1, 16) => cells!(Int32 from u16, i32::from),
+        (1, 32) => cells!(Float64 from u32, f64::from),
+        (1, 64) => cells!(Float64 from u64, |value| value as f64),
+        (2, 8) => cells!(Int16 from i8, i16::from),
+        (2, 16) => cells!(Int16 from i16, i16::from),
+        (2, 32) => cells!(Int32 from i32, i32::from),
+        (2, 64) => cells!(Float64 from i64, |value| value as f64),
+        (3, 32) => cells!(Float32 from f32, f32::from),
+        (3, 64) => cells!(Float64 from f64, f64::from),
+        (format, bits) => bail!("samples of {bits} bits in format {format} are not supported"),
     };
     let mut bands: Vec<_> =
-        options.bands(image.samples_per_pixel().into())?.map(band).collect::<Result<_>>()?;
+        bands.into_iter().map(|cells| Arc::new(Raster::new(width, height, cells, nodata))).collect();
 
     let mut transform = file
         .as_ref()
@@ -113,6 +113,16 @@ pub(super) fn read(path: &Path, options: &Options) -> Result<Dataset> {
             nodata,
         },
     ))
+}
+
+/// Deals interleaved samples out to their bands.
+fn share<S: Copy, T>(samples: &[S], bands: &mut [Vec<T>], widen: impl Fn(S) -> T) {
+    if let [only] = bands {
+        return only.extend(samples.iter().copied().map(widen));
+    }
+    for pixel in samples.chunks_exact(bands.len().max(1)) {
+        bands.iter_mut().zip(pixel).for_each(|(band, &sample)| band.push(widen(sample)));
+    }
 }
 
 fn crs_of(file: &GeoTiffFile) -> Crs {

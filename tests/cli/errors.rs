@@ -79,3 +79,8 @@ fn odd_failures_end_with_status_one() {
     run("local t = Timer{} t.schedule_.queue = nil t:run(1)", "").says(1, &["private field"]);
     Folder::with([0, 159, 146, 150, 255]).terrars("run model.lua").says(1, &["model.lua:1"]);
 }
+
+#[test]
+fn a_backtick_is_a_syntax_error() {
+    run("local a = 1\nprint(`a`)", "").says(1, &["model.lua:2"]);
+}
