@@ -10,9 +10,15 @@ local BUDGET = native.memory_budget()
 ---The garbage that may always gather. More would push a small model out of the cache.
 local SLACK = 3 * 2 ^ 20
 
+local WORTH_COMPILING_AGAIN = 32 * 2 ^ 20
+
+---The bytes that the latest collection left, and the least that any has left since compiled code was dropped.
+local surviving, least = 0, 0
+
 ---Most of a model's heap lives long, so the collector waits until it has more than doubled, if there is room.
 local function pace()
 	local held = 1024 * collectgarbage("count")
+	surviving, least = held, math.min(least, held)
 	local growth = math.min(math.max(1.5 * held, SLACK), (BUDGET - native.memory_in_use()) / 3)
 	collectgarbage("setpause", 100 + 100 * math.max(growth / held, 0.1))
 end
@@ -33,11 +39,24 @@ collectgarbage("restart", -1)
 ---@return string
 local function inWords(bytes) return string.format("%.1f GB", bytes / 2 ^ 30) end
 
+---Compiled code holds on to the objects that it was compiled for, even whole spaces that the model has let go.
+local function collectAll()
+	jit.flush()
+	collectgarbage()
+	least = 1024 * collectgarbage("count")
+	surviving = least
+end
+
+---Frees what earlier spaces have left behind, if the heap has swollen.
+function memory.reclaim()
+	if surviving > 1.5 * least + WORTH_COMPILING_AGAIN then collectAll() end
+end
+
 ---Fails unless there is room for something large that the engine is about to make.
 ---@param bytes number
 function memory.need(bytes)
 	if native.memory_in_use() + bytes <= BUDGET then return end
-	collectgarbage()
+	collectAll()
 	if native.memory_in_use() + bytes <= BUDGET then return end
 	local text = "out of memory: this needs about %s, and %s of the %s that a run may use are free"
 	report.fail(

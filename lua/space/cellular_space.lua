@@ -151,6 +151,7 @@ end
 
 ---Makes the cells anew, as they were at the start.
 function CellularSpace_:load()
+	memory.reclaim()
 	local breed = (hasFile(self) and fillFromFile or fillRectangle)(self)
 	local cells = self.site_.cells
 	self.cells = table.move(cells, 1, #cells, 1, tableNew(#cells, 0))

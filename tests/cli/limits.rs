@@ -98,3 +98,18 @@ fn a_closed_pipe_ends_a_command_quietly() {
         assert_eq!(String::from_utf8_lossy(&output.stderr), "", "{line}");
     }
 }
+
+#[test]
+fn spaces_that_a_model_lets_go_are_freed() {
+    let source = r#"
+        local function heap() return collectgarbage("count") end
+        local function build() CellularSpace{xdim = 400, instance = Cell{a = Random{1, 2}}} end
+        build()
+        local first, most = heap(), 0
+        for _ = 1, 30 do
+            build()
+            most = math.max(most, heap())
+        end
+        print(most < 10 * first)"#;
+    assert_eq!(run(source, "").output(), "true\n");
+}
