@@ -434,7 +434,7 @@ FOLDER = Directory { tmp = true }
 
 local function seconds(operation, n)
 	local subject, second = SUBJECTS[operation[2]](n)
-	collectgarbage()
+	if n > SIZES[1] then collectgarbage() end
 	local started = os.clock()
 	if operation.each then
 		(subject.cells and forEachCell or forEachAgent)(

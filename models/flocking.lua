@@ -45,7 +45,8 @@ Flocking = Model {
 			end,
 
 			heading = function(self)
-				return COMPASS[round(math.atan(self.vy, self.vx) / (math.pi / 2)) % 4 + 1]
+				if math.abs(self.vx) > math.abs(self.vy) then return self.vx > 0 and "east" or "west" end
+				return self.vy > 0 and "north" or "south"
 			end,
 		}
 		model.sky = ContinuousSpace { xdim = model.side, wrap = true }

@@ -45,10 +45,9 @@ end
 ---@return Plane
 local function planeOf(agent)
 	local plane = agent.plane_
-	if not plane then report.fail(
-			"the agent is not in a ContinuousSpace",
-			"call createPlacement(), or the space's add()"
-		) end
+	if not plane then
+		report.fail("the agent is not in a ContinuousSpace", "call createPlacement(), or the space's add()")
+	end
 	return plane --[[@as Plane]]
 end
 
@@ -112,10 +111,7 @@ local function hitAt(hits, k, plane, departures)
 	local seat = numbers[4 * k - 3]
 	local isPresent = plane.departures == departures or isHeldSince(plane.handle, seat, hits.arrivals)
 	local other = plane.seated[seat] --[[@as Agent]]
-	return isPresent, other,
-		numbers[4 * k - 2],
-		numbers[4 * k - 1],
-		sqrt(numbers[4 * k])
+	return isPresent, other, numbers[4 * k - 2], numbers[4 * k - 1], sqrt(numbers[4 * k])
 end
 
 ---Opens a loop over what a query finds.

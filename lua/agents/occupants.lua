@@ -6,7 +6,8 @@ local placement = require("agents.placement")
 local tableNew = require("table.new")
 local tags = require("agents.tags")
 
-local countSeats, isPacked, recordOf, tagWanted = native.occupancy_count, layer.isPacked, placement.of, tags.wanted
+local countSeats, isPacked, recordOf, tagWanted =
+	native.occupancy_count, layer.isPacked, placement.of, tags.wanted
 
 local occupants = {}
 

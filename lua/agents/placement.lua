@@ -248,5 +248,4 @@ function placement.inherit(child, parent)
 	if parent.cell_ and places[DEFAULT] then enter(child, parent.cell_, DEFAULT) end
 end
 
-
 return placement

@@ -49,7 +49,10 @@ end
 local function addVisitor(self, visitor)
 	Group_.add(self --[[@as Group]], visitor)
 	visitor.visits_ = rawget(visitor, "visits_") or {}
-	table.insert(visitor.visits_, { cell = self.owner_, name = self.name_, seat = placement.seat(visitor, self.owner_, self.name_) })
+	table.insert(
+		visitor.visits_,
+		{ cell = self.owner_, name = self.name_, seat = placement.seat(visitor, self.owner_, self.name_) }
+	)
 end
 
 ---Gives the agent one more cell without putting it there.
@@ -81,7 +84,11 @@ end
 ---@param name string
 return function(name)
 	cell.getters[name] = cell.getters[name]
-		or function(self) return self.site_.placements[name] and viewOf(self, name, occupants.list(self, name), groupMeta) end
+		or function(self)
+			return self.site_.placements[name] and viewOf(self, name, occupants.list(self, name), groupMeta)
+		end
 	agent.getters[name] = agent.getters[name]
-		or function(self) return self.places_[name] and viewOf(self, name, placement.cells(self, name), trajectoryMeta) end
+		or function(self)
+			return self.places_[name] and viewOf(self, name, placement.cells(self, name), trajectoryMeta)
+		end
 end

@@ -248,7 +248,9 @@ end
 local function optionsChecker(complain)
 	return function(value, allowed)
 		local options = check.table(value)
-		if not areKnown(options, allowed, (next(options))) then reportUnknownKeys(options, allowed, complain) end
+		if not areKnown(options, allowed, (next(options))) then
+			reportUnknownKeys(options, allowed, complain)
+		end
 		return options
 	end
 end

@@ -56,10 +56,13 @@ function manual.reference()
 		table.insert(owner and types or functions, markdown(entry, "###"))
 	end
 	local contents = table.concat(links, ", ") .. ", and [other functions](#other-functions).\n"
-	return table.concat(
-		{ OPENING, contents, table.concat(types, "\n"), "## Other functions\n", table.concat(functions, "\n") },
-		"\n"
-	)
+	return table.concat({
+		OPENING,
+		contents,
+		table.concat(types, "\n"),
+		"## Other functions\n",
+		table.concat(functions, "\n"),
+	}, "\n")
 end
 
 return manual

@@ -134,9 +134,7 @@ local function match(whole, info)
 		end
 	end
 	for _, written in ipairs(found) do
-		if #found == 1 or dump(written.proto, "d") == dump(info.proto, "d") then
-			return written
-		end
+		if #found == 1 or dump(written.proto, "d") == dump(info.proto, "d") then return written end
 	end
 end
 

@@ -137,7 +137,8 @@ local MODEL = {
 	end,
 }
 
-local checkEvent = frequent.checker(check.set("start period priority action"), { Event = true, add = "action" })
+local checkEvent =
+	frequent.checker(check.set("start period priority action"), { Event = true, add = "action" })
 local meta = object.metatable(Event_)
 
 ---@class EventOptions

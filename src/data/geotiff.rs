@@ -92,8 +92,10 @@ pub(super) fn read(path: &Path, options: &Options) -> Result<Dataset> {
         (3, 64) => cells!(Float64 from f64, f64::from),
         (format, bits) => bail!("samples of {bits} bits in format {format} are not supported"),
     };
-    let mut bands: Vec<_> =
-        bands.into_iter().map(|cells| Arc::new(Raster::new(width, height, cells, nodata))).collect();
+    let mut bands: Vec<_> = bands
+        .into_iter()
+        .map(|cells| Arc::new(Raster::new(width, height, cells, nodata)))
+        .collect();
 
     let mut transform = file
         .as_ref()

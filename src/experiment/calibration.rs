@@ -5,8 +5,8 @@ use std::path::Path;
 
 use anyhow::{Result, anyhow};
 
-use super::factor::Range;
 use super::evolution::Evolution;
+use super::factor::Range;
 use super::objective::{Objective, Tally};
 use super::plots::digits;
 use super::pool::Pool;

@@ -101,7 +101,10 @@ impl Range {
 }
 
 /// The parameter that a name means, in whatever letter case.
-pub(super) fn meant<'a>(name: &str, parameters: &'a [Parameter]) -> Option<(&'a str, &'a Parameter)> {
+pub(super) fn meant<'a>(
+    name: &str,
+    parameters: &'a [Parameter],
+) -> Option<(&'a str, &'a Parameter)> {
     let names = || {
         parameters
             .iter()

@@ -157,7 +157,8 @@ fn data_is_retried_verified_and_fetched_once() {
 
 #[test]
 fn a_failed_download_leaves_nothing() {
-    let cases: [(fn() -> Reply, usize, &str); 3] = [
+    type Case = (fn() -> Reply, usize, &'static str);
+    let cases: [Case; 3] = [
         (|| Reply::Body(b"abd".into()), 3, "checksum"),
         (|| Reply::Half(b"abc".into()), 3, "in 3 attempts"),
         (|| Reply::Status(404), 1, "404"),

@@ -10,7 +10,10 @@ end
 test("a placement is a Group and a Trajectory, which drop the dead", function()
 	local space, society = t.world(1, 3, nil, { max = 3 })
 	local here, mine = space.cells[1].placement, society:get(1).placement
-	equal({ type(here), #here, type(mine), mine.cells[1] == space.cells[1] }, { "Group", 3, "Trajectory", true })
+	equal(
+		{ type(here), #here, type(mine), mine.cells[1] == space.cells[1] },
+		{ "Group", 3, "Trajectory", true }
+	)
 	society:get(2):die()
 	equal({ #here.agents, here:get(3), mine:get(0, 0) == space.cells[1] }, { 2, nil, true })
 end)
