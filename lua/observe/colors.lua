@@ -69,17 +69,18 @@ local function blend(stops, count)
 	return blended
 end
 
+---How each word of a long name starts. None is the start of another.
 local SHORT = {
-	Blue = "Bu",
+	Blu = "Bu",
 	Green = "Gn",
-	Purple = "Pu",
-	Orange = "Or",
+	Purpl = "Pu",
+	Orang = "Or",
 	Red = "Rd",
 	Yellow = "Yl",
 	Brown = "Br",
 	Gray = "Gy",
 	Grey = "Gy",
-	White = "",
+	Whit = "",
 }
 local PALETTES = {
 	Dark = "Dark2",
@@ -91,7 +92,10 @@ local PALETTES = {
 	Rd = "Reds",
 	BrBuGn = "BrBG",
 	PuYlGn = "PiYG",
-	PuGn = "PRGn",
+	PuRdGn = "PRGn",
+	-- TerraME misspells these two.
+	BrBuGrens = "BrBG",
+	YlOr = "YlOrRd",
 }
 
 ---A palette by its own name, such as `YlGn`, or by TerraME's long ones, such as `YellowishGreens`.
@@ -100,10 +104,8 @@ local PALETTES = {
 ---@return Color[]?
 local function palette(name, count)
 	local short = name:gsub("%u%l+", function(word)
-		for long, code in pairs(SHORT) do
-			if word:sub(1, 3) == long:sub(1, 3) and word:sub(4, #long - 1) == long:sub(4, -2) then
-				return code
-			end
+		for stem, code in pairs(SHORT) do
+			if word:sub(1, #stem) == stem then return code end
 		end
 	end)
 	return service.palette(name, count) or service.palette(PALETTES[short] or short, count)

@@ -31,6 +31,8 @@ test("palettes are ColorBrewer's, by either name", function()
 		legend({ 0, 1 }, { slices = 3, color = name })
 		assert(support.contents("legend.svg"):find("#f7fcb9.*#addd8e.*#31a354"))
 	end
+	legend({ 0, 1 }, { slices = 3, color = "PurpleRedGreen" })
+	assert(support.contents("legend.svg"):find("#af8dc3.*#f7f7f7.*#7fbf7b"))
 	legend({ 0, 1 }, { slices = 3, color = "YlGn", invert = true })
 	assert(support.contents("legend.svg"):find("#31a354.*#addd8e.*#f7fcb9"))
 end)
