@@ -162,7 +162,7 @@ local function rename(self, renames)
 	for new, old in order.pairs(renames) do
 		places[check.is("as", new, "string")] = records.require(self, "as", old)
 	end
-	for new, at in pairs(places) do
+	for new, at in order.pairs(places) do
 		self.names[at] = new
 	end
 	local seen = {}

@@ -6,6 +6,7 @@ local layer = require("space.layer")
 local memory = require("base.memory")
 local native = require("base.native")
 local object = require("base.object")
+local order = require("base.order")
 local placement = require("agents.placement")
 local report = require("base.report")
 local site = require("space.site")
@@ -52,7 +53,7 @@ function CellularSpace_:add(cell)
 	for name, neighborhood in pairs(neighborhoods) do
 		layer.assign(cell, name, neighborhood)
 	end
-	for key in pairs(cell) do
+	for _, key in ipairs(order.keys(cell)) do
 		site.note(home, key)
 	end
 	for _, record in pairs(home.placements) do

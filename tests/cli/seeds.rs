@@ -48,3 +48,13 @@ fn terrame_streams_follow_the_reference_mersenne_twister() {
     let printed = run(source, "--seed 5489 --rng terrame").output();
     assert_eq!(printed, "581869302\t3890346734\t3586334585\t6\t1\n");
 }
+
+#[test]
+fn the_columns_of_added_cells_have_one_order() {
+    let source = r#"
+        local space = CellularSpace{xdim = 1}
+        space:add(Cell{x = 5, y = 5, rain = 1, soil = 2, cover = 3, slope = 4, age = 5})
+        space:save("cells.csv")
+        print(io.open("cells.csv"):read())"#;
+    assert_eq!(run(source, "").output(), "x,y,age,cover,rain,slope,soil\n");
+}
