@@ -42,13 +42,10 @@ function checkpoints.plan(options)
 	}
 end
 
----@param core Core
+---@param sim Simulation
 ---@return string
-local function namesOf(core)
-	local names = {}
-	for at, module in ipairs(core.modules) do
-		names[at] = module.name
-	end
+local function namesOf(sim)
+	local names = sim:modules()
 	table.sort(names)
 	return table.concat(names, ", ")
 end
@@ -59,7 +56,7 @@ end
 ---@param plan Plan
 local function resume(sim, plan)
 	local live, saved = sim.core_, service.readHeader(plan.file).simulation
-	if not saved or saved.modules ~= namesOf(live) then
+	if not saved or saved.modules ~= namesOf(sim) then
 		report.fail(
 			"'"
 				.. plan.file
@@ -100,7 +97,7 @@ function checkpoints.begin(sim)
 	local core = sim.core_
 	local function save()
 		local simulation =
-			{ modules = namesOf(core), calls = plan.calls, time = core.schedule.now, seed = stream.seed }
+			{ modules = namesOf(sim), calls = plan.calls, time = core.schedule.now, seed = stream.seed }
 		local subject = { file = files.prepare(plan.file), name = "sim", run = core, outside = sim }
 		require("snapshot.state").save(subject, { simulation = simulation })
 	end

@@ -14,13 +14,17 @@ pub(super) fn cannot_create(folder: &Path) -> String {
     format!("cannot create the folder '{}'", folder.display())
 }
 
+pub(super) fn not_empty(folder: &Path) -> Usage {
+    Usage(format!("'{}' is not empty; choose a new folder for --out", folder.display()))
+}
+
 /// Makes the folder that the user named, before the run, so that a long run cannot end with
 /// nowhere to write. A resumed run may use its `earlier` folder again.
 pub(super) fn claim(folder: &Path, earlier: Option<&Path>) -> Result<PathBuf> {
     std::fs::create_dir_all(folder).with_context(|| cannot_create(folder))?;
-    let (name, path) = (folder.display(), std::path::absolute(folder)?);
+    let path = std::path::absolute(folder)?;
     let is_free = earlier == Some(&path) || folder.read_dir()?.next().is_none();
-    ensure!(is_free, Usage(format!("'{name}' is not empty; choose a new folder for --out")));
+    ensure!(is_free, not_empty(folder));
     Ok(path)
 }
 

@@ -146,7 +146,7 @@ fn claim(study: &Study, named: Option<&Path>, is_new: bool) -> Result<PathBuf> {
         .flatten()
         .any(|entry| !entry.file_name().to_string_lossy().starts_with('.'));
     let is_foreign = is_new && is_used && Study::read(&folder)?.is_none();
-    ensure!(!is_foreign, Usage(format!("'{name}' is not empty; choose a new folder for --out")));
+    ensure!(!is_foreign, results::not_empty(&folder));
     if let Some(what) = study.settle_in(&folder)?.difference(study) {
         return Err(Usage(format!(
             "'{name}' holds a different study: they differ in {what}; choose a new folder for --out"

@@ -63,14 +63,19 @@ impl Calibration<'_> {
         seed_for(self.seed, "", replicate + 1)
     }
 
-    /// Runs candidates. One with a failed run has no tally.
-    fn tallies(&mut self, candidates: &[Vec<String>]) -> Result<Vec<Option<Tally>>> {
-        let job = |at: usize| Job {
-            set: self.settings(&candidates[at / self.replicates]),
-            seed: self.seed_of(at % self.replicates),
+    /// One replicate of a candidate, as the `at`-th run of a batch.
+    fn job(&self, values: &[String], replicate: usize, at: usize) -> Job {
+        Job {
+            set: self.settings(values),
+            seed: self.seed_of(replicate),
             folder: self.scratch.join(at.to_string()),
             describe: false,
-        };
+        }
+    }
+
+    /// Runs candidates. One with a failed run has no tally.
+    fn tallies(&mut self, candidates: &[Vec<String>]) -> Result<Vec<Option<Tally>>> {
+        let job = |at: usize| self.job(&candidates[at / self.replicates], at % self.replicates, at);
         let jobs: Vec<_> = (0..candidates.len() * self.replicates).map(job).collect();
         self.runs += jobs.len();
         let mut tallies = vec![Some(Tally::default()); candidates.len()];
@@ -99,13 +104,8 @@ impl Calibration<'_> {
 
     /// Gives the model replicates if it draws random numbers.
     pub fn choose_replicates(&mut self) -> Result<()> {
-        let job = |share: f64| Job {
-            set: self.settings(&self.values(&vec![share; self.ranges.len()])),
-            seed: self.seed_of(0),
-            folder: self.scratch.join(share.to_string()),
-            describe: false,
-        };
-        let jobs = [0.25, 0.75].map(job);
+        let job = |(at, share)| self.job(&self.values(&vec![share; self.ranges.len()]), 0, at);
+        let jobs = [(0, 0.25), (1, 0.75)].map(job);
         let replies = self.pool.collect(jobs.into_iter())?;
         let is_random =
             replies.iter().any(|reply| reply.as_ref().ok().is_none_or(|outcome| outcome.is_random));

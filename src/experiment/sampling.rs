@@ -19,9 +19,9 @@ pub enum Sampling {
 impl Sampling {
     /// Points in the unit cube.
     pub fn shares(self, count: usize, dimensions: usize, seed: i64) -> Result<Vec<Vec<f64>>> {
-        let mut points = vec![Vec::with_capacity(dimensions); count.min(MAX_SAMPLES)];
-        let mut random = Generator::new(seed as u64);
         ensure!(count <= MAX_SAMPLES, "the limit is a million samples");
+        let mut points = vec![Vec::with_capacity(dimensions); count];
+        let mut random = Generator::new(seed as u64);
         if self == Self::Sobol {
             let fits = count <= MAX_SOBOL && dimensions <= sobol_burley::NUM_DIMENSIONS as usize;
             ensure!(
