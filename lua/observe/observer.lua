@@ -32,7 +32,7 @@ local observed = setmetatable({}, { __mode = "k" })
 ---@type table[]
 local featured = {}
 
----Ends all observers so far: they follow `notify` no longer, and leave the results.
+---Ends all observers so far: they ignore `notify`, and are left out of the results.
 function clean()
 	for target in next, observed do
 		observed[target] = nil
