@@ -53,6 +53,8 @@ pub struct Options {
     pub variable: Option<String>,
     /// The only band to read, from zero.
     pub band: Option<usize>,
+    /// Whether a raster's scale and offset are applied, as they are by default.
+    pub scaled: Option<bool>,
 }
 
 /// Reads a file in the format that its extension names.

@@ -68,6 +68,27 @@ impl Crs {
         self.epsg.map(|code| format!("EPSG:{code}")).or_else(|| self.wkt.clone())
     }
 
+    /// Whether data in the two may be combined: they are one system, or one is unknown.
+    pub fn agrees_with(&self, other: &Self) -> bool {
+        self.epsg.zip(other.epsg).is_none_or(|(own, other)| own == other)
+    }
+
+    pub fn check_agrees(&self, other: &Self) -> Result<()> {
+        anyhow::ensure!(
+            self.agrees_with(other),
+            "the data is in two coordinate systems: {} and {}\nhelp: reproject one, in QGIS or with GDAL",
+            self.name().unwrap_or_default(),
+            other.name().unwrap_or_default()
+        );
+        Ok(())
+    }
+
+    /// What the `crs` member of GeoJSON says; nothing for that format's default.
+    pub fn geojson_name(&self) -> Option<String> {
+        let urn = self.epsg.map(|code| format!("urn:ogc:def:crs:EPSG::{code}"));
+        urn.or(self.wkt.clone()).filter(|_| self.epsg != Some(4326))
+    }
+
     /// Warns if the system is known but `written` does not hold it.
     pub(super) fn check_kept<T>(
         &self,
