@@ -1,6 +1,7 @@
 -- What a Trajectory and a Group share: a chosen, ordered part of a collection.
 
 local check = require("base.check")
+local host = require("base.host")
 local native = require("base.native")
 local object = require("base.object")
 local order = require("base.order")
@@ -83,10 +84,22 @@ end
 ---Puts the members in random order.
 function Selection:randomize() stream.shuffle(self[self.members_]) end
 
----Sorts the members by `greater`. Ties keep their order.
+---Sorts with `table.sort`, as TerraME does, which leaves ties in an order of its own.
+---@param members any[]
+---@param greater fun(a: any, b: any): boolean
+---@return boolean isSorted False, with the members as they were, where TerraME would have failed.
+local function sortAsTerraME(members, greater)
+	local sorted = copy(members)
+	if not pcall(table.sort, sorted, greater) then return false end
+	table.move(sorted, 1, #sorted, 1, members)
+	return true
+end
+
+---Sorts the members by `greater`. Ties keep their order, except under `--rng terrame`.
 function Selection:sort()
 	if type(self.greater) ~= "function" then report.fail("sort() needs a 'greater' function") end
 	local members, ranking = self[self.members_], selection.rankings[self.greater]
+	if host.settings.rng == "terrame" and sortAsTerraME(members, self.greater) then return end
 	if not (ranking and #members > SHORT and rankerFor(ranking.attribute)(members, ranking.descends)) then
 		sort(members, self.greater)
 	end
