@@ -29,7 +29,6 @@ local object = require("base.object")
 ---@field initialDir string The working folder when the run started.
 ---@field hidesPictures? boolean Whether new pictures are left out of the results.
 ---@field afterScript? fun() Called when the script has ended.
----@field namesGif? boolean Whether the model or its parameters name a GIF, which needs every Map's film.
 local session = {
 	folder = "",
 	initialDir = host.initialDir,
@@ -51,7 +50,7 @@ session.lasting.session = {
 	save = function()
 		---@type table<string, any>
 		local saved = { serial = object.serial(0), directory = require("base.service").currentDir() }
-		for _, key in ipairs({ "usesPast", "keepsPast", "namesGif", "hidesPictures", "round" }) do
+		for _, key in ipairs({ "usesPast", "keepsPast", "hidesPictures", "round" }) do
 			saved[key] = session[key]
 		end
 		return saved
@@ -60,8 +59,7 @@ session.lasting.session = {
 		object.serial(math.max(saved.serial - object.serial(0), 0))
 		require("base.service").setCurrentDir(relocate(saved.directory))
 		session.usesPast, session.keepsPast = saved.usesPast, saved.keepsPast or session.keepsPast
-		session.namesGif, session.hidesPictures, session.round =
-			saved.namesGif, saved.hidesPictures, saved.round
+		session.hidesPictures, session.round = saved.hidesPictures, saved.round
 	end,
 }
 

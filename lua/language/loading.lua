@@ -15,10 +15,6 @@ loading.SAMPLES = "<samples>/"
 ---@type table<string, {chunk: function, source: string}>
 loading.chunks = {}
 
----Notes whether a source or a parameter could name a GIF to save.
----@param text string
-function loading.noteGif(text) session.namesGif = session.namesGif or text:find("%.[Gg][Ii][Ff]") ~= nil end
-
 ---Compiles Lua 5.3 source. Like `load`, it gives nil and a message on failure.
 ---@param source string
 ---@param name string A chunk name; that of a file is "@" and its path.
@@ -43,7 +39,6 @@ function loading.compile(source, name, environment)
 			)
 	end
 
-	loading.noteGif(source)
 	frequent.learn(translation.calls)
 	session.hasConcat = session.hasConcat or source:find("__concat", 1, true) ~= nil
 	session.usesPast = session.usesPast or translation.usesPast or false

@@ -131,9 +131,6 @@ end
 function launch.script(path, source, request)
 	registry.request = request
 	session.enter(path)
-	for _, value in pairs(request.set) do
-		loading.noteGif(value)
-	end
 	function session.beforeRun()
 		if not session.hasRun then registry.verify(registry.definitions) end
 		session.hasRun = true

@@ -8,7 +8,6 @@ local object = require("base.object")
 local observer = require("observe.observer")
 local report = require("base.report")
 local service = require("base.service")
-local session = require("base.session")
 local stream = require("random.stream")
 
 ---A film that outgrows either limit loses every second frame, and goes on at half the rate.
@@ -66,7 +65,7 @@ end
 ---@param time? number|Event
 function Map_:update(time)
 	self.time_, self.updates_ = observer.timeOf(time), self.updates_ + 1
-	if (self.updates_ - 1) % self.stride_ ~= 0 or not (self.isKept_ or session.namesGif) then return end
+	if (self.updates_ - 1) % self.stride_ ~= 0 then return end
 
 	local frames, frame = self.frames_, capture(self)
 	frames[#frames + 1], frame.update = frame, self.updates_

@@ -20,7 +20,6 @@ local MAX_EXHIBITS = 40
 ---@field update fun(self: Observer, time?: number|Event)
 ---@field picture_? fun(self: Observer, isLive?: boolean): table
 ---@field isBackground_? boolean Whether it is seen only under another.
----@field isKept_? boolean Whether it is among the results of the run.
 
 ---@type Observer[]
 local kept = {}
@@ -88,7 +87,7 @@ function observer.attach(self, target)
 	if session.hidesPictures or not (self.picture_ and host.settings.record) then return end
 
 	if #kept < MAX_EXHIBITS then
-		self.isKept_, kept[#kept + 1], session.afterScript = true, self, exhibit
+		kept[#kept + 1], session.afterScript = self, exhibit
 	else
 		report.warn(
 			"only the first " .. MAX_EXHIBITS .. " pictures are kept",

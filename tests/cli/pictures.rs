@@ -72,7 +72,7 @@ fn a_gif_has_its_frames_even_when_nothing_is_recorded() {
     let folder = Folder::with(
         "local map = Map{target = CellularSpace{xdim = 2}}
         Timer{Event{action = map}}:run(2)
-        map:save('film.gif')",
+        map:save('film.' .. ('fig'):reverse())",
     );
     folder.terrars("run model.lua --out none").output();
     let film = gif::Decoder::new(std::fs::File::open(folder.path("film.gif")).unwrap()).unwrap();
