@@ -43,13 +43,13 @@ function model.print(...)
 		texts[at] = display.text(texts[at])
 	end
 	if host.terminal then host.hideProgress() end
-	print(table.concat(texts, "\t"))
+	io.stdout:write(table.concat(texts, "\t"), "\n")
 end
 
 function model.io.write(...)
 	if session.isMuted and io.output() == io.stdout then return io.stdout end
 	if host.terminal then host.hideProgress() end
-	return io.write(plainAll(...))
+	return io.output():write(plainAll(...))
 end
 
 ---Whether a string ends with another.
