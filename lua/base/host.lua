@@ -3,7 +3,7 @@
 
 ---@class Settings
 ---@field seed integer
----@field seedWins boolean Whether `seed` replaces the first seed that the model sets.
+---@field seedWins boolean Whether `seed` governs the seeds that the model sets.
 ---@field rng "default"|"terrame"
 ---@field inline boolean
 ---@field strict boolean

@@ -62,7 +62,8 @@ end
 ---@param seed? integer Default: a number drawn from the generator, so that the run stays repeatable.
 function Random_:reSeed(seed)
 	checkColon(self)
-	reseed(1, seed or stream.index(2 ^ 30))
+	if seed then return reseed(1, seed) end
+	stream.reseed()
 end
 
 ---A value from the distribution.

@@ -18,22 +18,40 @@ stream.main = main
 ---The seed that repeats this run when given to `--seed`.
 stream.seed = settings.seed
 
-local seededByModel = false
+---Whether the run's seed governs those that the model sets.
+local governs = settings.seedWins
 
----Seeds the generator for the model. `--seed` replaces the first such seed, or else every
----replicate of a model that sets its own would be the same run.
+---The first seed that the model set.
+---@type integer?
+local firstSeed
+
+---What stands for one of the model's seeds. The first gives way to the run's seed, and the others
+---are shifted by an amount that follows from the run's. So equal seeds stay equal, different ones
+---stay different, and a run whose seed is the model's own first one changes none.
 ---@param seed integer
+---@return integer
+local function governed(seed)
+	if firstSeed == stream.seed then return seed end
+	if seed == firstSeed then return stream.seed end
+	local source = native.random_new()
+	native.random_seed(source, stream.seed, false)
+	return integer(source, 0, 2 ^ 52) + seed
+end
+
+---Seeds the generator for the model. The run's own seed has the last word, or else every
+---replicate of a model that sets one would be the same run.
+---@param seed? integer Default: a number drawn from the generator.
 function stream.reseed(seed)
-	if not seededByModel then
-		seededByModel = true
-		if settings.seedWins and seed ~= settings.seed then
-			host.note(string.format("note: --seed %d replaces the model's own seed, %d", settings.seed, seed))
+	local chosen = seed or index(main, 2 ^ 30)
+	if not firstSeed then
+		if governs and chosen ~= stream.seed then
+			host.note(string.format("note: --seed %d replaces the model's own seed, %d", stream.seed, chosen))
 		end
-		stream.seed = settings.seedWins and settings.seed or seed
-		seed = stream.seed
-		host.seeded(seed)
+		firstSeed, stream.seed = chosen, governs and stream.seed or chosen
+		host.seeded(stream.seed)
+		return stream.seedExactly(stream.seed)
 	end
-	stream.seedExactly(seed)
+	stream.seedExactly(seed and governed(seed) or chosen)
 end
 
 ---Seeds the generator, whatever `--seed` says.
@@ -48,11 +66,13 @@ session.lasting.random = {
 	save = function()
 		local generator = native.random_new()
 		native.random_copy(generator, main)
-		return { generator = generator, seed = stream.seed, seededByModel = seededByModel }
+		return { generator = generator, seed = stream.seed, firstSeed = firstSeed, governs = governs }
 	end,
 	restore = function(saved)
 		native.random_copy(main, saved.generator)
-		stream.seed, seededByModel = saved.seed, saved.seededByModel
+		-- Some stored files say only whether the model had set a seed.
+		stream.seed, firstSeed = saved.seed, saved.firstSeed or saved.seededByModel and saved.seed or nil
+		if saved.governs ~= nil then governs = saved.governs end
 		host.seeded(saved.seed)
 	end,
 }

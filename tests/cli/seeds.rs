@@ -1,6 +1,8 @@
 //! One seed gives one result.
 
-use crate::support::run;
+use std::collections::BTreeSet;
+
+use crate::support::{Folder, Ran, run};
 
 const WALKS_KEYS: &str = r#"
     local space = CellularSpace{xdim = 6}
@@ -31,12 +33,42 @@ fn a_run_without_a_seed_says_how_to_repeat_it() {
 }
 
 #[test]
-fn the_seed_option_replaces_only_the_first_seed_of_the_model() {
-    let source = "Random{seed = 1} print(math.random()) Random{seed = 2} print(math.random())";
-    let (own, replaced) = (run(source, ""), run(source, "--seed 2"));
+fn the_seed_option_governs_every_seed_of_the_model() {
+    let source =
+        "for _, seed in ipairs{1, 2, 3, 2, 1} do Random{seed = seed} print(math.random()) end";
+    let own = run(source, "");
     own.says(0, &["seed 1, set by the model"]);
-    replaced.says(0, &["--seed 2 replaces the model's own seed, 1"]);
-    assert_eq!(replaced.out, format!("{0}\n{0}\n", own.out.lines().nth(1).unwrap()));
+    assert_eq!(run(source, "--seed 1").output(), own.out);
+    run(source, "--seed 2").says(0, &["--seed 2 replaces the model's own seed, 1"]);
+
+    for rng in ["", "--rng terrame"] {
+        let mut different = BTreeSet::new();
+        for seed in 4..8 {
+            let printed = run(source, &format!("--seed {seed} {rng}")).output();
+            let draws: Vec<_> = printed.lines().map(str::to_owned).collect();
+            assert_eq!((&draws[0], &draws[1]), (&draws[4], &draws[3]));
+            different.extend(draws);
+        }
+        assert_eq!(different.len(), 4 * 3);
+    }
+}
+
+#[test]
+fn a_resumed_run_treats_later_seeds_as_an_unbroken_one_does() {
+    let folder = Folder::with(
+        "M = Model{finalTime = 4, init = function() Random{seed = 11} end, execute = function(_, event)
+            if event:getTime() == 3 and os.getenv('DIE') then os.exit(9) end
+            if event:getTime() > 2 then math.randomseed(14 - event:getTime()) print(math.random()) end
+        end}",
+    );
+    for (seed, file) in [("", "a.ck"), ("--seed 5", "b.ck")] {
+        let line = format!("run model.lua {seed} --checkpoint {file} --every 2");
+        assert_eq!(Ran::of(folder.command(&line).env("DIE", "1")).status, 9);
+        assert_eq!(
+            folder.terrars(&format!("run model.lua --resume {file}")).output(),
+            folder.terrars(&format!("run model.lua {seed}")).output()
+        );
+    }
 }
 
 #[test]
