@@ -149,6 +149,8 @@ end
 function selection.split(collection, by, new)
 	local members, classify, lists = collection[collection.members_], by, {}
 	if type(check.is(1, by, "string|function")) == "string" then
+		-- TerraME looks for the attribute in a random member.
+		if stream.replaysTerraME and members[1] then stream.index(#members) end
 		classify = function(member) return member[by] end
 		local source = collection.instance and collection.instance[by]
 		for _, value in ipairs(object.kind(source) == "Random" and source.values or {}) do

@@ -5,6 +5,7 @@ local native = require("base.native")
 local order = require("base.order")
 local report = require("base.report")
 local session = require("base.session")
+local stream = require("random.stream")
 
 ---@class Distribution
 ---@field keys? table<string, true> Its arguments, unless any key is one.
@@ -62,10 +63,23 @@ distributions.normal = {
 	sample = function(self) return (native.random_normal(self.stream_, self.mean, self.sd)) end,
 }
 
+---TerraME takes any number for a probability, so a replay of its draws only warns.
+---@param name string
+---@param value any
+---@param most number
+---@return number
+local function probability(name, value, most)
+	if type(value) == "number" and value >= 0 and value <= most then return value end
+	if not stream.replaysTerraME then check.probability(name, value) end
+	check.finite(name, value)
+	report.warn(check.refusal(name, "a number from 0 to 1", value), "only --rng terrame goes on with it")
+	return value
+end
+
 distributions.bernoulli = {
 	keys = keys("p"),
 	start = function(self, options)
-		self.p, self.gives_ = check.probability("p", options.p), "boolean"
+		self.p, self.gives_ = probability("p", options.p, 1), "boolean"
 	end,
 	sample = function(self) return (native.random_bernoulli(self.stream_, self.p)) end,
 }
@@ -107,13 +121,15 @@ distributions.discrete = {
 
 distributions.categorical = {
 	start = function(self, options)
-		local sum = 0
+		local sum, highest = 0, -math.huge
 		self.values, self.sums_ = {}, native.numbers_new()
 		for _, value in ipairs(order.keys(options)) do
 			if value ~= "distrib" and value ~= "seed" then
-				sum = sum + check.positive(tostring(value), options[value], true)
+				sum = sum + probability(tostring(value), options[value], math.huge)
+				-- The engine's search needs sums that never fall.
+				highest = math.max(highest, sum)
 				table.insert(self.values, value)
-				native.numbers_push(self.sums_, sum)
+				native.numbers_push(self.sums_, highest)
 			end
 		end
 		if math.abs(sum - 1) >= session.round then

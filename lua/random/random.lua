@@ -7,7 +7,7 @@ local report = require("base.report")
 local stream = require("random.stream")
 
 local integer, maybe, kind = check.integer, check.maybe, object.kind
-local unit, wholeNumber = stream.unit, stream.integer
+local replaysTerraME, unit, wholeNumber = stream.replaysTerraME, stream.unit, stream.integer
 
 ---A source of random numbers. As an attribute of an instance, it gives each cell or agent a sample.
 ---@class Random
@@ -70,6 +70,7 @@ end
 ---@return any
 function Random_:sample()
 	checkColon(self)
+	if replaysTerraME and self.stream_ then stream.willDraw(self.stream_) end
 	return (distributions[self.distrib].sample(self))
 end
 

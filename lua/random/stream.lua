@@ -15,6 +15,9 @@ local main = native.random_new()
 native.random_seed(main, settings.seed, replaysTerraME)
 stream.main = main
 
+---Whether the run draws the numbers that TerraME would.
+stream.replaysTerraME = replaysTerraME
+
 ---The seed that repeats this run when given to `--seed`.
 stream.seed = settings.seed
 
@@ -85,6 +88,18 @@ function stream.fork() return replaysTerraME and native.random_fork(main) or mai
 ---@type Handle[]
 local spares = {}
 
+---While draws are being taken back, a copy of each generator of a distribution that has drawn.
+---@type table<Handle, Handle>?
+local originals
+
+---Call this before a draw from a generator that `fork` gave.
+---@param generator Handle
+function stream.willDraw(generator)
+	if not originals or originals[generator] then return end
+	originals[generator] = native.random_new()
+	native.random_copy(originals[generator], generator)
+end
+
 ---Calls a function, and then takes back its draws: looking at a model must not change it.
 ---@param action function
 ---@return any result
@@ -92,7 +107,15 @@ local spares = {}
 function stream.aside(action, ...)
 	local saved = table.remove(spares) or native.random_new()
 	native.random_copy(saved, main)
+	local outer = originals
+	originals = replaysTerraME and {} or nil
 	local result, second = action(...)
+	if originals then
+		for generator, original in pairs(originals) do
+			native.random_copy(generator, original)
+		end
+	end
+	originals = outer
 	native.random_copy(main, saved)
 	spares[#spares + 1] = saved
 	return result, second

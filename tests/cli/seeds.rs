@@ -90,3 +90,38 @@ fn the_columns_of_added_cells_have_one_order() {
         print(io.open("cells.csv"):read())"#;
     assert_eq!(run(source, "").output(), "x,y,age,cover,rain,slope,soil\n");
 }
+
+#[test]
+fn split_draws_one_number_only_to_replay_terrame() {
+    let source = |call: &str| {
+        format!("local space = CellularSpace{{xdim = 3}} {call} print(Random():number() * 2^32)")
+    };
+    let printed = |call, rng| run(&source(call), &format!("--seed 5489 {rng}")).output();
+    assert_eq!(printed("space:split('x')", "--rng terrame"), "3890346734\n");
+    assert_eq!(printed("space:split(function() return 1 end)", "--rng terrame"), "581869302\n");
+    assert_eq!(printed("space:split('x')", ""), printed("", ""));
+}
+
+#[test]
+fn a_negative_probability_is_replayed_as_terrame_has_it() {
+    // The running sums are 0.9, 0.5 and 1, and the draws are 0.906, 0.835, 0.127 and 0.969.
+    let source = "local odd = Random{a = 0.9, b = -0.4, c = 0.5}
+        print(odd:sample(), odd:sample(), odd:sample(), odd:sample(), Random{p = -1}:sample())";
+    let replayed = run(source, "--seed 5489 --rng terrame");
+    replayed.says(0, &["'b' must be a number from 0 to 1"]);
+    assert_eq!(replayed.out, "c\ta\ta\tc\tfalse\n");
+    run(source, "--seed 5489").says(1, &["'b' must be a number from 0 to 1"]);
+}
+
+#[test]
+fn observing_leaves_the_streams_of_terrame_distributions_alone() {
+    let source = |observer: &str| {
+        format!(
+            "local die = Random{{min = 0, max = 1}}
+            local cell = Cell{{roll = function() return die:sample() end}}
+            {observer} print(die:sample())"
+        )
+    };
+    let printed = |observer| run(&source(observer), "--seed 1 --rng terrame --out none").output();
+    assert_eq!(printed("Chart{target = cell, select = 'roll'}:update()"), printed(""));
+}
