@@ -27,7 +27,7 @@ local BYTES_PER_LINK = 24
 
 ---A strategy gives one of three things.
 ---@class NetworkStrategy
----@field keys string
+---@field keys table<string, true>
 ---@field whole? fun(options: table, size: integer): Handle All the links at once.
 ---@field row? fun(options: table, size: integer): (fun(size: integer, position: integer): Handle) One agent's, by position.
 ---@field list? fun(options: table, society: Society): (fun(agent: Agent): Agent[]) One agent's.
@@ -62,18 +62,22 @@ local function placementOf(options, society)
 	return name
 end
 
+---@param names string
+---@return table<string, true>
+local function keys(names) return check.set("strategy name " .. names) end
+
 ---@type table<string, NetworkStrategy>
 local STRATEGIES = {}
 
 STRATEGIES.void = {
-	keys = "",
+	keys = keys(""),
 	list = function()
 		return function() return {} end
 	end,
 }
 
 STRATEGIES.probability = {
-	keys = "probability inmemory symmetric",
+	keys = keys("probability inmemory symmetric"),
 	row = function(options, agents)
 		local probability =
 			check.positive("probability", check.probability("probability", options.probability))
@@ -85,7 +89,7 @@ STRATEGIES.probability = {
 }
 
 STRATEGIES.quantity = {
-	keys = "quantity inmemory symmetric",
+	keys = keys("quantity inmemory symmetric"),
 	row = function(options, agents)
 		local quantity = quantityOf(options, agents - 1, "the number of other agents")
 		if options.inmemory ~= false then reserve(quantity * agents) end
@@ -96,7 +100,7 @@ STRATEGIES.quantity = {
 }
 
 STRATEGIES["function"] = {
-	keys = "filter inmemory",
+	keys = keys("filter inmemory"),
 	list = function(options, society)
 		local filter = check.required(options, "filter", "function")
 		return function(agent)
@@ -110,7 +114,7 @@ STRATEGIES["function"] = {
 }
 
 STRATEGIES.cell = {
-	keys = "self placement inmemory",
+	keys = keys("self placement inmemory"),
 	list = function(options, society)
 		local withSelf, name =
 			check.maybe("self", options.self, "boolean", false), placementOf(options, society)
@@ -125,7 +129,7 @@ STRATEGIES.cell = {
 }
 
 STRATEGIES.neighbor = {
-	keys = "neighborhood placement inmemory",
+	keys = keys("neighborhood placement inmemory"),
 	list = function(options, society)
 		local around, name =
 			check.maybe("neighborhood", options.neighborhood, "string", "1"), placementOf(options, society)
@@ -137,7 +141,7 @@ STRATEGIES.neighbor = {
 }
 
 STRATEGIES.erdos = {
-	keys = "quantity",
+	keys = keys("quantity"),
 	whole = function(options, size)
 		local possible = math.min(size * (size - 1) / 2, 2 ^ 26)
 		local quantity = quantityOf(options, possible, "the links that can be made")
@@ -147,7 +151,7 @@ STRATEGIES.erdos = {
 }
 
 STRATEGIES.barabasi = {
-	keys = "quantity start",
+	keys = keys("quantity start"),
 	whole = function(options, size)
 		local start = check.integer("start", check.required(options, "start", "number"), 1, size - 1)
 		local quantity = quantityOf(options, start - 1, "one less than 'start'")
@@ -157,7 +161,7 @@ STRATEGIES.barabasi = {
 }
 
 STRATEGIES.watts = {
-	keys = "quantity probability",
+	keys = keys("quantity probability"),
 	whole = function(options, size)
 		local quantity = quantityOf(options, (size - 1) / 2, "half the number of other agents")
 		reserve(2 * quantity * size)
@@ -184,7 +188,7 @@ local function infer(options)
 		found = options[key] ~= nil and strategy or found
 	end
 	if not found then
-		check.misspelt(options, check.set("strategy probability quantity filter neighborhood"))
+		check.options(options, keys("probability quantity filter neighborhood inmemory symmetric placement"))
 		check.choose("strategy", nil, STRATEGIES)
 	end
 	return found
@@ -242,12 +246,9 @@ end
 ---@param self Society
 ---@param options NetworkOptions
 return function(self, options)
-	local strategy =
-		check.choose("strategy", check.named(options).strategy or infer(options or {}), STRATEGIES)
-	if options.inmemory ~= nil and not strategy.keys:find("inmemory") then
-		report.fail("strategy '" .. options.strategy .. "' does not take 'inmemory'")
-	end
-	check.options(options, check.set("strategy name " .. strategy.keys))
+	local chosen = check.named(options).strategy or infer(options or {})
+	local strategy = check.choose("strategy", chosen, STRATEGIES)
+	check.variant(options, STRATEGIES, chosen, "strategy")
 	local name = check.maybe("name", options.name, "string", "1")
 	local inMemory = check.maybe("inmemory", options.inmemory, "boolean", true)
 	local symmetric = check.maybe("symmetric", options.symmetric, "boolean", false)

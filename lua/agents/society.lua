@@ -189,8 +189,11 @@ local populatorFor = specialize(function()
 	end
 end)
 
+local FILE_KEYS = { decimal = "string", encoding = "string", header = "boolean", missing = "number" }
+
 ---@param self Society
 local function populateFromFile(self)
+	check.misspelt(self, FILE_KEYS)
 	local records = require("data.records")
 	local options = require("system.file").readOptions(self)
 	local rows = records.read(

@@ -61,7 +61,7 @@ function verifyNamedTable(options) check.named(check.is(1, options, "table")) en
 ---@return integer count
 function verifyUnnecessaryArguments(options, names)
 	local allowed, count = setOf(names), 0
-	for _, key in ipairs(order.keys(check.options(options, allowed))) do
+	for _, key in ipairs(order.keys(check.leniently(options, allowed))) do
 		if not allowed[key] then
 			options[key], count = nil, count + 1
 		end

@@ -7,6 +7,7 @@ local object = require("base.object")
 local order = require("base.order")
 local report = require("base.report")
 local session = require("base.session")
+local unknown = require("base.unknown")
 
 local kind, next, type = object.kind, next, type
 
@@ -100,7 +101,7 @@ end
 ---The key of `options` that may be a misspelling of a missing one.
 ---@param options table
 ---@param key string
----@param known? table<string, true> Keys that are no misspelling.
+---@param known? table<string, any> Keys that are no misspelling.
 ---@return string?
 local function misspelling(options, key, known)
 	for _, given in ipairs(options[key] == nil and order.keys(options) or {}) do
@@ -119,13 +120,18 @@ function check.required(options, key, types)
 	return (is(key, options[key], types))
 end
 
----Where any name is a valid attribute, warns of those that look like a missing option.
+---Where any name is a valid attribute, looks for those that are spelt almost like a missing option.
+---One whose value suits that option is an error, and any other a warning.
 ---@param options table
----@param keys table<string, true>
-function check.misspelt(options, keys)
-	for _, key in ipairs(order.keys(keys)) do
-		local given = misspelling(options, key, keys)
-		if given then report.warn("unknown argument '" .. given .. "'", "did you mean '" .. key .. "'?") end
+---@param types table<string, string> The types that each option takes, as `check.is` has them.
+function check.misspelt(options, types)
+	for _, key in ipairs(order.keys(types)) do
+		local given = misspelling(options, key, types)
+		if given then
+			local complain = unions[types[key]][kind(options[given])] and report.fail or report.warn
+			local help = "did you mean '%s'? An attribute named '%s' can be set after this call"
+			complain("unknown argument '" .. given .. "'", help:format(key, given))
+		end
 	end
 end
 
@@ -220,16 +226,21 @@ function check.named(value)
 	return options
 end
 
+---Reports an unknown argument. `isMistake` says that it was meant for a known one.
+---@alias Complaint fun(message: string, help?: string, isMistake: boolean)
+
 ---@param options table
 ---@param allowed table<string, any>
----@param complain fun(message: string, help?: string)
+---@param complain Complaint
 local function reportUnknownKeys(options, allowed, complain)
 	for _, key in ipairs(order.keys(options)) do
 		if type(key) ~= "string" then report.fail("every argument needs a name", "write name = value") end
 		if allowed[key] == nil then
-			local help = report.suggest(key, allowed)
+			local mistake = unknown.mistake(key, options, allowed)
+			local help = mistake
+				or report.suggest(key, allowed)
 				or next(allowed) and "this takes " .. check.list(allowed)
-			complain("unknown argument '" .. key .. "'", help)
+			complain("unknown argument '" .. key .. "'", help, mistake ~= nil)
 		end
 	end
 end
@@ -243,7 +254,13 @@ local function areKnown(options, allowed, key)
 	return key == nil or allowed[key] ~= nil and areKnown(options, allowed, (next(options, key)))
 end
 
----@param complain fun(message: string, help?: string)
+---Whether every name of some arguments is a key of `allowed`.
+---@param options table
+---@param allowed table<string, any>
+---@return boolean
+function check.areKnown(options, allowed) return (areKnown(options, allowed, (next(options)))) end
+
+---@param complain Complaint
 ---@return fun(value: any, allowed: table<string, any>): table
 local function optionsChecker(complain)
 	return function(value, allowed)
@@ -255,11 +272,42 @@ local function optionsChecker(complain)
 	end
 end
 
----Requires a table of named arguments, and warns of names that are not keys of `allowed`.
-check.options = optionsChecker(function(message, help) report.warn(message, help) end)
+---Requires a table of named arguments. A name that is not a key of `allowed` is an error if it was
+---meant for one, and else a warning.
+check.options = optionsChecker(
+	function(message, help, isMistake) (isMistake and report.fail or report.warn)(message, help) end
+)
 
----Like `check.options`, but an unknown name is an error.
+---Like `check.options`, but every unknown name is an error.
 check.exactly = optionsChecker(report.fail)
+
+---Like `check.options`, but every unknown name is a warning.
+check.leniently = optionsChecker(function(message, help) report.warn(message, help) end)
+
+---Like `check.options`, for a call that has chosen one of some variants, such as a strategy.
+---An argument of another variant is an error.
+---@param options table
+---@param variants table<string, {keys?: table<string, true>}>
+---@param chosen string
+---@param what string What a variant is called.
+---@param isExact? boolean Whether every unknown name is an error.
+---@return table options
+function check.variant(options, variants, chosen, what, isExact)
+	local allowed = variants[chosen].keys or {}
+	for _, key in ipairs(order.keys(options)) do
+		local owners = {}
+		for name, variant in pairs(variants) do
+			owners[name] = variant.keys and variant.keys[key]
+		end
+		if not allowed[key] and next(owners) then
+			report.fail(
+				string.format("the %s %s has no '%s'; it takes %s", chosen, what, key, check.list(allowed)),
+				string.format("'%s' goes with %s", key, check.list(owners))
+			)
+		end
+	end
+	return ((isExact and check.exactly or check.options)(options, allowed))
+end
 
 ---Requires `value` to lie a whole number of steps from `start`, and returns that number.
 ---@param name ArgumentName

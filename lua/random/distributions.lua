@@ -54,6 +54,13 @@ distributions.lognormal = positive(native.random_lognormal, "mean", "sd")
 distributions.poisson = positive(native.random_poisson, "lambda")
 distributions.weibull = positive(native.random_weibull, "lambda", "k")
 
+distributions.exponential.keys = keys("lambda mean")
+function distributions.exponential.start(self, options)
+	if options.lambda and options.mean then report.fail("give 'lambda' or 'mean', not both") end
+	local rate = options.mean and 1 / check.finite("mean", check.positive("mean", options.mean))
+	self.lambda = check.finite("lambda", check.positive("lambda", rate or options.lambda or 1))
+end
+
 distributions.normal = {
 	keys = keys("mean sd"),
 	start = function(self, options)

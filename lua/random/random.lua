@@ -89,6 +89,30 @@ local function infer(options)
 	return (first == nil or first == "seed" and next(options, first) == nil) and "none" or "categorical"
 end
 
+---Refuses an unknown argument where a parameter is left to its default, as with `mu` for `mean`,
+---or where the arguments add up to one, and so were meant as outcomes.
+---@param options table
+---@param name string
+local function checkArguments(options, name)
+	local keys = distributions[name].keys or {}
+	if check.areKnown(options, keys) then return end
+
+	local sum, hasDefault = 0, false
+	for key, value in pairs(options) do
+		if key ~= "seed" then sum = sum + (type(value) == "number" and value or math.huge) end
+	end
+	for key in pairs(keys) do
+		hasDefault = hasDefault or options[key] == nil and key ~= "seed" and key ~= "distrib"
+	end
+	if not options.distrib and equals(sum, 1) then
+		report.fail(
+			string.format("%s are not the arguments of the %s distribution", check.list(options), name),
+			'if these are outcomes with their probabilities, add distrib = "categorical"'
+		)
+	end
+	check.variant(options, distributions, name, "distribution", hasDefault)
+end
+
 local meta = object.metatable(Random_)
 
 ---What `Random()` gives. It has no state, and models ask for it inside their loops.
@@ -101,7 +125,7 @@ local plain = setmetatable({ distrib = "none" }, meta)
 ---@field min? number Continuous and step.
 ---@field max? number Continuous and step.
 ---@field step? number Step.
----@field mean? number Normal and lognormal. Default: 1.
+---@field mean? number Normal and lognormal, or the exponential in place of `lambda`. Default: 1.
 ---@field sd? number Normal and lognormal. Default: 1.
 ---@field lambda? number Poisson's mean, the exponential's rate or Weibull's scale. Default: 1.
 ---@field k? number Weibull's shape. Default: 1.
@@ -121,7 +145,7 @@ function Random(options)
 	if options == nil then return plain end
 	local name = check.table(options).distrib or infer(options)
 	local distribution = check.choose("distrib", name, distributions)
-	if distribution.keys then check.options(options, distribution.keys) end
+	if distribution.keys then checkArguments(options, name) end
 
 	local self = setmetatable({ distrib = name }, meta)
 	distribution.start(self, options)

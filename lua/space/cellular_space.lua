@@ -173,8 +173,19 @@ function meta.restored_(self)
 	end
 end
 
-local SIZE_KEYS = check.set("xdim ydim instance")
-local FILE_KEYS = check.set("file instance missing attrname geometry encoding decimal variable")
+local SIZE_KEYS = { xdim = "number", ydim = "number", instance = "Cell" }
+local FILE_KEYS = {
+	attrname = "string",
+	decimal = "string",
+	encoding = "string",
+	geometry = "boolean",
+	header = "boolean",
+	instance = "Cell",
+	missing = "number",
+	scaled = "boolean",
+	variable = "string",
+	zero = "string",
+}
 
 ---@param self table
 local function checkSize(self)

@@ -137,7 +137,7 @@ local meta = object.metatable(ContinuousSpace_)
 ---@return integer
 function meta.__len(self) return (native.plane_count(self.plane_.handle)) end
 
-local KEYS = check.set("xdim ydim wrap")
+local KEYS = { xdim = "number", ydim = "number", wrap = "boolean" }
 
 ---@param name string
 ---@param length any

@@ -211,9 +211,9 @@ return function(self, options)
 	options = check.named(options)
 	local origin = self.cells[1] and self.cells[1].site_.origin
 	local isScattered = origin and origin.isScattered
-	local strategy =
-		check.choose("strategy", options.strategy or isScattered and "borders" or "moore", STRATEGIES)
-	local rule = strategy.rule(check.options(options, strategy.keys))
+	local chosen = options.strategy or isScattered and "borders" or "moore"
+	local strategy = check.choose("strategy", chosen, STRATEGIES)
+	local rule = strategy.rule(check.variant(options, STRATEGIES, chosen, "strategy"))
 	if isScattered and rule.stencil then
 		report.fail(
 			"the file gives these cells no columns and rows",

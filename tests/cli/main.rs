@@ -1,6 +1,7 @@
 //! The `terrars` command, as a user runs it.
 
 mod abuse;
+mod arguments;
 mod calibrate;
 mod checkpoints;
 mod commands;

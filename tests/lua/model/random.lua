@@ -82,3 +82,8 @@ test("bad arguments are refused", function()
 	fails("colon", Random().number, 1)
 	fails("no distribution", Random().sample, Random())
 end)
+
+test("an exponential may be given by its mean", function()
+	t.near(moments(Random { distrib = "exponential", mean = 20 }), 20, 4 * 20 / math.sqrt(20000))
+	fails("not both", Random, { distrib = "exponential", mean = 20, lambda = 2 })
+end)

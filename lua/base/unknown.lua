@@ -1,0 +1,60 @@
+-- What to say about a named argument that a function does not know.
+--
+-- One that was meant for a known argument would have changed the result, so it is an error.
+-- Any other is only a warning.
+
+local report = require("base.report")
+
+local unknown = {}
+
+---The names that arguments had in TerraME 1.x, with their names now.
+local RENAMED = {
+	attributes = "select",
+	curveLabels = "label",
+	filter = "select",
+	id = "name",
+	message = "action",
+	mode = "overwrite",
+	onthefly = "inmemory",
+	outfile = "file",
+	sort = "greater",
+	source = "file",
+	subject = "target",
+	time = "start",
+}
+
+---The arguments of some functions that others have under another name.
+local ELSEWHERE = { start = "time", sep = "separator", separator = "sep", select = "filter" }
+
+---The arguments that a call has left out.
+---@param options table
+---@param allowed table<string, any>
+---@return table<string, true>
+local function leftOut(options, allowed)
+	local names = {}
+	for name in pairs(allowed) do
+		names[name] = options[name] == nil or nil
+	end
+	return names
+end
+
+---How to mend an unknown argument that stands for one that the call has left out.
+---@param key string
+---@param options table
+---@param allowed table<string, any>
+---@return string? help Nil if it stands for none.
+function unknown.mistake(key, options, allowed)
+	local absent = leftOut(options, allowed)
+	if absent[RENAMED[key] or false] then
+		return "'" .. key .. "' is from TerraME 1.x; write '" .. RENAMED[key] .. "'"
+	end
+	if absent[ELSEWHERE[key] or false] then return "here it is called '" .. ELSEWHERE[key] .. "'" end
+	for name in pairs(absent) do
+		if type(name) == "string" and name:lower() == key:lower() then
+			return "did you mean '" .. name .. "'?"
+		end
+	end
+	return report.suggest(key, absent)
+end
+
+return unknown
