@@ -25,7 +25,7 @@ local function keys(names) return check.set("distrib seed " .. names) end
 ---@param options table
 local function startRange(self, options)
 	self.min, self.max = check.finite("min", options.min), check.finite("max", options.max)
-	if self.max <= self.min then report.fail("'max' must be greater than 'min'") end
+	if self.max < self.min then report.fail("'max' cannot be less than 'min'") end
 end
 
 ---A distribution whose one or two parameters are positive and default to one.

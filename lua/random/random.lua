@@ -74,6 +74,20 @@ function Random_:sample()
 	return (distributions[self.distrib].sample(self))
 end
 
+---Whether the numbers among a table's keys are 1, 2, 3 and so on.
+---@param options table
+---@return boolean
+local function isList(options)
+	local length, count = #options, 0
+	for key in next, options do
+		if type(key) == "number" then
+			if key < 1 or key > length or key % 1 ~= 0 then return false end
+			count = count + 1
+		end
+	end
+	return count == length
+end
+
 ---@param options table
 ---@return string
 local function infer(options)
@@ -84,7 +98,7 @@ local function infer(options)
 		return options.step ~= nil and "step" or "continuous"
 	end
 	if options.alpha or options.beta then return "beta" end
-	if options[1] ~= nil then return "discrete" end
+	if options[1] ~= nil and isList(options) then return "discrete" end
 	local first = next(options)
 	return (first == nil or first == "seed" and next(options, first) == nil) and "none" or "categorical"
 end
@@ -145,6 +159,9 @@ function Random(options)
 	if options == nil then return plain end
 	local name = check.table(options).distrib or infer(options)
 	local distribution = check.choose("distrib", name, distributions)
+	if options.distrib == "discrete" and not isList(options) then
+		report.fail("a discrete distribution needs a list of values, from 1 and without gaps")
+	end
 	if distribution.keys then checkArguments(options, name) end
 
 	local self = setmetatable({ distrib = name }, meta)
