@@ -27,16 +27,28 @@ group.shared = Agents
 function Agents:open_() return roster.open(self.roster_) end
 
 ---@param self Agents
+local function listIds(self)
+	self.ids_ = setmetatable({}, { __mode = "v" })
+	for _, agent in ipairs(self.agents) do
+		self.ids_[agent.id or false] = agent
+	end
+end
+
+---Whether a living agent came into the collection with an id, and still has it.
+---@param self Agents
+---@param id string
+---@return boolean
+function group.hasId(self, id)
+	if not self.ids_ then listIds(self) end
+	local found = self.ids_[id]
+	return found ~= nil and found.id == id and not found.dead_
+end
+
+---@param self Agents
 ---@param id string
 ---@return Agent
 local function findById(self, id)
-	local found = self.ids_ and self.ids_[id]
-	if not (found and found.id == id and not found.dead_) then
-		self.ids_ = setmetatable({}, { __mode = "v" })
-		for _, agent in ipairs(self.agents) do
-			self.ids_[agent.id or false] = agent
-		end
-	end
+	if not group.hasId(self, id) then listIds(self) end
 	return self.ids_[id]
 		or report.fail("the " .. object.kind(self) .. " has no agent with the id '" .. id .. "'")
 end

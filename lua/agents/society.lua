@@ -2,6 +2,7 @@
 
 local agent = require("agents.agent")
 local check = require("base.check")
+local display = require("base.display")
 local group = require("agents.group")
 local mail = require("agents.mail")
 local memory = require("base.memory")
@@ -27,6 +28,9 @@ local append, isInherited, serial = group.append, agent.isInherited, object.seri
 Society_ = object.extend({ type_ = "Society" }, group.shared)
 
 local MAX_AGENTS = 100000000
+
+---No Society counts its ids this far.
+local UNREACHED = 1e13
 
 ---What an agent takes at the least.
 local LEAST_BYTES = 264
@@ -94,6 +98,34 @@ local function bear(self, attributes, id)
 	return newborn
 end
 
+---@param id any
+---@return string
+local function idText(id) return tostring(display.plain(check.is("id", id, "string|number"))) end
+
+---Sees to it that no newborn gets an id that the model or a file has given.
+---@param self Society
+---@param id any
+local function countPast(self, id)
+	local number = tonumber(id)
+	if number and number < UNREACHED then
+		self.autoincrement = math.max(self.autoincrement, math.floor(number) + 1)
+	end
+end
+
+---Makes an agent with the id that is among its attributes.
+---@param self Society
+---@param attributes table
+---@return Agent
+local function bearNamed(self, attributes)
+	local id = idText(attributes.id)
+	if group.hasId(self, id) then
+		report.fail("the Society already has an agent with the id '" .. id .. "'")
+	end
+	local newborn = bear(self, attributes, id)
+	countPast(self, id)
+	return newborn
+end
+
 ---Gives summaries for the attributes that `init` gave to the first agent.
 ---@param self Society
 ---@param first Agent
@@ -102,12 +134,12 @@ local function summarize(self, first)
 	summaries.add(self, first, object.extend(object.extend({}, self.instance), NO_SUMMARY))
 end
 
----Adds an agent, or makes one from the instance and any further attributes.
+---Adds an agent, or makes one from the instance and any further attributes, such as its `id`.
 ---@param newcomer? Agent|table
 ---@return Agent
 function Society_:add(newcomer)
 	if newcomer == nil or object.kind(check.is(1, newcomer, "Agent|table")) ~= "Agent" then
-		local newborn = bear(self, newcomer)
+		local newborn = newcomer and newcomer.id and bearNamed(self, newcomer) or bear(self, newcomer)
 		if not self.summarized_ then summarize(self, newborn) end
 		return newborn
 	end
@@ -203,14 +235,15 @@ local function populateFromFile(self)
 		)
 	)
 	self.file = rows.file
-	local highest = 0
+	local ids = {}
 	for row = 1, rows.rows do
 		local attributes = records.row(rows, row)
-		bear(self, attributes, attributes.id and tostring(attributes.id))
-		highest = math.max(highest, math.floor(tonumber(attributes.id) or 0))
+		bear(self, attributes, attributes.id and idText(attributes.id))
+		ids[#ids + 1] = attributes.id
 	end
-	-- Newborns must not get an id that the file has used.
-	self.autoincrement = math.max(self.autoincrement, highest + 1)
+	for _, id in ipairs(ids) do
+		countPast(self, id)
+	end
 end
 
 local meta = group.metatable(Society_)

@@ -229,3 +229,17 @@ test("random births, deaths and removals agree with a plain list", function()
 		end
 	end
 end)
+
+test("an id that is given to add is kept, and stays the agent's own", function()
+	local people = Society { instance = Agent {}, quantity = 0 }
+	people:add { id = "2", name = "second" }
+	people:add { id = 1, name = "first" }
+	people:get("1"):reproduce { id = "ana" }
+	people:add { id = 355030805000001 }
+	people:add { id = "9" }
+	people:add()
+	equal({ people:get("1").name, t.ids(people) }, { "first", "2 1 ana 355030805000001 9 10" })
+	fails("already has an agent with the id 'ana'", people.add, people, { id = "ana" })
+	people:get("ana"):die()
+	equal(people:add({ id = "ana" }).id, "ana")
+end)
