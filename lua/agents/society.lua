@@ -129,9 +129,12 @@ end
 ---Gives summaries for the attributes that `init` gave to the first agent.
 ---@param self Society
 ---@param first Agent
-local function summarize(self, first)
+---@param columns? string[] Those of the file that the agents come from.
+local function summarize(self, first, columns)
 	self.summarized_ = true
-	summaries.add(self, first, object.extend(object.extend({}, self.instance), NO_SUMMARY))
+	local skipped = object.extend(object.extend({}, self.instance), NO_SUMMARY)
+	summaries.addColumns(self, columns or {}, skipped)
+	summaries.add(self, first, skipped)
 end
 
 ---Adds an agent, or makes one from the instance and any further attributes, such as its `id`.
@@ -224,6 +227,7 @@ end)
 local FILE_KEYS = { decimal = "string", encoding = "string", header = "boolean", missing = "number" }
 
 ---@param self Society
+---@return string[] columns
 local function populateFromFile(self)
 	check.misspelt(self, FILE_KEYS)
 	local records = require("data.records")
@@ -244,6 +248,7 @@ local function populateFromFile(self)
 	for _, id in ipairs(ids) do
 		countPast(self, id)
 	end
+	return rows.names
 end
 
 local meta = group.metatable(Society_)
@@ -281,9 +286,9 @@ function Society(options)
 	memory.need(LEAST_BYTES * quantity)
 	adopt(setmetatable(self, meta), model)
 	populatorFor(type(model.init) == "function" and model.init or "none")(self, quantity)
-	if self.file then populateFromFile(self) end
+	local columns = self.file and populateFromFile(self)
 	if #self > 0 then
-		summarize(self, self:get(1) --[[@as Agent]])
+		summarize(self, self:get(1) --[[@as Agent]], columns)
 	end
 	return self
 end

@@ -49,6 +49,20 @@ local sum = specialize(function(name)
 	end
 end)
 
+---For a column of a file, in which nil is missing data and no mistake.
+local sumKnown = specialize(function(name)
+	return function(collection)
+		local members, total = membersOf(collection, name), 0
+		for at = 1, #members do
+			local value = members[at][name]
+			if value == nil then value = 0 end
+			if type(value) ~= "number" then refuse(collection, name, "number", value) end
+			total = total + value
+		end
+		return total
+	end
+end)
+
 local countTrue = specialize(function(name)
 	return function(collection)
 		local members, count = membersOf(collection, name), 0
@@ -103,10 +117,12 @@ local BY_TYPE = { number = sum, boolean = countTrue, string = countByValue }
 ---A summary, whose loop is made when it is first called.
 ---@param name string
 ---@param example any A value of the attribute, or the Random that gives them.
+---@param isColumn? boolean Whether the values come from a file.
 ---@return function?
-local function summaryOf(name, example)
+local function summaryOf(name, example, isColumn)
 	local kind = object.kind(example)
-	local make = BY_TYPE[kind == "Random" and example.gives_ or kind]
+	local make = isColumn and kind == "number" and sumKnown
+		or BY_TYPE[kind == "Random" and example.gives_ or kind]
 	if not make and kind ~= "function" then return nil end
 
 	local loop ---@type function?
@@ -130,6 +146,24 @@ function summaries.add(collection, example, skipped)
 		elseif summary then
 			rawset(collection, name, summary)
 		end
+	end
+end
+
+---Gives a collection a summary for each column of its file, by the first value that is not missing.
+---The columns were not named with it in mind, so a name that it has already is no mistake.
+---@param collection Collection|table
+---@param names string[]
+---@param skipped table<string, any> Names that get none. The columns are added to it.
+function summaries.addColumns(collection, names, skipped)
+	for _, name in ipairs(names) do
+		if skipped[name] == nil and collection[name] == nil and not object.isPrivate(name) then
+			local members, at = collection[collection.members_], 1
+			while members[at] and members[at][name] == nil do
+				at = at + 1
+			end
+			rawset(collection, name, summaryOf(name, not members[at] and 0 or members[at][name], true))
+		end
+		skipped[name] = true
 	end
 end
 

@@ -118,11 +118,8 @@ function instance.start(space, breed)
 	space.summarized_ = true
 	summaries.add(space, model or {}, NO_SUMMARY)
 
-	-- A file's columns were not named with this space in mind, so a clash is no mistake.
 	local skipped = object.extend(object.extend({}, model or {}), NO_SUMMARY)
-	for _, name in ipairs(space.site_.origin and space.site_.origin.names or {}) do
-		skipped[name] = skipped[name] or space[name]
-	end
+	summaries.addColumns(space, space.site_.origin and space.site_.origin.names or {}, skipped)
 	summaries.add(space, space.cells[1], skipped)
 end
 

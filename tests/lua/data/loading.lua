@@ -50,7 +50,7 @@ test("a raster has north up, b0, col and row, and nodata stays nil", function()
 		{ 6, 1, 0, 0, 100 }
 	)
 	equal(CellularSpace { file = "e.asc", missing = 0, attrname = "height" }:height(), 16)
-	fails("must be a number", space.b0, space)
+	equal(space:b0(), 16)
 end)
 
 test("a PGM is read by its specification, and names its attribute", function()

@@ -147,3 +147,13 @@ test("forEachCellPair and forEachAttribute", function()
 	fails("same size", forEachCellPair, a, CellularSpace { xdim = 1 }, print)
 	equal(t.visits(forEachAttribute, Cell { x = 1, wet = true, age = 2 }), { "age", "wet" })
 end)
+
+test("a summary leaves out a file's missing data, also in the first cell", function()
+	local file = io.open("gaps.asc", "w")
+	file:write("ncols 2\nnrows 2\nxllcorner 0\nyllcorner 0\ncellsize 1\nNODATA_value -1\n-1 3\n-1 4\n")
+	file:close()
+	equal(CellularSpace({ file = "gaps.asc" }):b0(), 7)
+	local made = CellularSpace { xdim = 2, instance = Cell { n = 1 } }
+	made.cells[2].n = "none"
+	fails("must be a number in every cell", made.n, made)
+end)
