@@ -138,6 +138,8 @@ Agent_.grave_ = agent.grave()
 function Agent_:die()
 	vacate(self)
 	depart(self, self.parent and self.parent.roster_)
+	-- Its links would keep the dead that it knew in memory, and theirs in turn.
+	if rawget(self, "socialnetworks") then self.socialnetworks = {} end
 	setmetatable(self, self.grave_)
 end
 

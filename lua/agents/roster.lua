@@ -29,6 +29,9 @@ local LOG_LENGTH = 1024
 local SHORT = 64
 local SCANS_BEFORE_INDEX = 2
 
+---A list that is never read looks for its dead at this length, and whenever it doubles.
+local LONG = 4096
+
 ---The serial numbers of the latest agents to die or be removed.
 local log = tableNew(LOG_LENGTH, 0)
 
@@ -91,7 +94,7 @@ end
 ---@param self Roster
 local function compact(self)
 	shelterWalks(self)
-	local list, removed = self.list, self.removed
+	local list, removed, members = self.list, self.removed, self.members
 	local count, first = #list, 1
 	if self.losses == 1 then
 		-- Finding the one that has gone needs no look at the others.
@@ -100,6 +103,7 @@ local function compact(self)
 			first = first - 1
 		end
 		if first > 0 then table.remove(list, first) end
+		if members then members[self.lost] = nil end
 		count, first = #list, first > 0 and #list + 1 or 1
 	end
 	local kept = first - 1
@@ -108,6 +112,8 @@ local function compact(self)
 		if not (agent.dead_ or removed and removed[agent]) then
 			kept = kept + 1
 			list[kept] = agent
+		elseif members then
+			members[agent] = nil
 		end
 	end
 	for at = count, kept + 1, -1 do
@@ -201,13 +207,30 @@ function roster.get(self, position)
 	return self.list[native.tally_find(self.index.living, math.min(position, 2 ^ 31 - 1))]
 end
 
+---Lets go of the dead of a list that holds little else. The list that a model may still be
+---walking stays as it is.
+---@param self Roster
+local function shed(self)
+	local list, dead = self.list, 0
+	for at = 1, self.losses ~= 0 and #list or 0 do
+		dead = dead + (list[at].dead_ and 1 or 0)
+	end
+	if dead < 0.75 * #list then return end
+	shelterWalks(self)
+	self.list = table.move(list, 1, #list, 1, tableNew(#list, 0))
+	self.walk.list = self.list
+	compact(self)
+end
+
 ---@param self Roster
 ---@param agent Agent
 function roster.append(self, agent)
 	if self.removed and self.removed[agent] then compact(self) end
 	local list = self.list
-	list[#list + 1] = agent
+	local length = #list + 1
+	list[length] = agent
 	if self.members then self.members[agent] = true end
+	if length % LONG == 0 and bit.band(length, length - 1) == 0 then shed(self) end
 end
 
 ---Whether a living agent is in the list.

@@ -11,6 +11,9 @@ local precedesText, tostring = order.precedesText, tostring
 
 local network = {}
 
+---A network looks for its dead when it has this many links, and whenever that number doubles.
+local SELDOM = 32
+
 ---Agents with weights, in the string order of their ids. `#network` is their number.
 ---@class SocialNetwork: Links
 ---@field connections table<string, Agent> By id.
@@ -31,6 +34,11 @@ function SocialNetwork_:add(agent, weight)
 	end
 	links.methods.add(self, agent, weight)
 	self.sorted_ = false
+	-- A network that is never read must not keep its dead either.
+	local length = #self.items_
+	if length % SELDOM == 0 and bit.band(length, length - 1) == 0 and 2 * #self < length then
+		self:settle_()
+	end
 end
 
 function SocialNetwork_:changed_() end
