@@ -1,13 +1,14 @@
 -- Agents in a ContinuousSpace: where they are, how they move, and who is near them.
 
 local check = require("base.check")
+local coordinates = require("agents.coordinates")
 local loops = require("base.loops")
 local native = require("base.native")
 local report = require("base.report")
 local tags = require("agents.tags")
 
-local finite, is, sqrt, type = check.finite, check.is, math.sqrt, type
-local confine, isAt, isHeldSince = native.plane_confine, native.plane_is_at, native.plane_is_held_since
+local finite, is, sqrt = check.finite, check.is, math.sqrt
+local confine, isHeldSince = native.plane_confine, native.plane_is_held_since
 
 local floating = {}
 
@@ -25,6 +26,7 @@ function floating.leave(agent)
 	if not plane then return end
 	native.plane_leave(plane.handle, agent.spot_)
 	plane.seated[agent.spot_], plane.departures, agent.plane_ = false, plane.departures + 1, false
+	coordinates.release(agent)
 end
 
 ---Puts an agent in a space, out of any other.
@@ -35,9 +37,18 @@ end
 function floating.enter(agent, plane, x, y)
 	x, y = confine(plane.handle, false, finite("x", x)), confine(plane.handle, true, finite("y", y))
 	floating.leave(agent)
-	agent.x, agent.y, agent.plane_ = x, y, plane
-	agent.spot_ = native.plane_enter(plane.handle, x, y, tags.of(plane, agent.parent))
+	agent.plane_, agent.spot_ = plane, native.plane_enter(plane.handle, x, y, tags.of(plane, agent.parent))
+	coordinates.watch(agent, x, y)
 	plane.seated[agent.spot_], plane.arrivals = agent, plane.arrivals + 1
+end
+
+---Watches the coordinates of the agents of a stored space, in which they may be ordinary fields.
+---@param plane Plane
+function floating.restore(plane)
+	for _, agent in ipairs(plane.seated) do
+		local x, y = agent and rawget(agent, "x"), agent and rawget(agent, "y")
+		if agent and x and y then coordinates.watch(agent, x, y) end
+	end
 end
 
 ---The record of the space that an agent must be in.
@@ -52,7 +63,7 @@ local function planeOf(agent)
 end
 
 ---@class Agent
----@field x number Its coordinates, in a ContinuousSpace.
+---@field x number Its coordinates. In a ContinuousSpace, setting one moves it as `moveTo` does.
 ---@field y number
 ---@field plane_ Plane|false
 local Agent = { plane_ = false }
@@ -66,7 +77,7 @@ function Agent:moveTo(x, y)
 	local handle = planeOf(self).handle
 	local newX, newY = confine(handle, false, finite(1, x)), confine(handle, true, finite(2, y))
 	native.plane_move(handle, self.spot_, newX, newY)
-	self.x, self.y = newX, newY
+	self.x_, self.y_ = newX, newY
 	return newX == x and newY == y
 end
 
@@ -76,7 +87,7 @@ end
 ---@return boolean inside
 function Agent:moveBy(dx, dy)
 	planeOf(self)
-	return (Agent.moveTo(self, self.x + finite(1, dx), self.y + finite(2, dy)))
+	return (Agent.moveTo(self, self.x_ + finite(1, dx), self.y_ + finite(2, dy)))
 end
 
 ---The agents that a query has found: for each, its seat, its offset and its squared distance.
@@ -140,14 +151,7 @@ end
 ---@param extent number
 ---@return function, function, any, number, number, any, any
 local function openAround(search, agent, society, extent)
-	local plane, x, y = planeOf(agent), agent.x, agent.y
-	if type(x) ~= "number" or type(y) ~= "number" or not isAt(plane.handle, agent.spot_, x, y) then
-		report.fail(
-			"the agent's x or y was changed behind its space's back",
-			"move it with moveTo() or moveBy()"
-		)
-	end
-	return floating.open(search, plane, x, y, agent.spot_, society, extent)
+	return floating.open(search, planeOf(agent), agent.x_, agent.y_, agent.spot_, society, extent)
 end
 
 ---The number of other agents within a distance, in a ContinuousSpace.

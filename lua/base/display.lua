@@ -56,16 +56,16 @@ end
 ---@param value table
 ---@return string
 function display.summary(value)
-	local parts = {}
-	for _, key in ipairs(order.keys(value)) do
-		local field = rawget(value, key)
+	local parts, fields = {}, object.unveiled(value)
+	for _, key in ipairs(order.keys(fields)) do
+		local field = rawget(fields, key)
 		if type(field) ~= "table" and type(field) ~= "function" then
 			parts[#parts + 1] = label(key) .. " = " .. display.brief(field)
 		end
 	end
 	local size = value.unit_ and string.format(" of %d %s%s", #value, value.unit_, #value == 1 and "" or "s")
-	local fields = (parts[1] or not size) and (size and " {" or "{") .. table.concat(parts, ", ") .. "}"
-	return object.kind(value) .. (size or "") .. (fields or "")
+	local list = (parts[1] or not size) and (size and " {" or "{") .. table.concat(parts, ", ") .. "}"
+	return object.kind(value) .. (size or "") .. (list or "")
 end
 
 ---@param value any

@@ -76,6 +76,16 @@ function object.identify(self)
 	return rawget(self, "id")
 end
 
+---A table with all of an object's own fields: itself, unless its metatable holds some of them.
+---@generic T: table
+---@param self T
+---@return T
+function object.unveiled(self)
+	local meta = getmetatable(self)
+	local unveil = type(meta) == "table" and rawget(meta, "unveil_")
+	return unveil and unveil(self) or self
+end
+
 ---An attribute's value, or what its function gives.
 ---@param self table
 ---@param name any

@@ -74,7 +74,10 @@ end
 function order.keys(map, sequence)
 	sequence = sequence or 0
 	local hides = object.is(map)
-	if hides then object.identify(map) end
+	if hides then
+		object.identify(map)
+		map = object.unveiled(map)
+	end
 	local count = 0
 	for key in next, map do
 		if not (isWithin(key, sequence) or hides and isPrivate(key)) then count = count + 1 end
@@ -135,7 +138,7 @@ end
 function order.pairs(map)
 	local meta = getmetatable(map)
 	if type(map) ~= "table" or type(meta) == "table" and meta.__pairs then return pairs(map) end
-	return step, { map = map, at = 0, rest = false }, nil
+	return step, { map = meta and object.unveiled(map) or map, at = 0, rest = false }, nil
 end
 
 ---For each table, the walk that `next` is in, and the last key that it gave.
@@ -149,6 +152,7 @@ local cursors = setmetatable({}, { __mode = "kv" })
 ---@return any value
 function order.next(map, after)
 	if type(map) ~= "table" then return next(map) end
+	map = object.unveiled(map)
 
 	local cursor = cursors[map]
 	if after == nil or not cursor or not rawequal(cursor.key, after) then

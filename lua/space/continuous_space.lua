@@ -137,6 +137,9 @@ local meta = object.metatable(ContinuousSpace_)
 ---@return integer
 function meta.__len(self) return (native.plane_count(self.plane_.handle)) end
 
+---@param self ContinuousSpace
+function meta.restored_(self) floating.restore(self.plane_) end
+
 local KEYS = { xdim = "number", ydim = "number", wrap = "boolean" }
 
 ---@param name string

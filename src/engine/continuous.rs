@@ -204,12 +204,6 @@ impl Plane {
     }
 
     #[inline]
-    pub fn place(&self, seat: u32) -> Option<Place> {
-        let Seat { bucket, position, .. } = *self.seats.get(seat as usize)?;
-        Some(self.buckets.get(bucket as usize)?.get(position as usize)?.place)
-    }
-
-    #[inline]
     pub fn relocate(&mut self, seat: u32, place: Place) {
         let Some(point) = self.point_mut(seat) else { return };
         point.place = place;

@@ -40,10 +40,6 @@ super::natives! {
         plane.retag(seat.0, tag);
     }
 
-    fn plane_is_at(plane: &Plane, seat: Index, x: f64, y: f64) -> bool {
-        plane.place(seat.0) == Some([x, y])
-    }
-
     fn plane_is_held_since(plane: &Plane, seat: Index, arrivals: f64) -> bool {
         plane.is_held_since(seat.0, arrivals as u64)
     }

@@ -97,10 +97,31 @@ test("a crowd at one point is found whole", function()
 	equal(ids(space:getNearest({ x = 900, y = 900 }, 2)), "1 2")
 end)
 
-test("coordinates that are set by hand are caught", function()
-	local _, flock = sky { { 1, 1 } }
-	flock:get(1).x = 2
-	fails("moveTo", flock:get(1).countWithin, flock:get(1), 1)
+test("setting x or y moves an agent", function()
+	local space, flock = sky({ { 1, 1 }, { 8, 8 } }, true)
+	local bird, other = flock:get(1), flock:get(2)
+	bird.x, bird[("Y"):lower()] = 18, 7
+	equal({ bird.x, bird.y, other:nearest() }, { 8, 7, bird, 0, -1, 1 })
+	equal({ bird:countWithin(1), ids(space:getWithin({ x = 1, y = 1 }, 2)) }, { 1, "" })
+	fails("'x' must be a finite number", function() bird.x = 0 / 0 end)
+end)
+
+test("coordinates are attributes like others, inside a space and after it", function()
+	local space, flock = sky { { 1, 2 }, { 3, 4 } }
+	local bird, walked = flock:get(1), {}
+	bird.age = 5
+	for key, value in pairs(bird) do
+		walked[key] = value
+	end
+	equal(walked, { age = 5, id = "1", x = 1, y = 2 })
+	equal(t.visits(forEachAttribute, bird), { "age", "x", "y" })
+	equal({ next(bird, "id") }, { "x", 1 })
+	equal(tostring(bird), 'Agent{age = 5, id = "1", x = 1, y = 2}')
+	space:remove(bird)
+	bird.x = "anything"
+	local other = flock:get(2)
+	other:die()
+	equal({ bird.x, bird.y, other.x, other.y }, { "anything", 2, 3, 4 })
 end)
 
 test("a Raster or cells are stretched over the space", function()
