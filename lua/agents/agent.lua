@@ -157,6 +157,27 @@ local PERSONAL = check.set("id parent cell socialnetworks")
 ---@return boolean
 function agent.isInherited(key) return key == "machine_" or not (PERSONAL[key] or object.isPrivate(key)) end
 
+---Copies what an agent inherits from its instance, or from the agents that it derives from.
+---@param class table
+---@param into table
+local function collectInherited(class, into)
+	local base = rawget(class, "base_")
+	if base then collectInherited(base.class_, into) end
+	for key, value in next, base or class do
+		if agent.isInherited(key) and type(value) ~= "function" then into[key] = value end
+	end
+end
+
+---A copy that has the inherited attributes among its own, for showing.
+---@return table
+function Agent_:whole_()
+	local whole = {}
+	collectInherited(self.class_, whole)
+	object.identify(self)
+	local own = object.unveiled(self)
+	return setmetatable(object.extend(whole, own), getmetatable(own))
+end
+
 local derive
 
 ---@param class table What the agents inherit.

@@ -56,7 +56,7 @@ end
 ---@param value table
 ---@return string
 function display.summary(value)
-	local parts, fields = {}, object.unveiled(value)
+	local parts, fields = {}, object.shown(value)
 	for _, key in ipairs(order.keys(fields)) do
 		local field = rawget(fields, key)
 		if type(field) ~= "table" and type(field) ~= "function" then
@@ -86,11 +86,11 @@ local function dump(value, indent, open, isExact)
 	if next(open) and object.is(value) then return display.brief(tostring(value)) end
 
 	open[value] = true
-	local lines, inner, position = {}, indent .. "    ", 1
-	for _, key in ipairs(order.keys(value)) do
+	local lines, inner, position, fields = {}, indent .. "    ", 1, object.shown(value)
+	for _, key in ipairs(order.keys(fields)) do
 		local name = key == position and "" or label(key) .. " = "
 		if key == position then position = position + 1 end
-		lines[#lines + 1] = inner .. name .. dump(rawget(value, key), inner, open, isExact)
+		lines[#lines + 1] = inner .. name .. dump(rawget(fields, key), inner, open, isExact)
 	end
 	open[value] = nil
 

@@ -86,6 +86,11 @@ function object.unveiled(self)
 	return unveil and unveil(self) or self
 end
 
+---A table with all the attributes that an object is shown with: for an agent, the inherited ones too.
+---@param self table
+---@return table
+function object.shown(self) return object.is(self) and object.kind(self) == "Agent" and self:whole_() or self end
+
 ---An attribute's value, or what its function gives.
 ---@param self table
 ---@param name any

@@ -16,7 +16,7 @@ function inspect.attributes(members)
 	local names = {}
 	for _, member in ipairs(members) do
 		object.identify(member)
-		for name, value in next, member do
+		for name, value in next, object.shown(member) do
 			local isSimple = type(value) ~= "table" and type(value) ~= "function"
 			if isSimple and type(name) == "string" and not object.isPrivate(name) then names[name] = true end
 		end

@@ -166,7 +166,7 @@ function observer.selected(target, select, types)
 	end
 	if not names then
 		names = {}
-		for _, name in ipairs(order.keys(target)) do
+		for _, name in ipairs(order.keys(object.shown(target))) do
 			if type(name) == "string" and types[type(target[name])] and not BUILT_IN[name] then
 				names[#names + 1] = name
 			end

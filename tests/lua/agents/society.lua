@@ -243,3 +243,15 @@ test("an id that is given to add is kept, and stays the agent's own", function()
 	people:get("ana"):die()
 	equal(people:add({ id = "ana" }).id, "ana")
 end)
+
+test("an agent is shown with what it inherits", function()
+	local Animal = Agent { legs = 4, tame = true, run = function() end }
+	local herd = Society { instance = Animal { age = 37, tame = false }, quantity = 2 }
+	herd:get(1).age = 38
+	equal(tostring(herd:get(1)), 'Agent{age = 38, id = "1", legs = 4, tame = false}')
+	equal((vardump(herd:get(2)):gsub("%s+", " ")), 'Agent{ age = 37, id = "2", legs = 4, tame = false }')
+	equal(tostring(Animal { legs = 2 } { name = "emu" }), 'Agent{legs = 2, name = "emu", tame = true}')
+	local chart = Chart { target = herd:get(2) }
+	chart:update(1)
+	equal(chart:getData().age, { 37 })
+end)
