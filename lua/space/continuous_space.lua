@@ -52,8 +52,8 @@ end
 local function coordinates(self, position, point)
 	if type(point) ~= "table" then check.refuse(position, "an Agent or a table with x and y", point) end
 	local handle = self.plane_.handle
-	return native.plane_confine(handle, false, finite("x", point.x)),
-		(native.plane_confine(handle, true, finite("y", point.y)))
+	return native.plane_wrapped(handle, false, finite("x", point.x)),
+		(native.plane_wrapped(handle, true, finite("y", point.y)))
 end
 
 ---The shortest way from one point to another.
@@ -115,12 +115,13 @@ end
 ---What lies under a point when a Raster or a CellularSpace is stretched over the whole space.
 ---@param layer Raster|CellularSpace
 ---@param point Point
----@return any found The Raster's value, or the Cell.
----@return integer x The column.
----@return integer y The row.
+---@return any found The Raster's value, or the Cell; nil outside the space.
+---@return integer? x The column.
+---@return integer? y The row.
 function ContinuousSpace_:lookup(layer, point)
 	local isCells, x, y =
 		kind(check.is(1, layer, "Raster|CellularSpace")) == "CellularSpace", coordinates(self, 2, point)
+	if x < 0 or x > self.xdim or y < 0 or y > self.ydim then return nil end
 	---@cast layer table
 	local west, south = isCells and layer.xMin or 0, isCells and layer.yMin or 0
 	local columns, rows =

@@ -4,7 +4,7 @@ use super::convert::{Buffer, Index, New};
 use crate::engine::continuous::{Plane, Query};
 
 fn query(plane: &Plane, x: f64, y: f64, except: Index, tag: u32) -> Query {
-    Query { centre: [plane.confine(0, x), plane.confine(1, y)], except: except.0, tag }
+    Query { centre: [plane.wrapped(0, x), plane.wrapped(1, y)], except: except.0, tag }
 }
 
 super::natives! {
@@ -18,6 +18,10 @@ super::natives! {
 
     fn plane_confine(plane: &Plane, is_y: bool, value: f64) -> f64 {
         plane.confine(is_y.into(), value)
+    }
+
+    fn plane_wrapped(plane: &Plane, is_y: bool, value: f64) -> f64 {
+        plane.wrapped(is_y.into(), value)
     }
 
     fn plane_shorten(plane: &Plane, is_y: bool, gap: f64) -> f64 {
@@ -45,11 +49,11 @@ super::natives! {
     }
 
     /// The number of hits, or -1 if the buffer must grow.
-    fn plane_within(plane: &Plane, hits: Buffer, x: f64, y: f64, except: Index, tag: u32, radius: f64) -> i32 {
+    fn plane_within(plane: &mut Plane, hits: Buffer, x: f64, y: f64, except: Index, tag: u32, radius: f64) -> i32 {
         plane.within(query(plane, x, y, except, tag), radius, hits.0.as_chunks_mut().0).map_or(-1, |count| count as i32)
     }
 
-    fn plane_nearest(plane: &Plane, hits: Buffer, x: f64, y: f64, except: Index, tag: u32, wanted: f64) -> i32 {
+    fn plane_nearest(plane: &mut Plane, hits: Buffer, x: f64, y: f64, except: Index, tag: u32, wanted: f64) -> i32 {
         let found = plane.nearest(query(plane, x, y, except, tag), wanted as usize, hits.0.as_chunks_mut().0);
         found.map_or(-1, |count| count as i32)
     }

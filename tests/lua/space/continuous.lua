@@ -142,3 +142,12 @@ test("a Map draws agents at their points", function()
 	near(tonumber(x), 20 + 60, 0.5)
 	near(tonumber(y), 20 + 360, 0.5)
 end)
+
+test("a point outside the space is measured where it is", function()
+	local space = sky { { 0, 0 }, { 0, 4 } }
+	equal(space:lookup(CellularSpace { xdim = 5 }, { x = -3, y = 5 }), nil)
+	equal(space:distance({ x = -3, y = 0 }, { x = 0, y = 4 }), 5)
+	equal(ids(space:getWithin({ x = -3, y = 0 }, 4)), "1")
+	equal(ids(space:getNearest({ x = -300, y = 900 }, 2)), "2 1")
+	equal(t.point((sky({}, true):lookup(CellularSpace { xdim = 10, ydim = 20 }, { x = -3, y = 25 }))), "7,5")
+end)

@@ -5,7 +5,13 @@
 //! more. Its shape depends on the points alone and never on queries, so looking at a model cannot
 //! change the order in which that finds its neighbours.
 
+mod search;
+mod tree;
+
 use serde::{Deserialize, Serialize};
+
+pub use search::{Hit, Query};
+use tree::Tree;
 
 /// How many points a bucket holds when they are evenly spread.
 const LOAD: f64 = 8.0;
@@ -32,19 +38,6 @@ struct Seat {
     arrival: u64,
 }
 
-/// Which points a query is after.
-#[derive(Clone, Copy, Debug)]
-pub struct Query {
-    pub centre: Place,
-    /// A seat to leave out.
-    pub except: u32,
-    /// Only points with this tag, unless it is zero.
-    pub tag: u32,
-}
-
-/// A point that was found: its seat counted from one, its offset, and the square of its distance.
-pub type Hit = [f64; 4];
-
 #[derive(Debug, Serialize, Deserialize)]
 pub struct Plane {
     extent: Place,
@@ -62,6 +55,9 @@ pub struct Plane {
     crowding: u64,
     /// How many more changes go by before the table is reviewed.
     patience: usize,
+    /// Made for each tag that a search has needed more than the buckets for.
+    #[serde(skip)]
+    trees: Vec<Tree>,
 }
 
 impl Plane {
@@ -81,6 +77,7 @@ impl Plane {
             arrivals: 0,
             crowding: 0,
             patience: 16,
+            trees: Vec::new(),
         }
     }
 
@@ -103,6 +100,12 @@ impl Plane {
         } else {
             0.0
         }
+    }
+
+    /// The coordinate of a mere place, which wraps but may lie beyond an edge.
+    #[inline]
+    pub fn wrapped(&self, axis: usize, value: f64) -> f64 {
+        if self.wrap { self.confine(axis, value) } else { value }
     }
 
     /// The shorter way along an axis, for a difference of two confined coordinates.
@@ -177,6 +180,14 @@ impl Plane {
         self.patience = 8 * count + 16;
     }
 
+    /// Tells the trees of a point's new place, or that it has gone.
+    #[inline]
+    fn tell(&mut self, Point { seat, tag, .. }: Point, place: Option<Place>) {
+        for tree in self.trees.iter_mut().filter(|tree| tree.takes(tag)) {
+            tree.note(seat, place);
+        }
+    }
+
     pub fn enter(&mut self, place: Place, tag: u32) -> u32 {
         self.arrivals += 1;
         let taken = Seat { bucket: NONE, position: 0, arrival: self.arrivals };
@@ -185,13 +196,16 @@ impl Plane {
             Some(reused) => *reused = taken,
             None => self.seats.push(taken),
         }
-        self.put(Point { place, seat, tag });
+        let point = Point { place, seat, tag };
+        self.put(point);
+        self.tell(point, Some(place));
         self.review(8);
         seat
     }
 
     pub fn leave(&mut self, seat: u32) {
-        if self.take(seat).is_some() {
+        if let Some(point) = self.take(seat) {
+            self.tell(point, None);
             self.free.push(seat);
             self.review(16);
         }
@@ -207,6 +221,8 @@ impl Plane {
     pub fn relocate(&mut self, seat: u32, place: Place) {
         let Some(point) = self.point_mut(seat) else { return };
         point.place = place;
+        let moved = *point;
+        self.tell(moved, Some(place));
         if self.bucket_of(place) != self.seats[seat as usize].bucket as usize
             && let Some(point) = self.take(seat)
         {
@@ -216,7 +232,10 @@ impl Plane {
     }
 
     pub fn retag(&mut self, seat: u32, tag: u32) {
-        self.point_mut(seat).into_iter().for_each(|point| point.tag = tag);
+        let Some(point) = self.point_mut(seat) else { return };
+        let old = std::mem::replace(point, Point { tag, ..*point });
+        self.tell(old, None);
+        self.tell(Point { tag, ..old }, Some(old.place));
     }
 
     /// Whether a seat is held by one of the first `arrivals` points to have entered.
@@ -225,122 +244,5 @@ impl Plane {
         self.seats
             .get(seat as usize)
             .is_some_and(|seat| seat.bucket != NONE && seat.arrival <= arrivals)
-    }
-
-    /// The lines of buckets that lie within `radius` along an axis, as two ranges.
-    #[inline]
-    fn lines(&self, axis: usize, centre: f64, radius: f64) -> [std::ops::Range<usize>; 2] {
-        let (count, squares) = (self.shape[axis] as usize, i64::from(self.shape[axis] * self.fold));
-        // Counted from one turn earlier, so that truncation rounds down. The margin covers rounding.
-        let square = |at: f64, margin: f64| {
-            (at * self.density[axis] + (squares as f64 + margin)) as i64 - squares
-        };
-        let radius = radius.min(self.extent[axis]);
-        let (mut first, mut last) = (square(centre - radius, -1e-5), square(centre + radius, 1e-5));
-        if !self.wrap {
-            (first, last) = (first.clamp(0, squares - 1), last.clamp(0, squares - 1));
-        }
-        let start = ((first + squares) as u32 % count as u32) as usize;
-        let end = start + ((last - first + 1).max(0) as usize).min(count);
-        [start..end.min(count), 0..end.saturating_sub(count)]
-    }
-
-    /// Writes the points within `radius`, its edge included. `None` means that `hits` may be too short.
-    pub fn within(&self, query: Query, radius: f64, hits: &mut [Hit]) -> Option<usize> {
-        let ([x, y], mut count, limit) = (query.centre, 0, radius * radius);
-        let (rows, any) = (self.lines(1, y, radius), query.tag == 0);
-        // Away from the edges no way leads around, and the loop need not look for one.
-        let is_inland = |axis: usize| {
-            query.centre[axis] > radius && query.centre[axis] + radius < self.extent[axis]
-        };
-        let wraps = [0, 1].map(|axis| self.wrap && !is_inland(axis));
-        for column in self.lines(0, x, radius).into_iter().flatten() {
-            let buckets = &self.buckets[column * self.shape[1] as usize..];
-            for bucket in rows.iter().flat_map(|rows| &buckets[rows.clone()]) {
-                let (room, mut found) = (hits.get_mut(count..count + bucket.len())?, 0);
-                for point in bucket {
-                    let (mut dx, mut dy) = (point.place[0] - x, point.place[1] - y);
-                    if wraps[0] {
-                        dx = self.shorten(0, dx);
-                    }
-                    if wraps[1] {
-                        dy = self.shorten(1, dy);
-                    }
-                    let square = dx * dx + dy * dy;
-                    // Written either way: whether a point is near enough is too random to branch on.
-                    room[found] = [f64::from(point.seat + 1), dx, dy, square];
-                    found += usize::from(
-                        (square <= limit)
-                            & (point.seat != query.except)
-                            & (any | (point.tag == query.tag)),
-                    );
-                }
-                count += found;
-            }
-        }
-        Some(count)
-    }
-
-    /// Writes the `wanted` nearest points, nearest first, and of equals the earliest to have entered.
-    pub fn nearest(&self, query: Query, wanted: usize, hits: &mut [Hit]) -> Option<usize> {
-        let mut radius = (wanted as f64 / LOAD / self.density[0] / self.density[1])
-            .sqrt()
-            .max(f64::MIN_POSITIVE);
-        let mut count = self.within(query, radius, hits)?;
-        while count < wanted && radius < self.extent[0] + self.extent[1] {
-            radius *= 2.0;
-            count = self.within(query, radius, hits)?;
-        }
-        let arrival = |hit: &Hit| self.seats[hit[0] as usize - 1].arrival;
-        let nearer =
-            |a: &Hit, b: &Hit| a[3].total_cmp(&b[3]).then_with(|| arrival(a).cmp(&arrival(b)));
-        if count > wanted {
-            hits[..count].select_nth_unstable_by(wanted, nearer);
-        }
-        hits[..count.min(wanted)].sort_unstable_by(nearer);
-        Some(count.min(wanted))
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use proptest::prelude::*;
-
-    proptest! {
-        #![proptest_config(crate::engine::seeded(60))]
-
-        #[test]
-        fn agrees_with_a_search_of_every_point(
-            extent in [1.0..50.0f64, 1.0..50.0f64], wrap: bool, scale in prop::sample::select(vec![1e-3, 1.0, 70.0]),
-            steps in prop::collection::vec((0..6, 0..400u32, [-1.0..1.0f64, -1.0..1.0f64], 0.0..1.0f64), 0..600),
-        ) {
-            let (mut plane, mut points) = (Plane::new(extent, wrap), std::collections::BTreeMap::new());
-            let mut hits = vec![[0.0; 4]; 600];
-            for (operation, seat, place, share) in steps {
-                let centre = [0, 1].map(|axis| plane.confine(axis, place[axis] * scale));
-                match operation {
-                    0 => {
-                        plane.leave(seat);
-                        points.remove(&seat);
-                    }
-                    1 => {
-                        plane.relocate(seat, centre);
-                        points.entry(seat).and_modify(|old| *old = centre);
-                    }
-                    _ => _ = points.insert(plane.enter(centre, 1), centre),
-                }
-                let gap = |a: f64, b: f64, side: f64| if wrap { (a - b).abs().min(side - (a - b).abs()) } else { a - b };
-                let square = |at: &Place| gap(at[0], centre[0], extent[0]).powi(2) + gap(at[1], centre[1], extent[1]).powi(2);
-                let mut squares: Vec<f64> = points.iter().filter(|point| *point.0 != seat).map(|point| square(point.1)).collect();
-                squares.sort_by(f64::total_cmp);
-
-                let (query, radius) = (Query { centre, except: seat, tag: 0 }, share * share * scale);
-                let count = plane.within(query, radius, &mut hits).unwrap();
-                prop_assert_eq!(count, squares.partition_point(|&square| square <= radius * radius));
-                let count = plane.nearest(query, 3, &mut hits).unwrap();
-                prop_assert!(hits[..count].iter().map(|hit| hit[3]).eq(squares.into_iter().take(3)));
-            }
-        }
     }
 }
