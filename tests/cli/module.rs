@@ -12,6 +12,8 @@ enum Reply {
     /// Promises more than it sends.
     Half(Vec<u8>),
     Status(u16),
+    /// Says that it is compressed.
+    Encoded(Vec<u8>),
 }
 
 /// Serves on loopback. `reply` gets the path and how often it has been asked for.
@@ -31,14 +33,16 @@ fn serve(
             let path = head[0].split(' ').nth(1).unwrap().to_owned();
             let mut asked = asked.lock().unwrap();
             asked.push(path.clone());
-            let (status, length, body) =
-                match reply(&path, asked.iter().filter(|other| **other == path).count()) {
-                    Reply::Body(body) => (200, body.len(), body),
-                    Reply::Half(body) => (200, body.len(), body[..body.len() / 2].to_vec()),
-                    Reply::Status(status) => (status, 0, Vec::new()),
-                };
+            assert!(head.iter().any(|line| line.eq_ignore_ascii_case("accept-encoding: identity")));
+            let reply = reply(&path, asked.iter().filter(|other| **other == path).count());
+            let encoding = if matches!(reply, Reply::Encoded(_)) { "gzip" } else { "identity" };
+            let (status, length, body) = match reply {
+                Reply::Body(body) | Reply::Encoded(body) => (200, body.len(), body),
+                Reply::Half(body) => (200, body.len(), body[..body.len() / 2].to_vec()),
+                Reply::Status(status) => (status, 0, Vec::new()),
+            };
             let head = format!(
-                "HTTP/1.1 {status} X\r\nContent-Length: {length}\r\nConnection: close\r\n\r\n"
+                "HTTP/1.1 {status} X\r\nContent-Length: {length}\r\nContent-Encoding: {encoding}\r\nConnection: close\r\n\r\n"
             );
             let _ = stream.write_all(&[head.as_bytes(), &body].concat());
         }
@@ -155,13 +159,29 @@ fn data_is_retried_verified_and_fetched_once() {
     );
 }
 
+#[cfg(unix)]
+#[test]
+fn a_file_url_is_decoded() {
+    let source = Folder::new();
+    source.write("dados são/abc.txt", "abc");
+    for start in ["file://", "file://localhost", "FILE:"] {
+        let home = source.path("").display().to_string();
+        let folder = with_source(&format!("{start}{home}dados%20s%C3%A3o/abc.txt"));
+        folder.terrars("module data m").output();
+        assert_eq!(folder.read("modules/m/data/abc.txt"), "abc");
+    }
+}
+
 #[test]
 fn a_failed_download_leaves_nothing() {
     type Case = (fn() -> Reply, usize, &'static str);
-    let cases: [Case; 3] = [
+    let cases: [Case; 6] = [
         (|| Reply::Body(b"abd".into()), 3, "checksum"),
         (|| Reply::Half(b"abc".into()), 3, "in 3 attempts"),
         (|| Reply::Status(404), 1, "404"),
+        (|| Reply::Status(204), 1, "204"),
+        (|| Reply::Status(206), 1, "206"),
+        (|| Reply::Encoded(b"abc".into()), 1, "encoding 'gzip'"),
     ];
     for (reply, requests, message) in cases {
         let (url, log) = serve(move |_, _| reply());

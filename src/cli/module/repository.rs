@@ -67,7 +67,7 @@ fn newest(place: &str, name: &str) -> Result<String> {
 /// Fetches one module, and gives the folder in which it waits.
 fn fetch(home: &Path, repo: &str, name: &str, version: Option<&str>) -> Result<tempfile::TempDir> {
     let place =
-        format!("{}/modules/{name}", repo.trim_start_matches("file://").trim_end_matches('/'));
+        format!("{}/modules/{name}", download::without_file_scheme(repo)?.trim_end_matches('/'));
     let version = version.map_or_else(|| newest(&place, name), |version| Ok(version.to_owned()))?;
     ensure!(
         numbers(&version).is_some(),
