@@ -14,6 +14,8 @@ mod parameters;
 mod pictures;
 mod repl;
 mod seeds;
+#[cfg(unix)]
+mod slurm;
 mod support;
 #[cfg(unix)]
 mod sweep;
