@@ -20,4 +20,5 @@ mod support;
 #[cfg(unix)]
 mod sweep;
 mod terminal;
+mod terrame;
 mod verify;
