@@ -6,6 +6,7 @@ local object = require("base.object")
 local report = require("base.report")
 local saving = require("data.saving")
 local stream = require("random.stream")
+local tableNew = require("table.new")
 
 local ground = {}
 
@@ -67,10 +68,13 @@ function ground.eachCell(self, target, read, visit)
 	if math.ceil(target.xdim / step) ~= self.width or math.ceil(target.ydim / step) ~= self.height then
 		report.fail("the Raster of a Map must keep its size")
 	end
-	for place = 0, self.count - 1 do
-		local index = (math.floor(place / self.width) * target.xdim + place % self.width) * step + 1
-		local value = native.raster_get(target.handle_, index)
-		if value == value then visit(place, value) end
+	local handle, width = target.handle_, self.width --[[@as integer]]
+	for row = 0, self.height - 1 do
+		local start = row * target.xdim * step + 1
+		for column = 0, width - 1 do
+			local value = native.raster_get(handle, start + column * step)
+			if value == value then visit(row * width + column, value) end
+		end
 	end
 end
 
@@ -115,7 +119,7 @@ end
 ---@param space? ContinuousSpace Where they are, if not in cells.
 ---@return integer[]
 function ground.agents(self, agents, read, classOf, space)
-	local marks, seen = {}, {}
+	local marks, seen, count = tableNew(#agents, 0), tableNew(0, #agents), 0
 	stream.aside(function()
 		for _, agent in ipairs(agents) do
 			local cell = agent.cell
@@ -123,7 +127,7 @@ function ground.agents(self, agents, read, classOf, space)
 			if space then place = agent.plane_ == space.plane_ and finePlace(space, agent) end
 			local mark = place and place * 256 + classOf(read(agent))
 			if mark and not seen[mark] then
-				seen[mark], marks[#marks + 1] = true, mark
+				seen[mark], marks[count + 1], count = true, mark, count + 1
 			end
 		end
 	end)
