@@ -12,9 +12,12 @@ local stream = require("random.stream")
 ---@class Raster
 local Raster = Raster_
 
+---Checks that two rasters can be combined, and gives the reference of the result.
 ---@param a Raster
 ---@param b Raster
-local function checkAlike(a, b)
+---@param reference? userdata That of `a` and any others so far. Default: that of `a`.
+---@return userdata?
+local function checkAlike(a, b, reference)
 	if a.xdim ~= b.xdim or a.ydim ~= b.ydim then
 		report.fail(
 			string.format(
@@ -26,9 +29,7 @@ local function checkAlike(a, b)
 			)
 		)
 	end
-	if not raster.liesAlike(a.reference_, b.reference_) then
-		report.fail("the rasters do not cover the same place", "align them first, in QGIS or with gdalwarp")
-	end
+	return raster.joined(reference or a.reference_, b.reference_, a.xdim, a.ydim)
 end
 
 ---@param name string
@@ -38,9 +39,10 @@ end
 local function operate(name, a, b)
 	local first = type(check.is(1, a, "Raster|number")) == "table" and a or nil
 	local second = type(check.is(2, b, "Raster|number")) == "table" and b or nil
-	if first and second then checkAlike(first, second) end
+	local reference = first and first.reference_ or second and second.reference_
+	if first and second then reference = checkAlike(first, second) end
 	local grid = service.operate(name, first and first.grid_ or a, second and second.grid_ or b)
-	return raster.wrap(grid, first and first.reference_ or second and second.reference_)
+	return raster.wrap(grid, reference)
 end
 
 ---@param name string
@@ -104,10 +106,11 @@ function Raster:map(rule, ...)
 	check.is(1, rule, "function")
 	local sources = { self, ... }
 	check.integer("rasters", #sources, 1, 50)
+	local reference = self.reference_
 	for at = 2, select("#", ...) + 1 do
-		checkAlike(self, check.is(at, sources[at], "Raster"))
+		reference = checkAlike(self, check.is(at, sources[at], "Raster"), reference)
 	end
-	local result = raster.new(self.xdim, self.ydim, self.reference_, 0)
+	local result = raster.new(self.xdim, self.ydim, reference, 0)
 	map.fill(result, rule, sources)
 	return result
 end
@@ -161,10 +164,7 @@ end
 
 ---The distance from each cell to the nearest that is not zero, in the units of the map.
 ---@return Raster
-function Raster:distance()
-	local size = self.reference_ and select(2, service.describeReference(self.reference_))
-	return raster.wrap(service.distance(self.grid_, size or { 1, 1 }), self.reference_)
-end
+function Raster:distance() return raster.wrap(service.distance(self.grid_, self.reference_), self.reference_) end
 
 local CORNERS = { moore = true, vonneumann = false }
 local PATCHES = check.set("strategy")
@@ -182,21 +182,21 @@ end
 ---@param self Raster
 ---@param from any
 ---@return integer[]
+---@return userdata? reference
 local function startsOf(self, from)
 	local starts = {}
 	if object.kind(check.is("from", from, "Raster|table")) == "Raster" then
-		checkAlike(self, from)
-		local handle = from.handle_
+		local reference, handle = checkAlike(self, from), from.handle_
 		for index = 1, #from do
 			if math.abs(native.raster_get(handle, index)) > 0 then starts[#starts + 1] = index end
 		end
-		return starts
+		return starts, reference
 	end
 	for at, point in ipairs(from) do
 		if type(point) ~= "table" then check.refuse("from", "a list of points such as {{x, y}}", point) end
 		starts[at] = raster.index(self, point.x or point[1], point.y or point[2])
 	end
-	return starts
+	return starts, self.reference_
 end
 
 local SPREAD = check.set("from steps strategy")
@@ -209,7 +209,7 @@ local SPREAD = check.set("from steps strategy")
 ---@return Raster origins For each cell, the number of the starting point that reached it, or zero.
 ---@return Raster steps The step in which it was reached; nodata if it never was.
 function Raster:spread(options)
-	local starts = startsOf(self, check.options(options, SPREAD).from)
+	local starts, reference = startsOf(self, check.options(options, SPREAD).from)
 	local corners = check.choose("strategy", options.strategy or "moore", CORNERS)
 	local steps = check.integer("steps", options.steps or 2 ^ 31 - 1, 0, 2 ^ 31 - 1)
 	local range = self:statistics()
@@ -217,7 +217,7 @@ function Raster:spread(options)
 		report.fail("spread() needs probabilities from 0 to 1, not from " .. range.min .. " to " .. range.max)
 	end
 	local origins, reached = service.spread(self.grid_, starts, corners, steps, stream.integer(0, 2 ^ 52))
-	return raster.wrap(origins, self.reference_), raster.wrap(reached, self.reference_)
+	return raster.wrap(origins, reference), raster.wrap(reached, reference)
 end
 
 ---Statistics of the cells that have data. With none, only `count` and `sum` are given.

@@ -123,19 +123,22 @@ function raster.values(self)
 	return values
 end
 
----Whether two rasters of one size cover one place, as far as both say where they are.
+---What the references of two rasters of one size say together. It is an error if they are in two
+---coordinate systems or two places.
 ---@param a? userdata
 ---@param b? userdata
----@return boolean
-function raster.liesAlike(a, b)
-	if a == b or not (a and b) then return true end
-	local first, size = service.describeReference(a)
-	local second = service.describeReference(b)
-	for at = 1, first and second and 6 or 0 do
-		if math.abs(first[at] - second[at]) > (at % 3 == 1 and 1e-2 or 1e-6) * size[1] then return false end
-	end
-	return true
+---@param width integer
+---@param height integer
+---@param names? string What the error starts with.
+---@return userdata?
+function raster.joined(a, b, width, height, names)
+	if a == b or not (a and b) then return a or b end
+	return (service.joinReferences(a, b, { width, height }, names))
 end
+
+---@param a? userdata
+---@param b? userdata
+function raster.liesAlike(a, b) return raster.joined(a, b, 1, 1) or true end
 
 ---The position of a cell in rows from the north; nil outside the raster.
 ---@param self Raster
@@ -165,7 +168,7 @@ end
 ---@return number?
 function Raster_:get(x, y)
 	local value = get(self.handle_, indexOf(self, x, y) or 0)
-	if value == value then return value end
+	return value == value and value or nil
 end
 
 ---Changes a cell.
@@ -205,7 +208,7 @@ function Raster_:toCellularSpace(options)
 	return CellularSpace(object.extend({ raster = self }, check.named(options)))
 end
 
-local FROM_FILE, FROM_CELLS = check.set("file band variable"), check.set("target select")
+local FROM_FILE, FROM_CELLS = check.set("file band variable scaled"), check.set("target select")
 local FROM_SIZE = check.set("xdim ydim like value nodata type west north resolution crs")
 
 ---@param options table
@@ -226,19 +229,20 @@ local function create(options)
 	local like = check.maybe("like", options.like, "Raster")
 	local width = like and like.xdim or check.integer("xdim", check.required(options, "xdim", "number"), 1)
 	local height = like and like.ydim or check.integer("ydim", options.ydim or width, 1)
+	if (options.xdim or width) ~= width or (options.ydim or height) ~= height then
+		report.fail("'like' gives the size, so 'xdim' and 'ydim' cannot give another")
+	end
 	local reference = like and like.reference_
 	if options.west or options.north or options.resolution or options.crs or options.nodata then
-		local size = check.finite("resolution", check.positive("resolution", options.resolution or 1))
-		local west, north =
-			check.finite("west", options.west or 0), check.finite("north", options.north or height * size)
-		local crs = check.maybe("crs", options.crs, "string")
-		reference = service.reference(
-			west,
-			north,
-			{ size, size },
-			crs,
-			check.maybe("nodata", options.nodata, "number")
-		)
+		local placing = {
+			west = options.west and check.finite("west", options.west),
+			north = options.north and check.finite("north", options.north),
+			resolution = options.resolution
+				and check.finite("resolution", check.positive("resolution", options.resolution)),
+			crs = check.maybe("crs", options.crs, "string"),
+			nodata = check.maybe("nodata", options.nodata, "number"),
+		}
+		reference = service.placeRaster(placing, height, reference)
 	end
 
 	local value = check.maybe("value", options.value, "number|function", 0)
@@ -252,6 +256,7 @@ end
 ---@field file? File|string A `.tif`, `.asc`, `.nc` or `.pgm` file.
 ---@field band? integer From zero. Default: 0.
 ---@field variable? string Of a NetCDF file.
+---@field scaled? boolean Whether the file's scale and offset are applied. Default: true.
 ---@field target? CellularSpace|Trajectory Cells to take values from.
 ---@field select? string Their attribute or function.
 ---@field xdim? integer
@@ -262,7 +267,7 @@ end
 ---@field west? number
 ---@field north? number
 ---@field resolution? number
----@field crs? string Such as `"EPSG:32723"`.
+---@field crs? string A code such as `"EPSG:32723"`, WKT, or PROJ's notation.
 ---@field nodata? number What files use for nodata, unless a cell has that value.
 
 ---Makes a raster from a file, from cells, or from a size.

@@ -8,9 +8,11 @@ use std::sync::Arc;
 use anyhow::{Context, Result, bail, ensure};
 
 use super::atomic::Batch;
+use super::image::{Coding, Image, Marker};
+use super::notes::Notes;
 use super::reference::{Crs, Reference, Transform};
 use super::table::Exact;
-use super::{Dataset, Options, check_size};
+use super::{Dataset, Options, check_size, sidecars};
 use crate::engine::raster::Raster;
 
 const KEYS: [&str; 10] = [
@@ -28,25 +30,41 @@ const KEYS: [&str; 10] = [
 
 pub(super) fn read(path: &Path, options: &Options) -> Result<Dataset> {
     options.bands(1)?;
-    let (raster, reference) = parse(&super::read_text(path, None)?)?;
-    Ok(Dataset::Image(vec![raster.into()], Reference { crs: Crs::beside(path)?, ..reference }))
+    let (mut raster, transform, own) =
+        parse(&super::read_text(path, options.encoding.as_deref())?)?;
+    let notes = Notes::beside(path)?;
+    let coding = Coding { nodata: own.or(notes.band(0).nodata), ..notes.band(0) };
+    if let Some(marker) = coding.nodata.filter(|_| own.is_none()) {
+        raster = marker.removed_from(raster);
+    }
+    let crs = Crs::beside(path)?.or(notes.crs);
+    Image { bands: vec![(raster, coding)], transform: Some(transform), crs }.finish(path, options)
 }
 
-/// A grid has no thousands marks, so a comma is a decimal one.
+/// A grid has no thousands marks, so a comma is a decimal one. A word for nodata gives NaN.
 fn number(word: &str) -> Result<f64> {
-    word.parse()
-        .or_else(|_| word.replace(',', ".").parse())
-        .ok()
+    let plain = word.parse().ok().filter(|number: &f64| number.is_finite());
+    plain
+        .or_else(|| Some(Marker::parse(word)?.0))
         .with_context(|| format!("'{word:.20}' is not a number"))
 }
 
-fn parse(text: &str) -> Result<(Raster, Reference)> {
+fn parse(text: &str) -> Result<(Raster, Transform, Option<Marker>)> {
     let key = |word: &str| KEYS.into_iter().find(|key| word.eq_ignore_ascii_case(key));
     // Whatever comes before the first key is a title.
     let mut words = text.split_ascii_whitespace().skip_while(|word| key(word).is_none()).peekable();
-    let mut header = HashMap::new();
+    let (mut header, mut blank) = (HashMap::new(), None);
     while let Some(name) = words.peek().and_then(|word| key(word)) {
-        header.insert(name, number(words.nth(1).unwrap_or_default()).context(name)?);
+        let word = words.nth(1).unwrap_or_default();
+        // Any word at all may stand for nodata.
+        let value = match number(word) {
+            Err(_) if name == "nodata_value" && key(word).is_none() => {
+                blank = Some(word);
+                f64::NAN
+            }
+            value => value.context(name)?,
+        };
+        header.insert(name, value);
     }
 
     let get = |names: &[&str]| {
@@ -66,7 +84,8 @@ fn parse(text: &str) -> Result<(Raster, Reference)> {
     check_size(width, height, text.len() / 2)?;
     let mut values = Vec::with_capacity(width * height);
     for word in words {
-        values.push(number(word).with_context(|| format!("row {}", values.len() / width + 1))?);
+        let value = if Some(word) == blank { Ok(f64::NAN) } else { number(word) };
+        values.push(value.with_context(|| format!("row {}", values.len() / width + 1))?);
     }
     ensure!(
         values.len() == width * height,
@@ -74,19 +93,12 @@ fn parse(text: &str) -> Result<(Raster, Reference)> {
         values.len()
     );
 
-    let nodata = header.get("nodata_value").copied();
-    // Programs that work in single precision write that marker with varying digits.
-    if let Some(marker) = nodata.filter(|marker| marker.abs() > 1e30) {
-        values
-            .iter_mut()
-            .filter(|value| (**value / marker - 1.0).abs() < 1e-5)
-            .for_each(|value| *value = marker);
+    let nodata = header.get("nodata_value").copied().map(Marker);
+    if let Some(span) = nodata.map(Marker::span) {
+        values.iter_mut().filter(|value| span.contains(*value)).for_each(|value| *value = f64::NAN);
     }
-    let transform = Some(Transform::upright(west, south + height as f64 * size.1, size));
-    Ok((
-        Raster::from_values(width, height, values, nodata),
-        Reference { transform, nodata, crs: Crs::default() },
-    ))
+    let transform = Transform::upright(west, south + height as f64 * size.1, size);
+    Ok((Raster::from_values(width, height, values, None), transform, nodata))
 }
 
 pub(super) fn stage(
@@ -103,7 +115,9 @@ pub(super) fn stage(
         skew_x == 0.0 && skew_y == 0.0 && dx > 0.0 && dy < 0.0,
         "an ASCII grid cannot be rotated; a GeoTIFF can"
     );
-    let (kind, nodata) = reference.storage(bands);
+    // Few programs read a grid that has anything but plain numbers.
+    let nodata = reference.nodata.filter(|marker| marker.is_finite());
+    let (kind, nodata) = Reference { nodata, ..Reference::default() }.storage(bands);
 
     let mut batch = Batch::default();
     batch.add(path, |out| {
@@ -120,7 +134,9 @@ pub(super) fn stage(
             writeln!(out, "dx {}\ndy {}", Exact(dx), Exact(-dy))?;
         }
         nodata.iter().try_for_each(|marker| writeln!(out, "NODATA_value {}", Exact(*marker)))?;
-        for (index, value) in raster.export::<f64>(nodata.unwrap_or(0.0)).enumerate() {
+        for index in 0..raster.size() {
+            let value =
+                Some(raster.get(index)).filter(|value| !value.is_nan()).or(nodata).unwrap_or(0.0);
             let end = if (index + 1) % raster.width() == 0 { '\n' } else { ' ' };
             // Other programs take the type of the whole grid from its first numbers.
             if index == 0 && !kind.is_whole() {
@@ -131,6 +147,7 @@ pub(super) fn stage(
         }
         Ok(())
     })?;
+    sidecars::replace(path, &mut batch, None)?;
     reference.crs.stage_beside(path, &mut batch, warnings)?;
     Ok(batch)
 }
@@ -145,11 +162,14 @@ mod tests {
     fn untidy_grids_read_like_the_clean_one() {
         for text in [
             "ncols 2\nnrows 2\nxllcorner 10\nyllcorner 20\ncellsize 2\nNODATA_value -9\n1.5 -9\n3 4\n",
+            "ncols 2 nrows 2 xllcorner 10 yllcorner 20 cellsize 2 NODATA_value ? 1.5 ? 3 4",
+            "ncols 2 nrows 2 xllcorner 10 yllcorner 20 cellsize 2 NODATA_value -9 1.5 -1.#IND00 3 4",
+            "ncols 2 nrows 2 xllcorner 10 yllcorner 20 cellsize 2 NODATA_value -3.4e38 1.5 -3.402823e+038 3 4",
             "Survey 2020\r\nNROWS 2\r\nNCOLS 2\r\nXLLCENTER 11\r\nYLLCENTER 21\r\ndx 2\r\ndy 2,0\r\n\r\n1,5\tnan 3\r\n4",
         ] {
-            let (raster, reference) = parse(text).unwrap();
+            let (raster, transform, _) = parse(text).unwrap();
             assert_eq!(values(&raster), [Some(1.5), None, Some(3.0), Some(4.0)]);
-            assert_eq!(reference.transform, Some(Transform::upright(10.0, 24.0, (2.0, 2.0))));
+            assert_eq!(transform, Transform::upright(10.0, 24.0, (2.0, 2.0)));
         }
     }
 

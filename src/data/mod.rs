@@ -6,16 +6,20 @@ pub mod archive;
 mod ascii_grid;
 pub mod atomic;
 pub mod checksums;
+mod crs;
 pub mod csv;
 mod dbf;
 pub mod download;
 mod geojson;
 mod geotiff;
+mod image;
 mod netcdf;
+mod notes;
 mod pgm;
 pub mod reference;
 mod shapefile;
 pub mod shapes;
+mod sidecars;
 pub mod snapshot;
 pub mod table;
 pub mod weights;
@@ -149,6 +153,10 @@ fn check_size(width: usize, height: usize, room: usize) -> Result<()> {
 }
 
 impl Options {
+    fn is_scaled(&self) -> bool {
+        self.scaled != Some(false)
+    }
+
     /// The bands to read, of a file that has `count`.
     fn bands(&self, count: usize) -> Result<std::ops::Range<usize>> {
         let Some(band) = self.band else { return Ok(0..count) };

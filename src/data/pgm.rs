@@ -4,15 +4,21 @@ use std::path::Path;
 
 use anyhow::{Context, Result, bail, ensure};
 
-use super::reference::Reference;
-use super::{Dataset, Options, check_size};
+use super::image::Image;
+use super::notes::Notes;
+use super::{Dataset, Options, check_size, sidecars};
 use crate::engine::raster::Raster;
 
 pub(super) fn read(path: &Path, options: &Options) -> Result<Dataset> {
     options.bands(1)?;
     let raster =
         parse(&std::fs::read(path)?, options.csv.sep.map_or(b' ', |separator| separator as u8))?;
-    Ok(Dataset::Image(vec![raster.into()], Reference::default()))
+    let notes = Notes::beside(path)?;
+    let coding = notes.band(0);
+    let raster =
+        coding.nodata.into_iter().fold(raster, |raster, marker| marker.removed_from(raster));
+    let transform = sidecars::world_file(path, &["wld"])?.or(notes.transform);
+    Image { bands: vec![(raster, coding)], transform, crs: notes.crs }.finish(path, options)
 }
 
 fn parse(bytes: &[u8], separator: u8) -> Result<Raster> {

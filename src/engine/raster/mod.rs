@@ -144,23 +144,36 @@ impl Raster {
         })
     }
 
-    /// A copy with its rows in the opposite order.
-    pub fn flipped(&self) -> Self {
+    /// A copy with its columns, its rows or both in the opposite order.
+    pub fn mirrored(&self, columns: bool, rows: bool) -> Self {
         produce::raster(self.width, self.height, self.kind(), Pieces::Rows, || {
-            |start, row: &mut [f64]| self.read(self.size() - self.width - start, row)
+            |start, row: &mut [f64]| {
+                self.read(if rows { self.size() - self.width - start } else { start }, row);
+                if columns {
+                    row.reverse();
+                }
+            }
         })
+    }
+
+    /// What a function makes of each cell's index and value.
+    pub fn mapped(&self, kind: Kind, change: impl Fn(usize, f64) -> f64 + Sync) -> Self {
+        produce::raster(self.width, self.height, kind, Pieces::Any, || {
+            |start, piece: &mut [f64]| {
+                self.read(start, piece);
+                (start..).zip(piece).for_each(|(index, value)| *value = change(index, *value));
+            }
+        })
+    }
+
+    /// A copy with nodata in the cells whose index and value pass a test.
+    pub fn without(&self, test: impl Fn(usize, f64) -> bool + Sync) -> Self {
+        self.mapped(self.kind(), |index, value| if test(index, value) { f64::NAN } else { value })
     }
 
     /// Reads consecutive cells.
     pub fn read(&self, start: usize, into: &mut [f64]) {
         f64::load(self, start, into);
-    }
-
-    /// The cells in one type, with a marker where there is no data.
-    pub fn export<T: Cell>(&self, nodata: f64) -> impl Iterator<Item = T> {
-        (0..self.size()).map(move |index| {
-            T::from_f64(Some(self.get(index)).filter(|v| !v.is_nan()).unwrap_or(nodata))
-        })
     }
 
     #[inline]

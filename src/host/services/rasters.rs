@@ -4,8 +4,10 @@ use std::sync::Arc;
 
 use anyhow::{Context, ensure};
 use mlua::{FromLua, IntoLua, Lua, LuaSerdeExt, UserData, UserDataRef, Value};
+use serde::Deserialize;
 
 use super::Services;
+use crate::data::reference::{Crs, Reference, Transform};
 use crate::engine::random::Generator;
 use crate::engine::raster::expression::Expression;
 use crate::engine::raster::focal::Window;
@@ -66,7 +68,52 @@ fn window(lua: &Lua, value: Value, raster: &Raster) -> anyhow::Result<Window> {
     Ok(window)
 }
 
+type Referenced = UserDataRef<Reference>;
+
+/// Some of the arguments of `Raster{}`.
+#[derive(Deserialize)]
+struct Placing {
+    west: Option<f64>,
+    north: Option<f64>,
+    resolution: Option<f64>,
+    crs: Option<String>,
+    nodata: Option<f64>,
+}
+
+/// The reference of a new raster. What the arguments leave out is as in the one that it is `like`.
+fn placed(given: Placing, height: usize, like: Option<&Reference>) -> anyhow::Result<Reference> {
+    let (like, crs) =
+        (like.cloned().unwrap_or_default(), Crs::named(&given.crs.unwrap_or_default()));
+    like.crs.check_agrees(&crs)?;
+    let size = given.resolution.unwrap_or(1.0);
+    let mut transform =
+        like.transform.unwrap_or(Transform::upright(0.0, height as f64 * size, (size, size)));
+    let [west, _, _, north, ..] = transform.0;
+    let (west, north) = (given.west.unwrap_or(west), given.north.unwrap_or(north));
+    if given.resolution.is_some() {
+        transform = Transform::upright(west, north, (size, size));
+    }
+    (transform.0[0], transform.0[3]) = (west, north);
+    Ok(Reference {
+        transform: Some(transform),
+        crs: crs.or(like.crs),
+        nodata: given.nodata.or(like.nodata),
+    })
+}
+
 pub(super) fn add(services: &Services) -> mlua::Result<()> {
+    services.add(
+        "placeRaster",
+        |lua, (given, height, like): (Value, usize, Option<Referenced>)| {
+            placed(lua.from_value(given)?, height, like.as_deref())
+        },
+    )?;
+    services.add(
+        "joinReferences",
+        |_, (a, b, size, names): (Referenced, Referenced, [f64; 2], Option<String>)| {
+            names.into_iter().fold(a.join(&b, size.into()), Context::context)
+        },
+    )?;
     services.add("newRaster", |_, (width, height, kind, value): (usize, usize, String, f64)| {
         Ok(Grid::from(Arc::new(Raster::filled(width, height, kind_named(&kind)?, value))))
     })?;
@@ -104,8 +151,14 @@ pub(super) fn add(services: &Services) -> mlua::Result<()> {
         let raster = grid.raster();
         Ok(Grid::from(window(lua, around, &raster)?.diffuse(&raster, rate).evaluate()))
     })?;
-    services.add("distance", |_, (grid, size): (Grid, [f64; 2])| {
-        Ok(Grid::from(Arc::new(distance::to_marked(&grid.raster(), size.into()))))
+    services.add("distance", |_, (grid, reference): (Grid, Option<Referenced>)| {
+        let transform = reference.map(|reference| reference.clone()).unwrap_or_default().transform_for(0);
+        let (Transform([_, xx, xy, _, yx, yy]), size) = (transform, transform.cell_size());
+        ensure!(
+            (xx * xy + yx * yy).abs() < 1e-6 * size.0 * size.1,
+            "distance() needs cells that are rectangles\nhelp: resample the raster, in QGIS or with gdalwarp"
+        );
+        Ok(Grid::from(Arc::new(distance::to_marked(&grid.raster(), size))))
     })?;
     services.add("patches", |_, (grid, corners): (Grid, bool)| {
         let (labels, count) = patches::label(&grid.raster(), corners);
