@@ -11,13 +11,14 @@ pub struct Axis {
 impl Axis {
     pub fn over(values: impl Iterator<Item = f64> + Clone) -> Self {
         let low = values.clone().reduce(f64::min).unwrap_or(0.0);
+        let is_whole = values.clone().all(|value| value.fract() == 0.0);
         let high = values.reduce(f64::max).unwrap_or(1.0);
         let size = low.abs().max(high.abs());
         let is_flat = high - low <= size * 1e-12 + 1e-300;
         let pad = if is_flat { (size / 10.0).max(1.0) } else { 0.0 };
         let (low, high) = (low - pad, high + pad);
 
-        let least = high / 8.0 - low / 8.0;
+        let least = (high / 8.0 - low / 8.0).max(if is_whole { 1.0 } else { 0.0 });
         let power = 10f64.powf(least.log10().floor());
         let factor = [1.0, 2.0, 5.0].into_iter().find(|factor| factor * power >= least);
         let step = factor.unwrap_or(10.0) * power;
@@ -57,7 +58,8 @@ mod tests {
     fn ticks_are_round_and_cover_the_values() {
         assert_eq!(ticks(&[3.0, 97.0]), "0 20 40 60 80 100");
         assert_eq!(ticks(&[-0.1, 0.4]), "-0.1 0.0 0.1 0.2 0.3 0.4");
-        assert_eq!(ticks(&[5.0]), "4.0 4.5 5.0 5.5 6.0");
+        assert_eq!(ticks(&[5.5]), "4.5 5.0 5.5 6.0 6.5");
+        assert_eq!(ticks(&[0.0, 1.0, 2.0]), "0 1 2");
         assert_eq!(ticks(&[0.0, 1e9]), "0 2e8 4e8 6e8 8e8 1.0e9");
     }
 }

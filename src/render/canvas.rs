@@ -6,6 +6,9 @@ use serde::Deserialize;
 
 pub const MARGIN: f64 = 20.0;
 pub const LINE: f64 = 20.0;
+/// The distance between the lines of one label.
+pub const LEADING: f64 = 15.0;
+const TITLE_WIDTH: f64 = 720.0;
 pub const INK: &str = "#2b3138";
 pub const FAINT: &str = "#69727c";
 pub const RULE: &str = "#e1e5e9";
@@ -26,9 +29,44 @@ pub fn escape(text: &str) -> String {
     html_escape::encode_text(&text.replace(is_forbidden, " ")).into_owned()
 }
 
+/// A user's text, safe inside an attribute between single quotes.
+pub fn attribute(text: &str) -> String {
+    html_escape::encode_single_quoted_attribute(text).into_owned()
+}
+
 /// Room enough for some text at the usual size.
 pub fn text_width(text: &str) -> f64 {
-    text.chars().map(|c| if c.is_uppercase() || !c.is_ascii() { 9.0 } else { 7.2 }).sum()
+    let width = |c: char| match c {
+        ' ' | 'i' | 'j' | 'l' | 'I' | '.' | ',' | ':' | ';' => 4.1,
+        'f' | 'r' | 't' | '-' | '(' | ')' => 5.0,
+        'm' | 'w' | 'M' | 'W' | '@' | '%' => 12.0,
+        'a'..='z' | '0'..='9' | '_' => 7.7,
+        _ if c.is_ascii() => 10.1,
+        _ => 12.0,
+    };
+    text.chars().map(width).sum()
+}
+
+/// Breaks text into lines of some width, between words where it can.
+pub fn wrap(text: &str, width: f64) -> Vec<String> {
+    let (mut lines, mut line) = (Vec::new(), String::new());
+    for c in text.chars() {
+        line.push(c);
+        if c != ' ' && text_width(&line) > width {
+            let rest = line.rfind(' ').map_or(line.len() - c.len_utf8(), |space| space + 1);
+            let next = line.split_off(rest);
+            lines.push(std::mem::replace(&mut line, next).trim_end().to_owned());
+        }
+    }
+    lines.push(line);
+    lines.retain(|line| !line.is_empty());
+    lines
+}
+
+/// One line of text, with its middle at `y`.
+pub fn text(x: &str, y: f64, anchor: &str, color: &str, text: &str) -> String {
+    let (y, text) = (y + 4.0, escape(text));
+    format!(r#"<text x="{x}" y="{y:.1}" text-anchor="{anchor}" fill="{color}">{text}</text>"#)
 }
 
 /// A finished picture.
@@ -44,13 +82,15 @@ pub struct Canvas {
 
 impl Canvas {
     pub fn new(title: &str) -> Self {
-        let right = MARGIN + 1.4 * text_width(title);
-        let mut canvas = Self { body: String::new(), right, top: MARGIN };
-        if !title.is_empty() {
-            let title = escape(title);
-            canvas.add(format_args!(r#"<text x="{MARGIN}" y="32" font-size="16">{title}</text>"#));
-            canvas.top += 28.0;
+        const LARGER: f64 = 16.0 / 12.0;
+        let mut canvas = Self { body: String::new(), right: MARGIN, top: MARGIN };
+        for line in wrap(title, TITLE_WIDTH / LARGER) {
+            canvas.right = canvas.right.max(MARGIN + LARGER * text_width(&line));
+            let (y, line) = (canvas.top + 12.0, escape(&line));
+            canvas.add(format_args!(r#"<text x="{MARGIN}" y="{y}" font-size="16">{line}</text>"#));
+            canvas.top += LINE;
         }
+        canvas.top += if title.is_empty() { 0.0 } else { 8.0 };
         canvas
     }
 
@@ -59,17 +99,19 @@ impl Canvas {
         let _ = write!(self.body, "{element}");
     }
 
+    /// Adds a drawing that has its own origin.
+    pub fn insert(&mut self, [x, y]: [f64; 2], drawing: &str) {
+        self.add(format_args!(r#"<g transform="translate({x:.1} {y:.1})">{drawing}</g>"#));
+    }
+
     /// Text that starts at `x`, with its middle at `y`. The picture widens to hold it.
     pub fn label(&mut self, x: f64, y: f64, color: &str, text: &str) {
         self.right = self.right.max(x + text_width(text));
         self.anchored(x, y, "start", color, text);
     }
 
-    pub fn anchored(&mut self, x: f64, y: f64, anchor: &str, color: &str, text: &str) {
-        let (y, text) = (y + 4.0, escape(text));
-        self.add(format_args!(
-            r#"<text x="{x:.1}" y="{y:.1}" text-anchor="{anchor}" fill="{color}">{text}</text>"#
-        ));
+    pub fn anchored(&mut self, x: f64, y: f64, anchor: &str, color: &str, words: &str) {
+        self.add(text(&format!("{x:.1}"), y, anchor, color, words));
     }
 
     pub fn rule(&mut self, from: [f64; 2], to: [f64; 2], color: &str) {
@@ -97,5 +139,11 @@ mod tests {
     #[test]
     fn text_stays_text() {
         assert_eq!(escape("</text><b>&\0"), "&lt;/text&gt;&lt;b&gt;&amp; ");
+    }
+
+    #[test]
+    fn text_breaks_between_words_and_loses_nothing() {
+        assert_eq!(wrap("one two 1234567890", 55.0), ["one two", "1234567", "890"]);
+        assert!(wrap("", 55.0).is_empty());
     }
 }

@@ -7,8 +7,8 @@ use std::rc::Rc;
 use anyhow::Result;
 use serde::Deserialize;
 
-use super::canvas::Svg;
-use super::plot::{Curve, Line, Plot, Point};
+use super::curve::{Curve, Line, Sample};
+use super::plot::Plot;
 use super::rows::Rows;
 use crate::data::atomic::Staged;
 use crate::data::csv;
@@ -36,8 +36,8 @@ pub struct Chart {
 }
 
 /// Keeps the points of a stretch that decide how it looks, in their order.
-fn thin(stretch: &mut Vec<Point>, into: &mut Vec<Point>) {
-    let by_height = |&a: &usize, &b: &usize| stretch[a][1].total_cmp(&stretch[b][1]);
+fn thin(stretch: &mut Vec<Sample>, into: &mut Vec<Sample>) {
+    let by_height = |&a: &usize, &b: &usize| stretch[a].y.total_cmp(&stretch[b].y);
     let all = 0..stretch.len();
     let ends = [all.clone().min_by(by_height), all.clone().max_by(by_height), all.last()];
     let kept = (0..stretch.len()).filter(|&at| ends.contains(&Some(at)));
@@ -47,7 +47,7 @@ fn thin(stretch: &mut Vec<Point>, into: &mut Vec<Point>) {
 
 impl Chart {
     /// The unbroken runs of points of a line.
-    fn runs(&self, line: usize) -> Result<Vec<Vec<Point>>> {
+    fn runs(&self, line: usize) -> Result<Vec<Vec<Sample>>> {
         let Look { columns, lines, starts, .. } = &self.look;
         let x = if columns.len() > lines.len() + 1 { columns.len() - 1 } else { 0 };
         let mut rows = self.rows.borrow_mut();
@@ -56,8 +56,9 @@ impl Chart {
 
         let (mut runs, mut run, mut stretch) = (Vec::new(), Vec::new(), Vec::new());
         rows.each(|at, row| {
-            let point = [row[x], row[line + 1]];
-            if at >= first && point.iter().all(|value| value.is_finite()) {
+            let time = (x > 0).then_some(row[0]);
+            let point = Sample { x: row[x], y: row[line + 1], interval: None, time };
+            if at >= first && point.is_finite() {
                 stretch.push(point);
             }
             let restarts = at + 1 == count || starts.binary_search(&(at + 1)).is_ok();
@@ -73,13 +74,12 @@ impl Chart {
         Ok(runs)
     }
 
-    pub fn draw(&self) -> Result<Svg> {
+    pub fn plot(&self) -> Result<Plot> {
         let Look { title, x_label, y_label, lines, .. } = &self.look;
-        let curve = |(at, line): (usize, &Line)| {
-            Ok(Curve { line: line.clone(), runs: self.runs(at)?, intervals: Vec::new() })
-        };
+        let curve =
+            |(at, line): (usize, &Line)| Ok(Curve { line: line.clone(), runs: self.runs(at)? });
         let curves = lines.iter().enumerate().map(curve).collect::<Result<_>>()?;
-        Ok(Plot { curves, ..Plot::of(title, x_label, y_label, Vec::new()) }.draw())
+        Ok(Plot { curves, ..Plot::of(title, x_label, y_label, Vec::new()) })
     }
 
     pub fn write_csv(&self, path: &Path) -> Result<()> {
@@ -102,7 +102,8 @@ mod tests {
     #[test]
     fn thinning_keeps_peaks_and_the_end() {
         let mut kept = Vec::new();
-        thin(&mut vec![[0.0, 1.0], [1.0, 9.0], [2.0, 2.0], [3.0, -4.0], [4.0, 0.0]], &mut kept);
-        assert_eq!(kept, [[1.0, 9.0], [3.0, -4.0], [4.0, 0.0]]);
+        let sample = |y| Sample { x: 0.0, y, interval: None, time: None };
+        thin(&mut [1.0, 9.0, 2.0, -4.0, 0.0].map(sample).to_vec(), &mut kept);
+        assert_eq!(kept.iter().map(|sample| sample.y).collect::<Vec<_>>(), [9.0, -4.0, 0.0]);
     }
 }

@@ -49,8 +49,8 @@ pub fn png(svg: &Svg) -> Result<Vec<u8>> {
 
 fn gif(map: &Map) -> Result<Vec<u8>> {
     let mut encoder = None;
-    for at in 0..map.frames.len() {
-        let mut pixmap = pixels(&map.draw(at..at + 1)?, 1.0)?;
+    for (at, frame) in map.frames.iter().enumerate() {
+        let mut pixmap = pixels(&map.draw(frame)?, 1.0)?;
         let (width, height) = (pixmap.width() as u16, pixmap.height() as u16);
         if encoder.is_none() {
             let first = encoder.insert(gif::Encoder::new(Vec::new(), width, height, &[])?);

@@ -1,13 +1,20 @@
-//! Pictures. Each is drawn once, as SVG, and every other form is made from that.
+//! Pictures. Each is drawn as SVG, from which image files are made. On a page, the same drawing
+//! has its title and legend in HTML, so that they fit any screen.
 
+mod area;
 mod axis;
 pub mod canvas;
 pub mod chart;
+mod curve;
 pub mod diagram;
+pub mod ground;
 pub mod image;
+mod legend;
 pub mod map;
+pub mod page;
 pub mod palette;
 pub mod plot;
+mod readings;
 pub mod report;
 pub mod rows;
 pub mod sheet;
@@ -28,11 +35,24 @@ impl Picture {
     /// The picture as it ends.
     pub fn still(&self) -> anyhow::Result<Svg> {
         match self {
-            Self::Map(map) => map.draw(map.frames.len().saturating_sub(1)..map.frames.len()),
-            Self::Chart(chart) => chart.draw(),
+            Self::Map(map) => map.draw(map.last()?),
+            Self::Chart(chart) => Ok(chart.plot()?.draw()),
             Self::Plot(plot) => Ok(plot.draw()),
             Self::Sheet(sheet) => Ok(sheet.draw()),
             Self::Diagram(diagram) => Ok(diagram.draw()),
+        }
+    }
+
+    /// The picture for a page: the content of a `<figure class="picture">`. See [`page`].
+    pub fn html(&self) -> anyhow::Result<String> {
+        match self {
+            Self::Map(map) => map.html(),
+            Self::Chart(chart) => Ok(chart.plot()?.html()),
+            Self::Plot(plot) => Ok(plot.html()),
+            Self::Sheet(sheet) => Ok(sheet.html()),
+            Self::Diagram(diagram) => {
+                Ok(format!(r#"<div class="diagram">{}</div>"#, diagram.draw().0))
+            }
         }
     }
 }

@@ -4,22 +4,28 @@
  */
 function animate(figure) {
   const frames = [...figure.querySelectorAll(".frame")];
-  if (frames.length < 2) return;
+  const moment = figure.querySelector(".moment");
+  if (frames.length < 2 || !moment) return;
   const last = String(frames.length - 1);
   const slider = Object.assign(document.createElement("input"), {
     type: "range",
     max: last,
     value: last,
     ariaLabel: "Time",
+    // Or the browser would move it on coming back to the page, and tell no one.
+    autocomplete: "off",
   });
   const button = Object.assign(document.createElement("button"), { textContent: "Play" });
-  figure.appendChild(document.createElement("figcaption")).append(button, slider);
+  const player = Object.assign(document.createElement("div"), { className: "player" });
+  player.append(button, slider);
+  moment.after(player);
 
   let timer = 0;
-  const show = () =>
-    frames.forEach((frame, at) =>
-      frame.setAttribute("display", at === slider.valueAsNumber ? "inline" : "none"),
-    );
+  const show = () => {
+    const shown = frames[slider.valueAsNumber];
+    frames.forEach((frame) => frame.setAttribute("display", frame === shown ? "inline" : "none"));
+    slider.ariaValueText = moment.textContent = shown.textContent;
+  };
   const pause = () => {
     clearInterval(timer);
     timer = 0;
@@ -31,6 +37,7 @@ function animate(figure) {
     if (slider.value === last) pause();
   };
   slider.oninput = show;
+  addEventListener("pageshow", show);
   button.onclick = () => {
     if (timer) return pause();
     timer = setInterval(advance, 120);

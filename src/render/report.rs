@@ -4,12 +4,12 @@ use std::path::Path;
 
 use anyhow::Result;
 
-use super::canvas::escape;
+use super::canvas::{attribute, escape};
 use super::{Exhibit, Picture, image};
 use crate::data::atomic;
 
-const STYLE: &str = include_str!("report.css");
-const SCRIPT: &str = include_str!("report.js");
+const STYLE: &str = concat!(include_str!("pictures.css"), include_str!("report.css"));
+const SCRIPT: &str = concat!(include_str!("pictures.js"), include_str!("report.js"));
 
 fn list(heading: &str, facts: &[(&str, String)]) -> String {
     let row = |(name, value): &(&str, String)| format!("<dt>{}<dd>{}", escape(name), escape(value));
@@ -26,11 +26,21 @@ fn page(
     exhibits: &[Exhibit],
 ) -> Result<String> {
     let figure = |exhibit: &Exhibit| {
-        let svg = match &exhibit.picture {
-            Picture::Map(map) => map.draw(0..map.frames.len())?,
-            other => other.still()?,
+        let Exhibit { name, picture } = exhibit;
+        let has_data = matches!(picture, Picture::Chart(_));
+        let link = |extension: &str| {
+            format!(
+                "<a href='{}.{extension}' download>{}</a>",
+                attribute(name),
+                extension.to_uppercase()
+            )
         };
-        Ok(format!("<figure>{}</figure>\n", svg.0))
+        let files: String =
+            ["csv", "png", "svg"][usize::from(!has_data)..].iter().map(|each| link(each)).collect();
+        Ok(format!(
+            "<figure class=\"picture\" tabindex=\"0\">{}<p class=\"files\">{files}</p></figure>\n",
+            picture.html()?
+        ))
     };
     let figures = exhibits.iter().map(figure).collect::<Result<String>>()?;
     let (title, facts, parameters) =

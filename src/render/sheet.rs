@@ -3,6 +3,7 @@
 use serde::Deserialize;
 
 use super::canvas::{Canvas, FAINT, INK, LINE, MARGIN, RULE, Svg, text_width};
+use super::page;
 
 #[derive(Deserialize)]
 pub struct Sheet {
@@ -12,6 +13,10 @@ pub struct Sheet {
 }
 
 impl Sheet {
+    pub(super) fn html(&self) -> String {
+        page::heading(&self.title) + &page::table(&self.rows)
+    }
+
     pub fn draw(&self) -> Svg {
         let mut canvas = Canvas::new(&self.title);
         let (top, mut x) = (canvas.top, MARGIN);

@@ -9,7 +9,8 @@ use super::Services;
 use super::tables::Geometry;
 use crate::host::overlay::Target;
 use crate::render::chart::Chart;
-use crate::render::map::{Frame, Ground, Map};
+use crate::render::ground::Ground;
+use crate::render::map::{Frame, Map};
 use crate::render::rows::Rows;
 use crate::render::{Exhibit, Picture, image, palette};
 
@@ -62,6 +63,9 @@ pub(super) fn add(services: &Services) -> mlua::Result<()> {
     })?;
     services
         .add("readNumbers", |_, numbers: UserDataRef<Numbers>| numbers.0.borrow_mut().numbers())?;
+    services.add("pointOf", |_, (picture, place): (Picture, usize)| {
+        Ok(if let Picture::Map(map) = picture { map.ground.point_of(place) } else { None })
+    })?;
     services.add("savePicture", |_, (picture, Target(path)): (Picture, _)| {
         image::save(&picture, &path)
     })?;
