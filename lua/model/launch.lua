@@ -7,6 +7,7 @@ local registry = require("model.registry")
 local report = require("base.report")
 local session = require("base.session")
 local stream = require("random.stream")
+local streams = require("base.streams")
 
 local launch = {}
 
@@ -86,7 +87,7 @@ local function exhibit()
 	if afterScript then afterScript() end
 end
 
----Hands over the pictures of a script that has failed, and describes it.
+---Hands over the pictures of a script that has failed or been stopped, and describes it.
 ---@return table?
 function launch.salvage()
 	report.attempt(exhibit)
@@ -151,6 +152,7 @@ function launch.script(path, source, request)
 	elseif run(script, request) then
 		return { parameters = {}, seed = 0, wantsViewer = true }
 	end
+	streams.finish()
 	exhibit()
 	return launch.describe()
 end

@@ -17,6 +17,10 @@ local checkpoints = {}
 ---@field isPending boolean Whether the file holds a run that has yet to be taken up.
 ---@field calls integer How often `spades` has been called.
 
+---The files that this process has made its own.
+---@type table<string, true>
+local locked = {}
+
 local KEYS = check.set("interval file resume")
 
 ---@param options table
@@ -93,6 +97,10 @@ function checkpoints.begin(sim)
 	if session.pause then
 		return host.note("note: a simulation writes no checkpoints while it is being explored")
 	end
+
+	local path = require("system.directory").absolute(files.prepare(plan.file))
+	if not locked[path] then service.lockCheckpoint(path) end
+	locked[path] = true
 
 	local core = sim.core_
 	local function save()

@@ -4,8 +4,8 @@ local check = require("base.check")
 local file = require("system.file")
 local object = require("base.object")
 local observer = require("observe.observer")
-local report = require("base.report")
 local service = require("base.service")
+local session = require("base.session")
 local written = require("base.written")
 
 ---@class Log: Observer
@@ -28,12 +28,39 @@ end
 
 ---@param self Log
 ---@param line string
-local function write(self, line)
-	local done, problem = handleOf(self):write(line)
-	if done then
-		done, problem = handleOf(self):flush()
+local function write(self, line) handleOf(self):write(line):flush() end
+
+---The header of each file that a Log has been given, by its path.
+---@type table<string, string>
+local headers = {}
+
+---The number in the latest default name.
+local latest = 1
+
+session.lasting.logs = {
+	save = function() return object.extend({}, headers) end,
+	restore = function(saved, relocate)
+		headers, latest = {}, 1
+		for path, header in pairs(saved) do
+			headers[relocate(path)] = header
+		end
+	end,
+}
+
+---The first of `result.csv`, `result-2.csv` and so on that no other Log has.
+---@param header? string A Log that adds to its file may go on with one that has these columns.
+---@return File
+local function defaultFile(header)
+	local number = 1
+	while true do
+		local found = File(number == 1 and "result.csv" or "result-" .. number .. ".csv")
+		local other = headers[found.filename]
+		if not other or other == header or not found:exists() then
+			latest = math.max(latest, number)
+			return found
+		end
+		number = header and number + 1 or math.max(number + 1, latest)
 	end
-	if not done then report.fail("cannot write '" .. self.file .. "': " .. problem) end
 end
 
 ---Adds the present values.
@@ -48,7 +75,8 @@ end
 local KEYS, SIMPLE = check.set("target select file separator overwrite"), check.set("number string boolean")
 local meta = object.metatable(Log_)
 
----Makes a log. Its file is `result.csv` by default, and starts afresh unless `overwrite` is false.
+---Makes a log. Its file starts afresh unless `overwrite` is false. By default it is `result.csv`, then
+---`result-2.csv` for the next Log, and so on.
 ---@param options {target: table, select?: string|string[], file?: File|string, separator?: string, overwrite?: boolean}
 ---@return Log
 function Log(options)
@@ -56,7 +84,6 @@ function Log(options)
 	local self = {
 		target = target,
 		select = observer.selected(target, options.select, SIMPLE),
-		file = File(tostring(file.target("file", options.file or "result.csv"))),
 		separator = file.separator("separator", options.separator) or ",",
 	}
 	local names = {}
@@ -64,12 +91,17 @@ function Log(options)
 		names[at] = name == "#" and "quantity" or name
 	end
 
-	if check.maybe("overwrite", options.overwrite, "boolean", true) then
+	local header = service.csvHeader(names, self.separator)
+	local overwrites = check.maybe("overwrite", options.overwrite, "boolean", true)
+	self.file = options.file and File(tostring(file.target("file", options.file)))
+		or defaultFile(not overwrites and header or nil)
+	headers[self.file.filename] = header
+	if overwrites then
 		self.file:open("w")
 		self.file:close()
 	end
 	written.keep(self.file.filename)
-	if handleOf(self):seek("end") == 0 then write(self, service.csvHeader(names, self.separator)) end
+	if handleOf(self):seek("end") == 0 then write(self, header) end
 	observer.attach(setmetatable(self, meta), target)
 	return self
 end

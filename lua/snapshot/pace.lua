@@ -20,7 +20,7 @@ return function(self, waiting, finalTime)
 		self.save()
 		local time = waiting.now > -math.huge and " at time " .. schedule.shown(waiting, waiting.now) or ""
 		host.note("stopped" .. time .. "; '" .. self.file .. "' holds the run")
-		host.exit(130)
+		service.stopAtCheckpoint()
 	end
 
 	service.deferStops(true)

@@ -121,7 +121,7 @@ fn prepare<'a>(
 
 pub(super) fn run(args: &Args) -> Result<()> {
     let Experiment { script, out, quiet, setup, .. } = &args.experiment;
-    monitor::start_batch(*quiet, None);
+    monitor::start_batch(*quiet);
     let (objective, scratch) = (objective(args)?, tempfile::tempdir()?);
     let scratch_path = scratch.path().to_owned();
     monitor::drop_at_exit(scratch);

@@ -6,7 +6,8 @@ use anyhow::{Result, ensure};
 
 use super::Usage;
 use super::setup::positive;
-use crate::host::{Checkpoint, Origin, Request, Rng, Settings};
+use crate::host::lock::Lock;
+use crate::host::{Checkpoint, Origin, Request, Rng, Settings, monitor};
 
 #[derive(clap::Args)]
 pub(super) struct Checkpoints {
@@ -24,6 +25,13 @@ pub(super) struct Checkpoints {
 }
 
 impl Checkpoints {
+    /// Keeps other processes from writing the same checkpoint, until this one ends.
+    pub fn lock(&self) -> Result<()> {
+        let Some(file) = &self.checkpoint else { return Ok(()) };
+        monitor::drop_at_exit(Lock::checkpoint(file)?);
+        Ok(())
+    }
+
     /// Adds these options to a run, and gives the results folder of the run that it resumes.
     pub fn apply(&self, settings: &mut Settings, request: &mut Request) -> Result<Option<PathBuf>> {
         request.resume = self.resume.as_ref().map(absolute).transpose()?;

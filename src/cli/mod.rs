@@ -1,7 +1,7 @@
 //! The command line: one file for each subcommand.
 //!
 //! Standard output carries only what was asked for. The exit status is 0 when
-//! done, 1 when the model or its data failed, 2 for bad usage and 130 after Ctrl-C.
+//! done, 1 when the model or its data failed, 2 for bad usage, and 128 and its number after a signal.
 
 mod calibrate;
 mod checkpoints;
@@ -113,10 +113,13 @@ pub fn main() -> ExitCode {
             Command::Models => models::run(),
             Command::New(args) => new::run(&args),
         };
-    if let Err(error) = &result {
-        monitor::say(&format!("error: {error:#}"));
+    let Err(error) = result else { monitor::exit(0) };
+    let cause = error.downcast_ref::<std::io::Error>().map(std::io::Error::kind);
+    if cause == Some(std::io::ErrorKind::BrokenPipe) && stdio::is_unread() {
+        monitor::exit(monitor::CLOSED_PIPE);
     }
-    monitor::exit(result.map_or_else(|error| if error.is::<Usage>() { 2 } else { 1 }, |()| 0))
+    monitor::say(&format!("error: {error:#}"));
+    monitor::exit(if error.is::<Usage>() { 2 } else { 1 })
 }
 
 /// Prints rows as aligned columns.
@@ -126,7 +129,6 @@ fn print_table<Text: AsRef<str>>(rows: &[impl AsRef<[Text]>]) -> std::io::Result
         rows.iter().filter_map(|row| row.as_ref().get(column)).map(length).max().unwrap_or(0)
     };
     let mut out = std::io::stdout().lock();
-    stdio::stop_at_closed_pipe();
     rows.iter().try_for_each(|row| {
         let padded = row
             .as_ref()

@@ -23,6 +23,10 @@ pub(super) struct Record<'a> {
     seed: i64,
     rng: Rng,
     command: String,
+    status: &'static str,
+    /// Why the run is unfinished.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    reason: Option<String>,
 }
 
 /// The command that repeats a run.
@@ -44,6 +48,7 @@ impl<'a> Record<'a> {
         settings: &Settings,
         request: &'a Request,
         outcome: &'a Outcome,
+        unfinished: Option<String>,
     ) -> Result<Self> {
         let values =
             outcome.parameters.iter().map(|parameter| (&*parameter.name, &*parameter.value));
@@ -56,6 +61,8 @@ impl<'a> Record<'a> {
             seed: outcome.seed,
             rng: settings.rng,
             command: command(script, request, outcome.seed, settings.rng)?,
+            status: if unfinished.is_some() { "unfinished" } else { "finished" },
+            reason: unfinished,
         })
     }
 
@@ -66,9 +73,17 @@ impl<'a> Record<'a> {
             ("terrars", self.terrars.to_owned()),
             ("to repeat it", self.command.clone()),
         ];
+        let reason = self.reason.iter().map(|reason| (self.status, reason.clone()));
+        let facts: Vec<_> = reason.chain(facts).collect();
+        let mark = if self.reason.is_some() { " (unfinished)" } else { "" };
+        let title = format!("{}{mark}", self.model.unwrap_or(self.script));
         let parameters: Vec<_> =
             self.parameters.iter().map(|(&name, &value)| (name, value.to_owned())).collect();
-        report::save(folder, self.model.unwrap_or(self.script), &facts, &parameters, exhibits)
+        report::save(folder, &title, &facts, &parameters, exhibits)
+    }
+
+    pub fn is_finished(&self) -> bool {
+        self.reason.is_none()
     }
 
     pub fn write(&self, folder: &Path) -> Result<()> {

@@ -7,10 +7,11 @@ use anyhow::{Context, Result, ensure};
 
 use super::Usage;
 use super::record::Record;
+use crate::host::lock::Lock;
 use crate::host::monitor;
 use crate::render::Exhibit;
 
-pub(super) fn cannot_create(folder: &Path) -> String {
+fn cannot_create(folder: &Path) -> String {
     format!("cannot create the folder '{}'", folder.display())
 }
 
@@ -18,10 +19,19 @@ pub(super) fn not_empty(folder: &Path) -> Usage {
     Usage(format!("'{}' is not empty; choose a new folder for --out", folder.display()))
 }
 
+/// Makes a folder, and keeps other processes out of it until this one ends. Those that
+/// all ask for one that `is_shared` can work in it together.
+pub(super) fn occupy(folder: &Path, is_shared: bool) -> Result<()> {
+    std::fs::create_dir_all(folder).with_context(|| cannot_create(folder))?;
+    let busy = || format!("another terrars is already running in '{}'", folder.display());
+    monitor::drop_at_exit(Lock::folder(folder, is_shared).with_context(busy)?);
+    Ok(())
+}
+
 /// Makes the folder that the user named, before the run, so that a long run cannot end with
 /// nowhere to write. A resumed run may use its `earlier` folder again.
 pub(super) fn claim(folder: &Path, earlier: Option<&Path>) -> Result<PathBuf> {
-    std::fs::create_dir_all(folder).with_context(|| cannot_create(folder))?;
+    occupy(folder, false)?;
     let path = std::path::absolute(folder)?;
     let is_free = earlier == Some(&path) || folder.read_dir()?.next().is_none();
     ensure!(is_free, not_empty(folder));
@@ -65,6 +75,8 @@ pub(super) fn keep(
         record.report(&folder, exhibits)?;
     }
     let shown = if exhibits.is_empty() { folder } else { folder.join("report.html") };
-    monitor::note(&format!("results in {}", shown.strip_prefix(start).unwrap_or(&shown).display()));
+    let shown = shown.strip_prefix(start).unwrap_or(&shown).display();
+    let what = if record.is_finished() { "results" } else { "unfinished results" };
+    monitor::note(&format!("{what} in {shown}"));
     Ok(())
 }

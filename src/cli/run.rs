@@ -10,7 +10,7 @@ use super::explore::explore;
 use super::record::Record;
 use super::results;
 use super::setup::{Setup, find_script};
-use crate::host::{Host, Outcome, Request, Settings, monitor};
+use crate::host::{Host, Outcome, Request, Settings, monitor, stop};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -74,30 +74,59 @@ pub(super) fn run(args: &Args) -> Result<()> {
     let earlier = args.checkpoints.apply(&mut settings, &mut request)?;
     let claim = |folder| results::claim(folder, earlier.as_deref());
     request.out = args.out.as_deref().filter(|_| is_kept).map(claim).transpose()?;
+    args.checkpoints.lock()?;
     monitor::start(args.quiet, (!settings.seed_wins && !args.params).then_some(settings.seed));
 
     // Never dropped: freeing a large model can take longer than running it.
-    let host = Box::leak(Box::new(Host::new(&settings)?));
-    let keep = |outcome: &Outcome| {
-        let record = Record::new(&args.script, &settings, &request, outcome)?;
-        let exhibits = if is_kept { host.exhibits() } else { Vec::new() };
-        results::keep(request.out.as_deref(), &start, &script.name, &record, &exhibits)
-    };
-    let outcome = host.launch(&script, &request).unwrap_or_else(|diagnostic| {
+    let host = Host::new(&settings)?;
+    let (given, name) = (args.script.clone(), script.name.clone());
+    let run: &Run =
+        Box::leak(Box::new(Run { host, settings, request, given, name, start, is_kept }));
+    run.host.on_stop(move |cause| {
+        cause.announce();
+        if run.salvage(cause.reason()) { cause.exit() } else { monitor::exit(1) }
+    })?;
+    let outcome = run.host.launch(&script, &run.request).unwrap_or_else(|diagnostic| {
         monitor::say(&diagnostic.error());
-        let salvaged = host.salvage().filter(|_| !diagnostic.usage);
-        if let Some(Err(error)) = salvaged.as_ref().map(keep) {
-            monitor::say(&format!("error: {error:#}"));
+        if !diagnostic.usage {
+            run.salvage(Some(format!("failed: {}", diagnostic.summary())));
         }
         monitor::exit(if diagnostic.usage { 2 } else { 1 })
     });
     if outcome.wants_viewer {
-        return view(&settings);
+        return view(&run.settings);
     }
     if args.params {
         list_parameters(&outcome)?;
     }
-    keep(&outcome)
+    run.keep(&outcome, None)
+}
+
+/// A run, with what it takes to keep its results however it ends.
+struct Run {
+    host: Host,
+    settings: Settings,
+    request: Request,
+    /// The model as the command line names it, and as messages do.
+    given: String,
+    name: String,
+    start: PathBuf,
+    is_kept: bool,
+}
+
+impl Run {
+    fn keep(&self, outcome: &Outcome, unfinished: Option<String>) -> Result<()> {
+        stop::writing_results();
+        let record = Record::new(&self.given, &self.settings, &self.request, outcome, unfinished)?;
+        let exhibits = if self.is_kept { self.host.exhibits() } else { Vec::new() };
+        results::keep(self.request.out.as_deref(), &self.start, &self.name, &record, &exhibits)
+    }
+
+    /// Keeps the results of a script that did not reach its end. False if they cannot be written.
+    fn salvage(&self, unfinished: Option<String>) -> bool {
+        let kept = self.host.salvage().map_or(Ok(()), |outcome| self.keep(&outcome, unfinished));
+        kept.inspect_err(|error| monitor::say(&format!("error: {error:#}"))).is_ok()
+    }
 }
 
 fn list_parameters(outcome: &Outcome) -> Result<()> {

@@ -13,7 +13,7 @@ const MAX_SEED: i64 = 1 << 53;
 
 #[derive(clap::Args, Default)]
 pub(super) struct Setup {
-    /// Seed the run. It also replaces the first seed that the model sets
+    /// Seed the run. It also governs every seed that the model sets
     #[arg(long, value_name = "N", allow_negative_numbers = true)]
     #[arg(value_parser = clap::value_parser!(i64).range(-MAX_SEED..=MAX_SEED))]
     seed: Option<i64>,

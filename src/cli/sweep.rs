@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, anyhow, ensure};
+use anyhow::{Result, anyhow, ensure};
 
 use super::experiment::{self, Experiment};
 use super::setup::positive;
@@ -139,7 +139,7 @@ fn claim(study: &Study, named: Option<&Path>, is_new: bool) -> Result<PathBuf> {
         || results::next_folder(Path::new(""), &study.script),
         |named| Ok(named.to_owned()),
     )?;
-    std::fs::create_dir_all(&folder).with_context(|| results::cannot_create(&folder))?;
+    results::occupy(&folder, true)?;
     let name = folder.display();
     let is_used = folder
         .read_dir()?
@@ -215,10 +215,7 @@ fn work(
 
 pub(super) fn run(args: &Args) -> Result<()> {
     let Experiment { out, quiet, jobs, .. } = &args.experiment;
-    monitor::start_batch(
-        *quiet,
-        out.as_ref().map(|_| "interrupted; the same command finishes the study"),
-    );
+    monitor::start_batch(*quiet);
     let task = std::env::var(slurm::SHARD_VARIABLE)
         .ok()
         .filter(|_| args.slurm)

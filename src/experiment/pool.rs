@@ -33,7 +33,7 @@ fn send(input: &mut ChildStdin, message: &impl serde::Serialize) -> Result<()> {
 }
 
 fn kill(child: &mut Child) {
-    stdio::kill_group(child.id());
+    stdio::end_group(child.id(), true);
     let _ = child.kill();
 }
 
@@ -152,7 +152,6 @@ pub fn cores() -> usize {
 impl Pool {
     /// Workers start when they are first needed.
     pub fn new(brief: Brief, size: usize, timeout: Option<Duration>) -> Self {
-        stdio::survive_closed_pipe();
         Self { brief, timeout, workers: (0..size).map(|_| None).collect() }
     }
 

@@ -81,10 +81,10 @@ pub fn serve() -> Result<()> {
         let _ =
             std::io::stdin().lines().map_while(Result::ok).try_for_each(|line| sender.send(line));
         monitor::clean_up();
-        stdio::kill_group(std::process::id());
+        stdio::end_group(std::process::id(), true);
         std::process::exit(0);
     });
-    monitor::start_batch(true, None);
+    monitor::start_batch(true);
     let brief: Brief =
         serde_json::from_str(&lines.recv()?).context("this command is not for people")?;
     let start = std::env::current_dir()?;

@@ -24,7 +24,7 @@ pub enum Rng {
 #[serde(rename_all = "camelCase")]
 pub struct Settings {
     pub seed: i64,
-    /// Whether `seed` also replaces the first seed that the model sets.
+    /// Whether `seed` also governs every seed that the model sets.
     pub seed_wins: bool,
     pub rng: Rng,
     /// Whether the loader's optimisations are on.

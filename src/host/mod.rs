@@ -5,11 +5,13 @@ pub mod diagnostic;
 pub mod embedded;
 pub mod hint;
 pub mod loader;
+pub mod lock;
 mod messages;
 pub mod monitor;
 mod overlay;
 mod prompt;
 mod services;
+pub mod stop;
 
 use std::cell::RefCell;
 use std::collections::{BTreeMap, BTreeSet};
@@ -91,7 +93,13 @@ impl Host {
         self.attempt("metadata", || self.lua.pack_multi(path))
     }
 
-    /// What a script that has failed leaves behind. Its pictures are then among the exhibits.
+    /// Has `keep` called if the run is stopped before its end. It can [salvage](Self::salvage)
+    /// the results, and must end the process.
+    pub fn on_stop(&'static self, keep: impl Fn(stop::Cause) + 'static) -> anyhow::Result<()> {
+        Ok(stop::keep_with(&self.lua, keep)?)
+    }
+
+    /// What a script that has failed or been stopped leaves behind. Its pictures are then among the exhibits.
     pub fn salvage(&self) -> Option<Outcome> {
         let salvage: Function = self.entries.get("salvage").ok()?;
         self.lua.from_value(salvage.call(()).ok()?).ok()

@@ -1,17 +1,20 @@
 //! What the person at the terminal sees of a run: progress, notes and its end.
 //!
-//! Progress and Ctrl-C each have a thread of their own. Neither needs the model
-//! to pause, so both work inside a compiled loop, and neither can change a result.
-//! They belong to the process, so this state is global.
+//! Progress has a thread of its own. It does not need the model to pause, so it works inside
+//! a compiled loop, and cannot change a result. It belongs to the process, so this state is global.
 
-use std::io::Write;
+use std::io::{ErrorKind, Write};
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
-use std::sync::{Arc, LazyLock, Mutex, Once};
+use std::sync::{LazyLock, Mutex};
 use std::time::{Duration, Instant};
 
 use indicatif::{ProgressBar, ProgressStyle};
 
 use super::bridge::stdio;
+use super::stop;
+
+/// The status that shells report for a process whose output nobody reads.
+pub const CLOSED_PIPE: u8 = 141;
 
 /// How long the terminal must have been quiet before the bar appears.
 const PATIENCE: Duration = Duration::from_secs(1);
@@ -19,18 +22,18 @@ const REDRAW: Duration = Duration::from_millis(100);
 const STEPS: u64 = 10_000;
 
 /// A number that one thread writes and another reads.
-struct Gauge(AtomicU64);
+pub(super) struct Gauge(AtomicU64);
 
 impl Gauge {
-    const fn unset() -> Self {
+    pub const fn unset() -> Self {
         Self(AtomicU64::new(f64::NAN.to_bits()))
     }
 
-    fn set(&self, value: f64) {
+    pub fn set(&self, value: f64) {
         self.0.store(value.to_bits(), Relaxed);
     }
 
-    fn get(&self) -> Option<f64> {
+    pub fn get(&self) -> Option<f64> {
         Some(f64::from_bits(self.0.load(Relaxed))).filter(|value| value.is_finite())
     }
 }
@@ -41,15 +44,6 @@ static UNTIL: Gauge = Gauge::unset();
 
 /// Whether Ctrl-C asks the model to stop, instead of ending the process.
 static IS_SESSION: AtomicBool = AtomicBool::new(false);
-/// When it asked, by [`clock`].
-static INTERRUPTED: Gauge = Gauge::unset();
-/// The seconds after which a second Ctrl-C ends a session that has not answered the first.
-const GRACE: f64 = 2.0;
-
-/// Whether Ctrl-C and SIGTERM end the process at once, with no checkpoint.
-static STOPS_AT_ONCE: LazyLock<Arc<AtomicBool>> = LazyLock::new(|| Arc::new(true.into()));
-/// Whether one of them is waiting for a checkpoint.
-static MUST_STOP: LazyLock<Arc<AtomicBool>> = LazyLock::new(Arc::default);
 
 struct Console {
     quiet: bool,
@@ -57,7 +51,8 @@ struct Console {
     last_output: Option<Instant>,
     /// The line that tells how to repeat a run that was given no seed.
     seed_line: Option<String>,
-    farewell: Option<&'static str>,
+    /// Why some of what the model wrote could not be written out.
+    failed_flush: Option<std::io::Error>,
     /// What must be dropped although the process ends without unwinding.
     leftovers: Vec<Box<dyn Send>>,
 }
@@ -67,7 +62,7 @@ static CONSOLE: Mutex<Console> = Mutex::new(Console {
     bar: None,
     last_output: None,
     seed_line: None,
-    farewell: None,
+    failed_flush: None,
     leftovers: Vec::new(),
 });
 
@@ -83,10 +78,17 @@ impl Console {
         self.last_output = Some(Instant::now());
     }
 
+    /// C reports a failure only once, so it is kept for the end.
+    fn flush(&mut self) {
+        if let Err(error) = stdio::flush() {
+            self.failed_flush.get_or_insert(error);
+        }
+    }
+
     fn say(&mut self, text: &str) {
         self.hide_progress();
-        // Keeps the two streams in order when they share a file. `exit` reports a failure.
-        let _ = stdio::flush();
+        // Keeps the two streams in order when they share a file.
+        self.flush();
         let _ = writeln!(anstream::stderr(), "{text}");
     }
 
@@ -122,7 +124,7 @@ pub fn start(quiet: bool, chosen_seed: Option<i64>) {
     state.seed_line =
         chosen_seed.map(|seed| format!("seed {seed}; repeat this run with --seed {seed}"));
 
-    catch_ctrl_c();
+    stop::watch();
     if !quiet && std::io::IsTerminal::is_terminal(&std::io::stderr()) {
         let started = Instant::now();
         std::thread::spawn(move || {
@@ -134,11 +136,10 @@ pub fn start(quiet: bool, chosen_seed: Option<i64>) {
     }
 }
 
-/// Starts an experiment or its worker, which show no clock. `farewell` is said after Ctrl-C.
-pub fn start_batch(quiet: bool, farewell: Option<&'static str>) {
-    let mut state = console();
-    (state.quiet, state.farewell) = (quiet, farewell);
-    catch_ctrl_c();
+/// Starts an experiment or its worker, which show no clock.
+pub fn start_batch(quiet: bool) {
+    console().quiet = quiet;
+    stop::watch();
 }
 
 /// Makes another bar give way to messages.
@@ -150,55 +151,18 @@ pub fn adopt_bar(bar: ProgressBar) {
 pub fn start_session() {
     IS_SESSION.store(true, Relaxed);
     console().seed_line = None;
-    catch_ctrl_c();
+    stop::keep_nothing();
+    stop::watch();
 }
 
-fn catch_ctrl_c() {
-    static CAUGHT: Once = Once::new();
-    let handle = || {
-        if IS_SESSION.load(Relaxed) && interrupted() < GRACE {
-            return INTERRUPTED.set(INTERRUPTED.get().unwrap_or_else(clock));
-        }
-        if !STOPS_AT_ONCE.load(Relaxed) && !MUST_STOP.swap(true, Relaxed) {
-            return say("stopping after this event; press Ctrl-C again to stop with no checkpoint");
-        }
-        let plain = console().farewell.unwrap_or("interrupted").to_owned();
-        say(&NOW.get().map_or(plain, |now| format!("interrupted at time {now}")));
-        exit(130);
-    };
-    // If it cannot be caught, Ctrl-C still ends the process.
-    CAUGHT.call_once(|| drop(ctrlc::set_handler(handle)));
-}
-
-/// Sets whether Ctrl-C and SIGTERM wait for the model to see [`must_stop`].
-pub fn defer_stops(defers: bool) -> std::io::Result<()> {
-    use signal_hook::{consts::SIGTERM, flag};
-    static CAUGHT: AtomicBool = AtomicBool::new(false);
-    STOPS_AT_ONCE.store(!defers, Relaxed);
-    if !CAUGHT.swap(true, Relaxed) {
-        flag::register_conditional_default(SIGTERM, STOPS_AT_ONCE.clone())?;
-        flag::register(SIGTERM, MUST_STOP.clone())?;
-    }
-    Ok(())
-}
-
-pub fn must_stop() -> bool {
-    MUST_STOP.load(Relaxed)
+pub(super) fn is_session() -> bool {
+    IS_SESSION.load(Relaxed)
 }
 
 /// Seconds, from some fixed moment.
 pub fn clock() -> f64 {
     static START: LazyLock<Instant> = LazyLock::new(Instant::now);
     START.elapsed().as_secs_f64()
-}
-
-/// The seconds since Ctrl-C in a session, or zero.
-pub fn interrupted() -> f64 {
-    INTERRUPTED.get().map_or(0.0, |then| (clock() - then).max(f64::MIN_POSITIVE))
-}
-
-pub fn forget_interrupt() {
-    INTERRUPTED.set(f64::NAN);
 }
 
 /// Records the simulation time; NaN when no Timer runs.
@@ -242,6 +206,18 @@ pub fn note(text: &str) {
     }
 }
 
+/// Writes out all that the model has printed or written. A failure is reported at the end.
+pub fn flush() {
+    console().flush();
+}
+
+/// Like [`flush`], but gives the first failure since the last call.
+pub fn finish_output() -> std::io::Result<()> {
+    let mut console = console();
+    console.flush();
+    console.failed_flush.take().map_or(Ok(()), Err)
+}
+
 /// Keeps something, such as a temporary folder, until the process ends in any way.
 pub fn drop_at_exit(leftover: impl Send + 'static) {
     console().leftovers.push(Box::new(leftover));
@@ -256,13 +232,19 @@ pub fn clean_up() {
 pub fn exit(mut status: u8) -> ! {
     let mut console = console();
     console.hide_progress();
-    if let Err(error) = stdio::flush() {
-        console.say(&format!("error: cannot write the model's output: {error}"));
-        status = status.max(1);
+    console.flush();
+    match console.failed_flush.take() {
+        Some(error) if error.kind() == ErrorKind::BrokenPipe && stdio::is_unread() => {
+            status = if status == 0 { CLOSED_PIPE } else { status };
+        }
+        Some(error) => {
+            console.say(&format!("error: cannot write the model's output: {error}"));
+            status = status.max(1);
+        }
+        None => {}
     }
-    if let Some(line) =
-        console.seed_line.take().filter(|_| status != 2 && (status != 0 || !console.quiet))
-    {
+    let is_wanted = ![2, CLOSED_PIPE].contains(&status) && (status != 0 || !console.quiet);
+    if let Some(line) = console.seed_line.take().filter(|_| is_wanted) {
         console.say(&line);
     }
     console.leftovers.clear();

@@ -11,7 +11,7 @@ use rustyline::history::FileHistory;
 use rustyline::{CompletionType, Config, Context, Editor};
 
 use super::bridge::stdio;
-use super::monitor;
+use super::stop;
 
 /// A Lua function from the path before the cursor to the names that can end it.
 struct Completion(Function);
@@ -72,7 +72,7 @@ fn read(prompt: &str, complete: Function) -> rustyline::Result<String> {
 pub(super) fn read_line(lua: &Lua, (prompt, complete): (String, Function)) -> mlua::Result<Value> {
     stdio::flush().map_err(mlua::Error::external)?;
     let line = read(&prompt, complete);
-    monitor::forget_interrupt();
+    stop::forget_interrupt();
     match line {
         Ok(line) => line.into_lua(lua),
         Err(ReadlineError::Interrupted) => Ok(Value::Boolean(false)),

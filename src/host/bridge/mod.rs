@@ -9,6 +9,8 @@
 mod continuous;
 mod convert;
 pub mod exchange;
+pub(super) mod interrupt;
+mod language;
 mod lists;
 mod memory;
 mod networks;
@@ -108,6 +110,7 @@ pub(super) fn table(lua: &Lua) -> mlua::Result<Table> {
     let topics = [
         continuous::NATIVES,
         exchange::NATIVES,
+        language::NATIVES,
         lists::NATIVES,
         memory::NATIVES,
         networks::NATIVES,

@@ -4,7 +4,7 @@ use super::convert::{Buffer, Index, New};
 use super::lists::Indices;
 use crate::engine::queue::Queue;
 use crate::engine::time;
-use crate::host::monitor;
+use crate::host::{monitor, stop};
 
 super::natives! {
     fn queue_new() -> New<Queue> {
@@ -72,11 +72,11 @@ super::natives! {
     }
 
     fn monitor_interrupted() -> f64 {
-        monitor::interrupted()
+        stop::interrupted()
     }
 
     fn monitor_must_stop() -> bool {
-        monitor::must_stop()
+        stop::must_stop()
     }
 
     fn monitor_span(from: f64, until: f64) {

@@ -1,11 +1,66 @@
-//! Other programs, waiting, and the small helpers that packages expect.
+//! Other programs, waiting, stopping, and the small helpers that packages expect.
 
-use std::process::Command;
+use std::ffi::{OsStr, OsString};
+use std::path::PathBuf;
+use std::process::{Command, ExitStatus};
+use std::sync::mpsc;
 use std::time::Duration;
 
 use mlua::BString;
 
 use super::Services;
+use crate::host::bridge::stdio;
+use crate::host::lock::Lock;
+use crate::host::monitor;
+use crate::host::stop::{self, Cause};
+
+/// How often a model that waits looks whether it should stop.
+const NAP: Duration = Duration::from_millis(50);
+
+/// Waits for something that may take any time, unless the run is stopped meanwhile.
+fn wait_for<T: Send + 'static>(work: impl FnOnce() -> T + Send + 'static) -> anyhow::Result<T> {
+    let (sender, result) = mpsc::channel();
+    std::thread::spawn(move || sender.send(work()));
+    loop {
+        match result.recv_timeout(NAP) {
+            Err(mpsc::RecvTimeoutError::Timeout) => stop::obey(),
+            ended => return Ok(ended?),
+        }
+    }
+}
+
+fn shell(command: &OsStr) -> Command {
+    let [program, flag] = if cfg!(windows) { ["cmd", "/C"] } else { ["sh", "-c"] };
+    let mut shell = Command::new(program);
+    shell.arg(flag).arg(command);
+    shell
+}
+
+/// The results of Lua's `os.execute`.
+fn ending(status: ExitStatus) -> (Option<bool>, &'static str, Option<i32>) {
+    #[cfg(unix)]
+    if let Some(number) = std::os::unix::process::ExitStatusExt::signal(&status) {
+        return (None, "signal", Some(number));
+    }
+    (status.success().then_some(true), "exit", status.code())
+}
+
+fn add_stops(services: &Services) -> mlua::Result<()> {
+    services.add("deferStops", |_, defers| {
+        stop::defer(defers);
+        Ok(())
+    })?;
+    services.add::<_, ()>("exit", |_, status| stop::now(Cause::Exit(status)))?;
+    services.add::<_, ()>("stopAtCheckpoint", |_, ()| stop::now(Cause::Checkpoint))?;
+    services.add("stopIfUnread", |_, ()| match stdio::is_unread() {
+        true => stop::now(Cause::ClosedPipe),
+        false => Ok(()),
+    })?;
+    services.add("lockCheckpoint", |_, path: PathBuf| {
+        monitor::drop_at_exit(Lock::checkpoint(&path)?);
+        Ok(())
+    })
+}
 
 fn lines(bytes: &[u8]) -> Vec<String> {
     String::from_utf8_lossy(bytes).lines().map(str::to_owned).collect()
@@ -13,14 +68,17 @@ fn lines(bytes: &[u8]) -> Vec<String> {
 
 pub(super) fn add(services: &Services) -> mlua::Result<()> {
     services.add("runCommand", |_, command: String| {
-        let [shell, flag] = if cfg!(windows) { ["cmd", "/C"] } else { ["sh", "-c"] };
-        let output = Command::new(shell).args([flag, &command]).output()?;
+        let output = wait_for(move || shell(command.as_ref()).output())??;
         Ok((lines(&output.stdout), lines(&output.stderr)))
     })?;
-    services.add("deferStops", |_, defers| Ok(crate::host::monitor::defer_stops(defers)?))?;
+    // Unlike C's `system`, this leaves Ctrl-C working.
+    services.add("execute", |_, command: OsString| {
+        Ok(ending(wait_for(move || shell(&command).status())??))
+    })?;
+    add_stops(services)?;
     services.add("sleep", |_, seconds| {
-        std::thread::sleep(Duration::try_from_secs_f64(seconds)?);
-        Ok(())
+        let length = Duration::try_from_secs_f64(seconds)?;
+        wait_for(move || std::thread::sleep(length))
     })?;
     services.add("editDistance", |_, (a, b): (BString, BString)| {
         Ok(strsim::levenshtein(&a.to_string(), &b.to_string()))

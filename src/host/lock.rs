@@ -1,0 +1,59 @@
+//! Keeps two processes from writing to one place.
+//!
+//! The system drops a lock when its process ends, however it ends. Some clusters' file systems
+//! have no locks, and there every lock counts as taken.
+
+use std::fs::{self, File, TryLockError};
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, ensure};
+
+/// Whether this process now holds the lock of a file. Any number may hold one that `is_shared`.
+pub fn take(file: &File, is_shared: bool) -> bool {
+    let taken = if is_shared { file.try_lock_shared() } else { file.try_lock() };
+    !matches!(taken, Err(TryLockError::WouldBlock))
+}
+
+/// A lock, held until it is dropped.
+pub struct Lock {
+    _file: Option<File>,
+    /// The file that exists only to be locked.
+    marker: Option<PathBuf>,
+}
+
+impl Lock {
+    /// Locks a folder, unless another process has. Windows cannot open one.
+    pub fn folder(path: &Path, is_shared: bool) -> Option<Self> {
+        let file = File::open(path).ok();
+        let is_ours = file.as_ref().is_none_or(|file| take(file, is_shared));
+        is_ours.then_some(Self { _file: file, marker: None })
+    }
+
+    /// Locks the name of a checkpoint, since its file is replaced again and again.
+    pub fn checkpoint(path: &Path) -> Result<Self> {
+        let real = path.canonicalize().unwrap_or_else(|_| path.to_owned());
+        let name = real.file_name().unwrap_or_default().display();
+        let marker = std::path::absolute(real.with_file_name(format!(".{name}.lock")))?;
+        loop {
+            let file = File::options().append(true).create(true).open(&marker);
+            let file = file.with_context(|| format!("cannot write '{}'", path.display()))?;
+            ensure!(
+                take(&file, false),
+                "another terrars is writing the checkpoint '{}'",
+                path.display()
+            );
+            // Its last owner may have removed it between our two calls.
+            #[cfg(unix)]
+            if std::os::unix::fs::MetadataExt::nlink(&file.metadata()?) == 0 {
+                continue;
+            }
+            return Ok(Self { _file: Some(file), marker: Some(marker) });
+        }
+    }
+}
+
+impl Drop for Lock {
+    fn drop(&mut self) {
+        let _ = self.marker.as_ref().map(fs::remove_file);
+    }
+}
