@@ -1,8 +1,8 @@
 -- `loadNeighborhood`: neighbourhoods from GAL, GWT and GPM files.
 
 local check = require("base.check")
-local display = require("base.display")
 local file = require("system.file")
+local ids = require("data.ids")
 local object = require("base.object")
 local order = require("base.order")
 local report = require("base.report")
@@ -20,42 +20,9 @@ local function stem(name) return (tostring(name):match("[^/\\]*$"):lower():gsub(
 ---@return boolean
 local function isLayer(space, name)
 	local layer = type(space.layer) == "table" and space.layer.name or space.layer
-	return stem(name) == stem(layer or "") or stem(name) == stem(space.file or "")
-end
-
----Finds the cells of a space by the attribute that the file names, by their own ids, or by `id`.
----@param space CellularSpace
----@param links table
----@param ids string[]
----@param source File
----@return fun(at: integer): Cell
-local function finder(space, links, ids, source)
-	local key, byKey = space.site_.noted[links.key] and links.key, {}
-	for _, cell in ipairs(space.cells) do
-		local id = cell[key or "id"]
-		if id ~= nil then byKey[tostring(display.plain(id))] = cell end
-	end
-	-- Numbers in an `id` attribute and positions overlap, so one of the two must serve for all.
-	local hasAll = true
-	for _, id in ipairs(ids) do
-		hasAll = hasAll and space:get(id) ~= nil
-	end
-	return function(at)
-		local id = ids[at]
-		local cell = (key or not hasAll and next(byKey)) and byKey[id]
-			or not key and (hasAll or not next(byKey)) and space:get(id)
-		if not cell then
-			report.fail(
-				string.format(
-					"line %d of '%s' has the id '%s', which no cell has",
-					links.lines[at],
-					source:name(),
-					id
-				)
-			)
-		end
-		return cell --[[@as Cell]]
-	end
+	-- A name without an extension may still have a dot, as in "towns.2020".
+	local stems = { [stem(name)] = true, [stem(name .. ".shp")] = true }
+	return stems[stem(layer or "")] or stems[stem(space.file or "")] or false
 end
 
 ---Gives every cell of `from` its links, once all have been found.
@@ -83,21 +50,22 @@ end
 ---@param options table
 local function link(from, to, links, options)
 	local name, source = check.maybe("name", options.name, "string", "1"), file.source("file", options.file)
-	local findCell, findNeighbor =
-		finder(from, links, links.from, source), finder(to, links, links.to, source)
+	local naming = { links = links, source = source, key = ids.checkKey(options.key) }
+	local findCell = ids.finder(from, naming, { links.from, links.islands, from == to and links.to or nil })
+	local findNeighbor = from == to and findCell or ids.finder(to, naming, { links.to })
 	local cells, neighbors = {}, {}
-	for at = 1, #links.from do
-		cells[at], neighbors[at] = findCell(at), findNeighbor(at)
+	for at, line in ipairs(links.lines) do
+		cells[at], neighbors[at] = findCell(links.from[at], line), findNeighbor(links.to[at], line)
 	end
 	connect(from, name, cells, neighbors, links.weights)
 	if options.bidirect then connect(to, name, neighbors, cells, links.weights) end
 end
 
-local SPACE_KEYS, ENVIRONMENT_KEYS = check.set("file name check"), check.set("file name bidirect")
+local SPACE_KEYS, ENVIRONMENT_KEYS = check.set("file name check key"), check.set("file name bidirect")
 
 ---Reads a neighbourhood among the cells of a space.
 ---@param self CellularSpace
----@param options {file: File|string, name?: string, check?: boolean} `check = false` accepts a file that names another layer.
+---@param options {file: File|string, name?: string, check?: boolean, key?: string|0|1} `check = false` accepts a file that names another layer. `key` is the attribute with the ids, or the number of the first cell if they are positions.
 function weights.intoSpace(self, options)
 	local source = file.source("file", check.options(options, SPACE_KEYS).file)
 	local links = service.readWeights(source.filename)
