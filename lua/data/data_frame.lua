@@ -229,9 +229,14 @@ function dataFrame.of(source)
 end
 
 ---@param source File
+---@param options table
 ---@return DataFrame
-local function read(source)
-	if source:extension():lower() ~= "lua" then return source:read() end
+local function read(source, options)
+	if source:extension():lower() ~= "lua" then
+		local dialect = object.extend({}, options)
+		dialect.file = nil
+		return source:read(dialect)
+	end
 	local chunk, problem = loading.loadfile(source, "t", { math = { huge = math.huge } })
 	if not chunk then error(problem, 0) end
 	local self = empty(1)
@@ -244,13 +249,14 @@ end
 local SETTINGS = check.set("first step last instance")
 
 ---Makes a table from a list of rows, from named columns, or from a `.csv` or `.lua` file.
+---A `.csv` takes the options of `File:read`.
 ---
 ---    local plan = DataFrame{first = 2000, step = 10, demand = {7, 8, 9}}
 ---    print(plan[2010].demand, plan.demand[2020])
 ---@param options {first?: number, step?: number, last?: number, instance?: table, file?: File|string, [any]: any}
 ---@return DataFrame
 function DataFrame(options)
-	if check.table(options or false).file then return read(file.source("file", options.file)) end
+	if check.table(options or false).file then return read(file.source("file", options.file), options) end
 	local first, step = check.finite("first", options.first or 1), check.positive("step", options.step or 1)
 	if options.instance ~= nil and type(options.instance) ~= "table" then
 		check.refuse("instance", "a table", options.instance)

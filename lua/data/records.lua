@@ -177,15 +177,25 @@ local function rename(self, renames)
 	end
 end
 
----Fills the gaps with `missing`. Without it they stay nil, but for those of a vector file: like
----TerraME, that is refused unless the instance gives a default.
+---The type of the first value in a column, if it has any.
+---@param column any[]
+---@param rows integer
+---@return string?
+local function typeOf(column, rows)
+	for row = 1, rows do
+		if column[row] ~= nil then return type(column[row]) end
+	end
+end
+
+---Fills the gaps among numbers with `missing`. Without it they stay nil, but for those of a vector
+---file: like TerraME, that is refused unless the instance gives a default.
 ---@param self Records
 ---@param options table
 local function fillGaps(self, options)
 	local missing = check.maybe("missing", options.missing, "number")
 	for at, column in ipairs((missing or self.shapes) and self.columns or {}) do
-		local name = self.names[at]
-		for row = 1, self.rows do
+		local name, kind = self.names[at], typeOf(column, self.rows)
+		for row = 1, (kind == "number" or missing and not kind) and self.rows or 0 do
 			if column[row] == nil then
 				if not missing and rawget(options.instance or {}, name) == nil then
 					local text = "row %d of '%s' has no value for '%s'"

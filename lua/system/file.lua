@@ -45,7 +45,8 @@ function File_:hasExtension() return self:extension() ~= "" end
 ---@return boolean
 function File_:exists() return isFile(self.filename) end
 
-local COMPANIONS = { shp = { "shx", "dbf", "prj", "qix", "cpg" }, qgs = { "tview" } }
+local COMPANIONS =
+	{ shp = { "shx", "dbf", "prj", "cpg", "qix", "sbn", "sbx", "qpj" }, csv = { "csvt" }, qgs = { "tview" } }
 
 ---The extensions of the files that exist and belong with this one.
 ---@param self File
@@ -54,7 +55,8 @@ local function companions(self)
 	local folder, stem = self:split()
 	local found = {}
 	for _, extension in ipairs(COMPANIONS[self:extension():lower()] or { self:extension() .. ".aux.xml" }) do
-		if isFile(folder .. stem .. "." .. extension) then found[#found + 1] = extension end
+		local spelling = isFile(folder .. stem .. "." .. extension) and extension or extension:upper()
+		if isFile(folder .. stem .. "." .. spelling) then found[#found + 1] = spelling end
 	end
 	return found
 end
@@ -67,9 +69,15 @@ function File_:copy(destination)
 	end
 	---@cast destination File
 	local from, to = { self:split() }, { destination:split() }
+	local stale = check.set(table.concat(companions(destination), " "))
 	service.copyFile(self.filename, destination.filename)
 	for _, extension in ipairs(companions(self)) do
 		service.copyFile(from[1] .. from[2] .. "." .. extension, to[1] .. to[2] .. "." .. extension)
+		stale[extension] = nil
+	end
+	-- An index or a coordinate system of the replaced file would mislead about this one.
+	for extension in pairs(stale) do
+		if extension ~= "tview" then service.deleteFile(to[1] .. to[2] .. "." .. extension) end
 	end
 end
 
@@ -186,15 +194,20 @@ end
 ---@class ReadOptions
 ---@field sep? string The separator of a CSV file. Default: found from the file.
 ---@field decimal? ","|"." Its decimal mark. Default: found from the file.
+---@field header? boolean|integer Whether it has a header, or the line of it. Default: found from the file.
 ---@field encoding? string Of a CSV file or a Shapefile, such as `"latin1"`.
 ---@field variable? string Of a NetCDF file.
 ---@field band? integer The only band to read, from zero.
+---@field scaled? boolean False gives the numbers that a raster stores, without its scale and offset.
 
 ---Picks what a reader needs out of some arguments.
 ---@param options table
 ---@return ReadOptions
 function file.readOptions(options)
+	local header = check.maybe("header", options.header, "boolean|number")
 	return {
+		header = type(header) == "number" and check.integer("header", header, 1, 2 ^ 31) or header,
+		scaled = check.maybe("scaled", options.scaled, "boolean"),
 		sep = file.separator("sep", options.sep),
 		decimal = file.separator("decimal", options.decimal),
 		encoding = check.maybe("encoding", options.encoding, "string"),
@@ -203,7 +216,7 @@ function file.readOptions(options)
 	}
 end
 
-local CSV_KEYS = check.set("sep decimal encoding")
+local CSV_KEYS = check.set("sep decimal header encoding")
 
 ---Reads it as a CSV table. An empty value is nil.
 ---@param options? string|ReadOptions A string is the separator.

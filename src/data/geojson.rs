@@ -1,24 +1,30 @@
 //! GeoJSON. Coordinates stay in their own system, which the `crs` member names, as GDAL does it.
+//!
+//! Rings are written as RFC 7946 winds them: shells anticlockwise and holes clockwise.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 use std::io::Write;
 use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
 use geo::Geometry;
+use geojson::{GeometryValue, Position};
 use serde::Deserialize;
 use serde_json::{Map, Value as Json, json};
 
 use super::Dataset;
 use super::atomic::Batch;
 use super::reference::Crs;
-use super::shapes::Shapes;
-use super::table::{Column, Table, Value};
+use super::shapes::{Ordinates, Role, Shapes, winding};
+use super::table::{Column, Table, Value, is_held_exactly};
 
 /// A collection of features, or a single one.
 #[derive(Deserialize)]
 struct Document {
-    crs: Option<Json>,
+    /// Null says that the system is not known.
+    #[serde(default = "longitude_and_latitude")]
+    crs: Json,
+    id: Option<Json>,
     features: Option<Vec<Feature>>,
     geometry: Option<geojson::Geometry>,
     properties: Option<Map<String, Json>>,
@@ -31,12 +37,82 @@ struct Feature {
     properties: Option<Map<String, Json>>,
 }
 
+/// The system of a file that names none.
+fn longitude_and_latitude() -> Json {
+    json!({"properties": {"name": "EPSG:4326"}})
+}
+
+/// Visits each run of positions of a geometry, in order.
+fn visit(shape: &mut GeometryValue, act: &mut impl FnMut(&mut Vec<Position>, Role)) {
+    let mut polygon = |rings: &mut Vec<Vec<Position>>| {
+        for (at, ring) in rings.iter_mut().enumerate() {
+            act(ring, if at == 0 { Role::Shell } else { Role::Hole });
+        }
+    };
+    match shape {
+        GeometryValue::Polygon { coordinates } => polygon(coordinates),
+        GeometryValue::MultiPolygon { coordinates } => coordinates.iter_mut().for_each(polygon),
+        GeometryValue::Point { coordinates } => {
+            let mut points = vec![coordinates.clone()];
+            act(&mut points, Role::Points);
+            *coordinates = points.remove(0);
+        }
+        GeometryValue::MultiPoint { coordinates } => act(coordinates, Role::Points),
+        GeometryValue::LineString { coordinates } => act(coordinates, Role::Line),
+        GeometryValue::MultiLineString { coordinates } => {
+            coordinates.iter_mut().for_each(|line| act(line, Role::Line));
+        }
+        GeometryValue::GeometryCollection { geometries } => {
+            geometries.iter_mut().for_each(|part| visit(&mut part.value, act));
+        }
+    }
+}
+
+/// A shape with the Z and M of its vertices. One without vertices counts as none.
+fn from_json(mut shape: GeometryValue) -> Result<(Option<Geometry>, Vec<Ordinates>)> {
+    let (mut ordinates, mut least) = (Vec::new(), usize::MAX);
+    visit(&mut shape, &mut |run, role| {
+        let plane = |position: &Position| position.as_slice().first_chunk::<2>().copied();
+        if matches!(role, Role::Shell | Role::Hole)
+            && run.first().map(plane) != run.last().map(plane)
+        {
+            run.push(run[0].clone());
+        }
+        for position in run.iter().map(Position::as_slice) {
+            least = least.min(position.len());
+            ordinates.push([2, 3].map(|axis| position.get(axis).copied().unwrap_or(f64::NAN)));
+        }
+    });
+    if ordinates.is_empty() || (ordinates.len(), least) == (1, 0) {
+        return Ok((None, Vec::new()));
+    }
+    ensure!(least >= 2, "a position needs two numbers");
+    Ok((Some(Geometry::try_from(&shape)?), ordinates))
+}
+
+fn to_json(shape: &Geometry, mut ordinates: impl Iterator<Item = Ordinates>) -> geojson::Geometry {
+    let mut json = GeometryValue::from(shape);
+    visit(&mut json, &mut |run, role| {
+        for (position, [z, m]) in run.iter_mut().zip(&mut ordinates) {
+            if !z.is_nan() {
+                let numbers = [position[0], position[1], z, m];
+                *position = numbers[..if m.is_nan() { 3 } else { 4 }].to_vec().into();
+            }
+        }
+        let turn = winding(run.iter().map(|position| (position[0], position[1])));
+        if role == Role::Shell && turn < 0.0 || role == Role::Hole && turn > 0.0 {
+            run.reverse();
+        }
+    });
+    geojson::Geometry::new(json)
+}
+
 pub(super) fn read(path: &Path, options: &super::Options) -> Result<Dataset> {
     let document: Document =
         serde_json::from_str(&super::read_text(path, options.encoding.as_deref())?)
             .context("it is not valid GeoJSON")?;
     let single = document.geometry.map(|shape| Feature {
-        id: None,
+        id: document.id,
         geometry: Some(shape),
         properties: document.properties,
     });
@@ -44,12 +120,15 @@ pub(super) fn read(path: &Path, options: &super::Options) -> Result<Dataset> {
         document.features.or(single.map(|feature| vec![feature])).context("it has no features")?;
 
     let mut table = Table { columns: Vec::new(), rows: features.len() };
-    let (mut places, mut list) = (HashMap::new(), Vec::new());
+    let (mut places, mut shapes) = (HashMap::new(), Shapes::default());
+    // The columns with a whole number that a double would round. They are codes, and so text.
+    let mut codes = BTreeSet::new();
     for (row, feature) in features.into_iter().enumerate() {
-        let geometry = feature.geometry.map(|shape| Geometry::try_from(&shape.value)).transpose();
-        list.push(
-            geometry.with_context(|| format!("feature {} has an invalid geometry", row + 1))?,
-        );
+        let shape = feature.geometry.map(|shape| from_json(shape.value)).transpose();
+        let shape =
+            shape.with_context(|| format!("feature {} has an invalid geometry", row + 1))?;
+        let (shape, ordinates) = shape.unwrap_or_default();
+        shapes.push(shape, ordinates);
         // A property named "id" comes later, and so replaces the feature's own.
         for (name, value) in feature
             .id
@@ -66,6 +145,10 @@ pub(super) fn read(path: &Path, options: &super::Options) -> Result<Dataset> {
             table.columns[place].values[row] = match value {
                 Json::Null => Value::Null,
                 Json::Bool(truth) => Value::Boolean(truth),
+                Json::Number(number) if is_code(&number) => {
+                    codes.insert(place);
+                    number.to_string().as_str().into()
+                }
                 Json::Number(number) => number.as_f64().unwrap_or(f64::NAN).into(),
                 Json::String(text) => text.as_str().into(),
                 nested => nested.to_string().as_str().into(),
@@ -73,10 +156,28 @@ pub(super) fn read(path: &Path, options: &super::Options) -> Result<Dataset> {
             ensure!(table.columns.len() <= 10_000, "it has more than 10,000 different properties");
         }
     }
-    // Without the member, the specification says longitude and latitude on WGS 84.
-    let name =
-        document.crs.as_ref().map_or(Some("EPSG:4326"), |crs| crs["properties"]["name"].as_str());
-    Ok(Dataset::Features(table, Shapes { list, crs: Crs::named(name.unwrap_or_default()) }))
+    for value in table
+        .columns
+        .iter_mut()
+        .enumerate()
+        .filter(|(at, _)| codes.contains(at))
+        .flat_map(|(_, column)| &mut column.values)
+    {
+        if let Value::Number(number) = value {
+            *value = format!("{number:.0}").as_str().into();
+        }
+    }
+    let system = &document.crs["properties"];
+    shapes.crs = match &system["code"] {
+        Json::Number(code) => Crs::named(&format!("EPSG:{code}")),
+        _ => Crs::named(system["name"].as_str().unwrap_or_default()),
+    };
+    Ok(Dataset::Features(table, shapes))
+}
+
+fn is_code(number: &serde_json::Number) -> bool {
+    number.as_f64().is_some_and(|number| number.abs() > 1e15)
+        && !is_held_exactly(&number.to_string())
 }
 
 pub(super) fn stage(
@@ -85,18 +186,20 @@ pub(super) fn stage(
     shapes: &Shapes,
     warnings: &mut Vec<String>,
 ) -> Result<Batch> {
-    let name = shapes
-        .crs
-        .epsg
-        .map(|code| format!("urn:ogc:def:crs:EPSG::{code}"))
-        .or(shapes.crs.wkt.clone());
-    let name = shapes.crs.check_kept(name, warnings).filter(|_| shapes.crs.epsg != Some(4326));
+    let crs = match shapes.crs.geojson_name() {
+        Some(name) => Some(json!({"type": "name", "properties": {"name": name}})),
+        // Without the member, the coordinates would pass for longitude and latitude.
+        None => shapes.crs.check_kept(shapes.crs.name(), warnings).is_none().then_some(Json::Null),
+    };
+    if shapes.ordinates.iter().flatten().any(|[z, m]| z.is_nan() && !m.is_nan()) {
+        warnings.push("GeoJSON cannot hold measures (M) without heights; a Shapefile can".into());
+    }
 
     let mut batch = Batch::default();
     batch.add(path, |out| {
         write!(out, r#"{{"type":"FeatureCollection","#)?;
-        if let Some(name) = name {
-            write!(out, r#""crs":{},"#, json!({"type": "name", "properties": {"name": name}}))?;
+        if let Some(crs) = crs {
+            write!(out, r#""crs":{crs},"#)?;
         }
         write!(out, r#""features":["#)?;
         for (row, geometry) in shapes.list.iter().enumerate() {
@@ -119,7 +222,7 @@ pub(super) fn stage(
             write!(out, r#"}},"geometry":"#)?;
             serde_json::to_writer(
                 &mut *out,
-                &geometry.as_ref().map(|shape| geojson::Geometry::new(shape.into())),
+                &geometry.as_ref().map(|shape| to_json(shape, shapes.ordinates_of(row))),
             )?;
             write!(out, "}}")?;
         }

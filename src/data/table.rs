@@ -67,6 +67,11 @@ impl From<Json> for Value {
     }
 }
 
+/// False for the digits of a whole number that a double would round.
+pub fn is_held_exactly(text: &str) -> bool {
+    text.len() < 16 || text.parse::<i128>().ok().is_none_or(|whole| whole as f64 as i128 == whole)
+}
+
 /// A number as the shortest text that reads back as it.
 pub struct Exact(pub f64);
 

@@ -42,10 +42,12 @@ def same_system(other):
     return other.ExportToProj4() == CRS.ExportToProj4()
 
 
-class RoundTrips(unittest.TestCase):
+class InScratchFolder(unittest.TestCase):
     def setUp(self):
         os.chdir(self.enterContext(tempfile.TemporaryDirectory()))
 
+
+class RoundTrips(InScratchFolder):
     def assert_same_image(self, path, expected, band=1):
         found = gdal.OpenEx(path, open_options=["DATATYPE=Float64"] if path.endswith(".asc") else [])
         ours, theirs = found.GetRasterBand(1), expected.GetRasterBand(band)

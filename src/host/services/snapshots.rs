@@ -15,7 +15,7 @@ use super::pictures::Numbers;
 use super::rasters::Grid;
 use super::tables::Geometry;
 use crate::data::reference::Reference;
-use crate::data::shapes::Shapes;
+use crate::data::shapes::{Ordinates, Shapes};
 use crate::data::{checksums, snapshot};
 use crate::engine::raster::Raster;
 use crate::host::Host;
@@ -34,6 +34,7 @@ enum Owned {
     Reference(Reference),
     Shapes(Rc<Shapes>),
     Rows { width: usize, numbers: Vec<f64> },
+    ShapesWithOrdinates(Rc<Shapes>, Vec<Vec<Ordinates>>),
 }
 
 impl Owned {
@@ -43,7 +44,10 @@ impl Owned {
         } else if let Ok(reference) = object.borrow::<Reference>() {
             Self::Reference(reference.clone())
         } else if let Ok(shapes) = object.borrow::<Geometry>() {
-            Self::Shapes(shapes.0.clone())
+            match &shapes.0.ordinates[..] {
+                [] => Self::Shapes(shapes.0.clone()),
+                ordinates => Self::ShapesWithOrdinates(shapes.0.clone(), ordinates.to_vec()),
+            }
         } else if let Ok(numbers) = object.borrow::<Numbers>() {
             let mut rows = numbers.0.borrow_mut();
             Self::Rows { width: rows.width(), numbers: rows.numbers()? }
@@ -57,6 +61,10 @@ impl Owned {
             Self::Raster(raster) => lua.create_userdata(Grid::from(raster))?,
             Self::Reference(reference) => lua.create_userdata(reference)?,
             Self::Shapes(shapes) => lua.create_userdata(Geometry(shapes))?,
+            Self::ShapesWithOrdinates(shapes, ordinates) => {
+                let shapes = Shapes { ordinates, ..Rc::unwrap_or_clone(shapes) };
+                lua.create_userdata(Geometry(Rc::new(shapes)))?
+            }
             Self::Rows { width, numbers } => {
                 let mut rows = Rows::new(width);
                 rows.append(&numbers)?;

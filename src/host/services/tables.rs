@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use anyhow::Context;
 use geo::{Area, Distance, Euclidean};
-use mlua::{FromLua, IntoLua, Lua, LuaSerdeExt, UserData, UserDataRef};
+use mlua::{AnyUserData, FromLua, IntoLua, Lua, LuaSerdeExt, UserData, UserDataRef};
 
 use super::Services;
 use super::rasters::Grid;
@@ -63,10 +63,14 @@ impl FromLua for Table {
         let table = mlua::Table::from_lua(value, lua)?;
         let (rows, names): (usize, Vec<String>) = (table.get("rows")?, table.get("names")?);
         let column = |(name, values): (String, mlua::Table)| {
-            Ok(Column {
-                name,
-                values: (1..=rows).map(|row| values.raw_get(row)).collect::<mlua::Result<_>>()?,
-            })
+            let value = |row: usize| match values.raw_get(row)? {
+                mlua::Value::String(text) if text.to_str().is_err() => Err(mlua::Error::runtime(
+                    format!("row {row} of '{name}' is not UTF-8, so it cannot be saved as text"),
+                )),
+                value => Value::from_lua(value, lua),
+            };
+            let values = (1..=rows).map(value).collect::<mlua::Result<_>>()?;
+            Ok(Column { name, values })
         };
         let columns = names.into_iter().zip(table.get::<Vec<mlua::Table>>("columns")?).map(column);
         Ok(Self { columns: columns.collect::<mlua::Result<_>>()?, rows })
@@ -198,9 +202,16 @@ fn add_geometry(services: &Services) -> mlua::Result<()> {
     services.add("shapeDistance", |_, (a, first, b, second): (Shaped, usize, Shaped, usize)| {
         Ok(Euclidean.distance(shape(&a, first)?, shape(&b, second)?))
     })?;
+    // Each of the two is the shapes of a vector file or the reference of a raster.
+    services.add("checkSystems", |_, (a, b): (AnyUserData, AnyUserData)| {
+        let system = |place: &AnyUserData| match place.borrow::<Geometry>() {
+            Ok(shapes) => Ok(shapes.0.crs.clone()),
+            Err(_) => place.borrow::<Reference>().map(|reference| reference.crs.clone()),
+        };
+        system(&a)?.check_agrees(&system(&b)?)
+    })?;
     services.add("pickShapes", |_, (shapes, indices): (Shaped, Vec<usize>)| {
-        let list = indices.iter().map(|&index| shape(&shapes, index).ok().cloned()).collect();
-        Ok(Geometry(Rc::new(Shapes { list, crs: shapes.0.crs.clone() })))
+        Ok(Geometry(Rc::new(shapes.0.pick(indices.iter().map(|index| index.wrapping_sub(1))))))
     })?;
     services.add("lattice", |_, shapes: Shaped| Ok(shapes.0.lattice()))?;
     services.add("squares", |_, lattice: Lattice| Ok(Geometry(Rc::new(lattice.shapes()))))?;
