@@ -1,11 +1,28 @@
 -- What cells from a file know of their shape.
 
+local check = require("base.check")
 local native = require("base.native")
 local object = require("base.object")
 local report = require("base.report")
 local service = require("base.service")
 
 local geometry = {}
+
+---Fails if two layers lie in different coordinate systems.
+---@param first? userdata The shapes of a vector file, or the reference of a raster.
+---@param second? userdata
+function geometry.checkPlaces(first, second)
+	if first and second and first ~= second then service.checkSystems(first, second) end
+end
+
+---Fails if two cells come from files in different coordinate systems.
+---@param cell? Cell
+---@param other? Cell
+function geometry.checkSystems(cell, other)
+	local first, second = cell and cell.site_.origin, other and other.site_.origin
+	if not (first and second) then return end
+	geometry.checkPlaces(first.shapes or first.reference, second.shapes or second.reference)
+end
 
 ---The shape of a cell, in the units of its file.
 ---@class Geometry
@@ -20,6 +37,8 @@ function Geometry:area() return (service.area(self.shapes_, self.row_)) end
 ---@param other Geometry
 ---@return number
 function Geometry:distance(other)
+	check.is(1, other, "Geometry")
+	geometry.checkPlaces(self.shapes_, other.shapes_)
 	return (service.shapeDistance(self.shapes_, self.row_, other.shapes_, other.row_))
 end
 

@@ -57,6 +57,9 @@ end
 function Cell_:distance(other)
 	check.is(1, other, "Cell")
 	if self.geom and other.geom then return (self.geom:distance(other.geom)) end
+	if self.site_ ~= other.site_ and self.site_.origin and other.site_.origin then
+		require("data.geometry").checkSystems(self, other)
+	end
 	return math.sqrt((self.x - other.x) ^ 2 + (self.y - other.y) ^ 2)
 end
 

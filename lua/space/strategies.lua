@@ -230,6 +230,7 @@ return function(self, options)
 	end
 
 	local target = rule.target or self
+	if target ~= self then require("data.geometry").checkSystems(self.cells[1], target.cells[1]) end
 	connect(rule, self, target, name, inMemory)
 	if target ~= self then connect(rule, target, self, name, inMemory) end
 end
