@@ -16,6 +16,7 @@ local dataFrame = {}
 ---@field rows integer
 ---@field names string[]
 ---@field columns any[][]
+---@field notNumbers? table<string, true> The columns that a file declares as text, dates or booleans.
 
 ---`frame[2000]` is a row and `frame.demand` a column; both can be changed. `#frame` counts rows.
 ---@class DataFrame

@@ -2,6 +2,7 @@
 
 local check = require("base.check")
 local file = require("system.file")
+local object = require("base.object")
 local order = require("base.order")
 local raster = require("raster.raster")
 local report = require("base.report")
@@ -191,11 +192,13 @@ end
 ---file: like TerraME, that is refused unless the instance gives a default.
 ---@param self Records
 ---@param options table
-local function fillGaps(self, options)
+---@param fileNames string[] The names of the columns before `as`.
+local function fillGaps(self, options, fileNames)
 	local missing = check.maybe("missing", options.missing, "number")
 	for at, column in ipairs((missing or self.shapes) and self.columns or {}) do
 		local name, kind = self.names[at], typeOf(column, self.rows)
-		for row = 1, (kind == "number" or missing and not kind) and self.rows or 0 do
+		local isEmptyNumbers = missing and not kind and not (self.notNumbers or {})[fileNames[at]]
+		for row = 1, (kind == "number" or isEmptyNumbers) and self.rows or 0 do
 			if column[row] == nil then
 				if not missing and rawget(options.instance or {}, name) == nil then
 					local text = "row %d of '%s' has no value for '%s'"
@@ -215,8 +218,9 @@ end
 ---@return Records
 function records.read(options)
 	local self = (options.directory and readDirectory or options.raster and readRaster or readFile)(options)
+	local fileNames = object.extend({}, self.names)
 	rename(self, check.maybe("as", options.as, "table", {}))
-	fillGaps(self, options)
+	fillGaps(self, options, fileNames)
 	return self
 end
 

@@ -119,7 +119,7 @@ pub(super) fn read(path: &Path, options: &super::Options) -> Result<Dataset> {
     let features =
         document.features.or(single.map(|feature| vec![feature])).context("it has no features")?;
 
-    let mut table = Table { columns: Vec::new(), rows: features.len() };
+    let mut table = Table { rows: features.len(), ..Table::default() };
     let (mut places, mut shapes) = (HashMap::new(), Shapes::default());
     // The columns with a whole number that a double would round. They are codes, and so text.
     let mut codes = BTreeSet::new();

@@ -28,6 +28,8 @@ pub struct Table {
     /// Each has `rows` values.
     pub columns: Vec<Column>,
     pub rows: usize,
+    /// The columns that the file declares as text, dates or booleans, which an empty one cannot show.
+    pub not_numbers: Vec<String>,
 }
 
 impl From<&str> for Value {

@@ -1,29 +1,15 @@
 """GDAL reads what terrars writes, and terrars reads what GDAL writes. Usage: round_trips.py BINARY"""
 
-import os
-import subprocess
-import sys
-import tempfile
 import unittest
 from pathlib import Path
 
 import numpy as np
 from osgeo import gdal, ogr, osr
+from support import Case, terrars
 
-gdal.UseExceptions()
-TERRARS = Path(sys.argv.pop(1)).resolve()
 TRANSFORM = (190000.5, 30.0, 0.0, 8260000.25, 0.0, -30.0)
 CRS = osr.SpatialReference()
 CRS.ImportFromEPSG(32723)
-
-
-def terrars(source):
-    Path("model.lua").write_text(source)
-    done = subprocess.run(
-        [TERRARS, "run", "model.lua", "--strict", "--quiet"], capture_output=True, text=True, check=False
-    )
-    assert done.returncode == 0, done.stderr
-    return done.stdout
 
 
 def image(kind=gdal.GDT_Float64, bands=1, nodata=99, transform=TRANSFORM):
@@ -42,12 +28,7 @@ def same_system(other):
     return other.ExportToProj4() == CRS.ExportToProj4()
 
 
-class InScratchFolder(unittest.TestCase):
-    def setUp(self):
-        os.chdir(self.enterContext(tempfile.TemporaryDirectory()))
-
-
-class RoundTrips(InScratchFolder):
+class RoundTrips(Case):
     def assert_same_image(self, path, expected, band=1):
         found = gdal.OpenEx(path, open_options=["DATATYPE=Float64"] if path.endswith(".asc") else [])
         ours, theirs = found.GetRasterBand(1), expected.GetRasterBand(band)

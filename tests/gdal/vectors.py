@@ -8,7 +8,7 @@ from itertools import pairwise, permutations
 from pathlib import Path
 
 from osgeo import gdal, ogr, osr
-from round_trips import InScratchFolder, terrars
+from support import Case, system, system_of, terrars
 
 SHOW = 'forEachCell(CellularSpace{file = "in.shp"}, function(cell) print(cell.v) end)'
 SAVE = 'local cells = CellularSpace{file = "%s"} cells:save("out.shp") cells:save("out.geojson")'
@@ -44,10 +44,6 @@ def values(path):
     return read(path, lambda feature: feature["v"])
 
 
-def proj(crs):
-    return [term for term in crs.ExportToProj4().split() if "towgs84=0,0,0" not in term]
-
-
 def write_rings(rings):
     """One polygon with the rings just as given, which GDAL would put in order."""
     write("in.shp", ["POLYGON ((0 0,0 1,1 1,0 0))"])
@@ -66,10 +62,10 @@ def square(low, high):
     return [(low, low), (low, high), (high, high), (high, low), (low, low)]
 
 
-class Vectors(InScratchFolder):
+class Vectors(Case):
     def test_every_language_driver_that_gdal_knows(self):
         write("in.shp", ["POINT (0 0)"], ["<abcd>"])
-        table, known = bytearray(Path("in.dbf").read_bytes().replace(b"abcd", b"\xc4\xe1\xe0\xe9")), 0
+        table, known = bytearray(Path("in.dbf").read_bytes().replace(b"abcd", b"\xe0\xe1\xe0\xe1")), 0
         for driver in range(1, 256):
             table[29] = driver
             Path("in.dbf").write_bytes(table)
@@ -102,6 +98,8 @@ class Vectors(InScratchFolder):
 
     def test_utf8_that_is_not_declared(self):
         write("in.shp", ["POINT (0 0)"], ["Łódź"], options=["ENCODING=UTF-8"])
+        Path("in.cpg").write_text("System")
+        self.assertEqual(terrars(SHOW), "Łódź\n")
         Path("in.cpg").unlink()
         self.assertEqual(terrars(SHOW), "Łódź\n")
 
@@ -166,19 +164,24 @@ class Vectors(InScratchFolder):
         terrars(SAVE % "in.shp")
         self.assertEqual(shapes("out.shp"), ["LINESTRING (0 0,1 1,5 0)", "LINESTRING (2 2,3 3)"])
 
+    def test_an_index_of_other_shapes(self):
+        write("old.shp", ["LINESTRING (0 0,1 1,5 0)", "LINESTRING (2 2,3 3)"])
+        write("in.shp", ["LINESTRING (0 0,1 1)", "LINESTRING (2 2,3 3,4 2)"])
+        expected = shapes("in.shp")
+        Path("old.shx").replace("in.shx")
+        terrars(SAVE % "in.shp")
+        self.assertEqual(shapes("out.shp"), expected)
+
     def test_any_coordinate_system_survives(self):
         for name in ["EPSG:4326", "EPSG:4674", "EPSG:5880", "ESRI:54009", "+proj=laea +lat_0=5 +lon_0=20"]:
-            crs = osr.SpatialReference()
-            crs.SetFromUserInput(name)
+            crs = system(name)
             crs.SetAxisMappingStrategy(osr.OAMS_TRADITIONAL_GIS_ORDER)
             for source in ["in.shp"] + ["in.geojson"] * ("EPSG" in name):
                 write(source, ["POINT (1 2)"], crs=crs)
                 terrars(SAVE % source + 'CellularSpace{file = "out.geojson"}:save("back.shp")')
                 for path in ["out.shp", "out.geojson", "back.shp"]:
                     with self.subTest(name=name, source=source, path=path):
-                        dataset = ogr.Open(path)
-                        found = dataset.GetLayer().GetSpatialRef()
-                        self.assertEqual(proj(found), proj(crs))
+                        self.assert_same_map(system_of(path), crs)
 
     def test_a_csv_of_gdal_has_numbers_in_quotes(self):
         write("in.shp", ["POINT (0.5 1)", "POINT (2 3)"], [12, 30], ogr.OFTInteger)

@@ -90,7 +90,7 @@ fn parse(text: &str, dialect: &Dialect, declared: &[String]) -> Result<Table> {
         let values = typed.flatten().unwrap_or_else(|| types::texts(fields(column), quoting));
         columns.push(Column { name, values });
     }
-    Ok(Table { columns, rows: rows.count() - first })
+    Ok(Table { columns, rows: rows.count() - first, ..Table::default() })
 }
 
 /// A name for each column, which may be empty. Every row must have a value for each.

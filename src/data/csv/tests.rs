@@ -139,7 +139,7 @@ proptest! {
         separator in prop::sample::select(vec![',', ';', '\t']),
     ) {
         let named = |(values, at)| Column { name: format!("{name}{at}"), values };
-        let table = Table { rows: columns[0].len(), columns: columns.into_iter().zip(1..).map(named).collect() };
+        let table = Table { rows: columns[0].len(), columns: columns.into_iter().zip(1..).map(named).collect(), ..Table::default() };
         let mut out = Vec::new();
         let types = writing::write_to(&mut out, &table, separator).unwrap().unwrap_or_default();
         let text = String::from_utf8(out).unwrap();

@@ -60,7 +60,8 @@ pub(super) fn read(path: &Path, encoding: Option<&str>) -> Result<(Table, Vec<bo
         .with_context(|| format!("its attributes are in '{}'", path.display()))?;
     let declared = std::fs::read(super::sibling(path, "cpg")).unwrap_or_default();
     let declared = String::from_utf8_lossy(&declared);
-    let declared = declared.lines().next().filter(|name| !name.trim().is_empty());
+    // QGIS writes "System" when it has not been told a code page.
+    let declared = declared.lines().next().filter(|name| !["", "System"].contains(&name.trim()));
     let driver = *bytes.get(LANGUAGE_DRIVER).context("its .dbf is cut short")?;
     match encoding.or(declared) {
         Some(name) => parse(&bytes, &CodePage::named(name)?),
@@ -88,7 +89,7 @@ fn parse(bytes: &[u8], page: &CodePage) -> Result<(Table, Vec<bool>)> {
     let rows: Vec<_> =
         (1..).zip(body.chunks_exact(length)).filter(|row| row.1[0] != b'*').collect();
 
-    let (mut columns, mut end) = (Vec::new(), 1);
+    let (mut table, mut end) = (Table { rows: rows.len(), ..Table::default() }, 1);
     for field in bytes[BLOCK..start].chunks_exact(BLOCK).take_while(|field| field[0] != b'\r') {
         let name = text(&field[..11], page).context("a name in its .dbf is corrupt")?.to_string();
         let (mut kind, span) = (field[11], end..end + usize::from(field[16]));
@@ -105,9 +106,12 @@ fn parse(bytes: &[u8], page: &CodePage) -> Result<(Table, Vec<bool>)> {
                 .with_context(|| format!("row {number} of its .dbf has a bad '{name}'"))
         };
         let values = rows.iter().map(read).collect::<Result<_>>()?;
-        columns.push(Column { name, values });
+        if matches!(kind, b'C' | b'D' | b'L') {
+            table.not_numbers.push(name.clone());
+        }
+        table.columns.push(Column { name, values });
     }
-    Ok((Table { columns, rows: rows.len() }, kept))
+    Ok((table, kept))
 }
 
 fn before_nul(field: &[u8]) -> &[u8] {

@@ -42,16 +42,22 @@ fn size_at(bytes: &[u8], at: usize) -> Option<usize> {
     Some(2 * u32::from_be_bytes(*bytes.get(at..)?.first_chunk()?) as usize)
 }
 
+/// The offsets in an index, if it is whole and each leads to a record of the length that it gives.
+fn indexed(main: &[u8], index: &[u8]) -> Option<Vec<usize>> {
+    let offset = |entry: &[u8]| {
+        size_at(entry, 0).filter(|&at| at == 0 || size_at(main, at + 4) == size_at(entry, 4))
+    };
+    index.get(HEADER..size_at(index, 24)?)?.chunks_exact(8).map(offset).collect()
+}
+
 /// Where each record starts. An editor may leave gaps and move records, which only the index shows.
 fn offsets(main: &[u8], index: &Path) -> Result<Vec<usize>> {
     let is_shapefile = main.len() >= HEADER && main.starts_with(&FILE_CODE.to_be_bytes());
     let claimed =
         size_at(main, 24).filter(|_| is_shapefile).context("it is not a whole Shapefile")?;
-    if index.exists() {
-        let index = std::fs::read(index)?;
-        let entries = size_at(&index, 24).and_then(|end| index.get(HEADER..end));
-        let entries = entries.context("its .shx is cut short")?.chunks_exact(8);
-        return Ok(entries.filter_map(|entry| size_at(entry, 0)).collect());
+    // Some programs leave the index of other shapes. Then the records are read in their order.
+    if let Some(offsets) = std::fs::read(index).ok().and_then(|index| indexed(main, &index)) {
+        return Ok(offsets);
     }
     ensure!(claimed <= main.len(), "it is cut short: it has {} of {claimed} bytes", main.len());
     let next = |&at: &usize| Some(at + 8 + size_at(main, at + 4)?);

@@ -1,5 +1,6 @@
-//! Datasets, between files and Lua. A table crosses as `{rows, names, columns}`.
+//! Datasets, between files and Lua. A table crosses as `{rows, names, columns, notNumbers}`.
 
+use std::iter::repeat;
 use std::rc::Rc;
 
 use anyhow::Context;
@@ -51,6 +52,10 @@ impl IntoLua for Table {
         let columns = self.columns.iter().map(|column| lua.create_sequence_from(&column.values));
         let table = lua.create_table()?;
         table.set("rows", self.rows)?;
+        table.set(
+            "notNumbers",
+            lua.create_table_from(self.not_numbers.into_iter().zip(repeat(true)))?,
+        )?;
         table.set("columns", columns.collect::<mlua::Result<Vec<_>>>()?)?;
         table
             .set("names", self.columns.into_iter().map(|column| column.name).collect::<Vec<_>>())?;
@@ -73,7 +78,7 @@ impl FromLua for Table {
             Ok(Column { name, values })
         };
         let columns = names.into_iter().zip(table.get::<Vec<mlua::Table>>("columns")?).map(column);
-        Ok(Self { columns: columns.collect::<mlua::Result<_>>()?, rows })
+        Ok(Self { columns: columns.collect::<mlua::Result<_>>()?, rows, ..Self::default() })
     }
 }
 

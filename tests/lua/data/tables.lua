@@ -26,6 +26,12 @@ test("every format gives back the values and types that were saved", function()
 	end
 end)
 
+test("missing stands for numbers only, even where a column of text is empty", function()
+	CellularSpace { file = t.file("f.csv", "x,y,note,n\n0,0,,1\n1,0,,\n") }:save("f.shp")
+	local cell = CellularSpace { file = "f.shp", missing = -1, as = { remark = "note" } }.cells[2]
+	equal({ n = cell.n, remark = cell.remark }, { n = -1 })
+end)
+
 test("a table of nothing but text keeps its digits, and a new table drops the old types", function()
 	DataFrame { code = { "12", "7" } }:save("b.csv")
 	equal(DataFrame { file = "b.csv" }[1].code, "12")
