@@ -111,11 +111,8 @@ local function readDirectory(options)
 		local image = service.read(source.filename, reading)
 		self.file = self.file or source
 		addBands(self, image, function(band) return #image.bands == 1 and stem or stem .. "b" .. band end)
-		if not raster.liesAlike(self.reference, image.reference) then
-			report.fail(
-				"'" .. source:name() .. "' does not cover the same place as '" .. self.file:name() .. "'"
-			)
-		end
+		local names = "'" .. self.file:name() .. "' and '" .. source:name() .. "'"
+		self.reference = raster.joined(self.reference, image.reference, self.width, self.height, names)
 	end)
 	if not self.file then report.fail("'" .. options.directory .. "' has no .tif file") end
 	addPositions(self)
