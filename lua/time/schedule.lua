@@ -192,6 +192,10 @@ local running
 ---@return number?
 function schedule.now() return running and schedule.shown(running, running.now) end
 
+---The innermost schedule that is running, if one is.
+---@return Schedule?
+function schedule.current() return running end
+
 ---Fires the next event, if it is due by `limit`.
 ---@param self Schedule
 ---@param limit number
