@@ -1,52 +1,68 @@
 -- Checks of named arguments, for the functions that run for every event.
 --
--- Looking through a table forces compiled code to build it. The loader lists the names that
--- a source writes in its calls, so that is needed only where one of them is unknown.
+-- Looking through a table forces compiled code to build it. Where the table is written in the
+-- call, the loader hands its names to `frequent.vouch` instead. Any other table is looked through.
 
 local check = require("base.check")
 local object = require("base.object")
 
-local kind = object.kind
+local rawget, type = rawget, type
 
 local frequent = {}
 
----@class Frequent
----@field allowed table<string, any>
----@field names table<string, string|true> What it is called as; with the argument that tells it from others, if any.
----@field left number How many more calls are checked.
+---For each frequent function, whether it takes all the names in a list such as "start period".
+---@type table<function, table<string, boolean>>
+local verdicts = {}
 
----@type Frequent[]
-local frequents = {}
+---Whether the call that is about to start is known to have only names that it takes.
+local isVouched = false
 
----Tables that a model builds are checked in this many calls. Those written in a call always are.
-local CHECKED_CALLS = 1000
-
----Like `check.options`, for one such function.
+---Declares the names that a function takes. Its first check must be `frequent.options`.
+---@param called function
 ---@param allowed table<string, any>
----@param names table<string, string|true>
----@return fun(value: any): table
-function frequent.checker(allowed, names)
-	local self = { allowed = allowed, names = names, left = CHECKED_CALLS }
-	table.insert(frequents, self)
-	return function(value)
-		if self.left == 0 and kind(value) == "table" then return value end
-		self.left = math.max(self.left - 1, 0)
-		return (check.options(value, allowed))
-	end
+function frequent.declare(called, allowed)
+	verdicts[called] = setmetatable({}, {
+		__index = function(known, names)
+			known[names] = true
+			for name in pairs(check.set(names)) do
+				if allowed[name] == nil then known[names] = false end
+			end
+			return known[names]
+		end,
+	})
 end
 
----Keeps checking each frequent function to which a source gives an unknown argument.
----@param calls string[][]
-function frequent.learn(calls)
-	for _, call in ipairs(calls) do
-		for _, self in ipairs(frequents) do
-			local mark, isUnknown = self.names[call[1]], false
-			for at = 2, #call do
-				mark, isUnknown = mark == call[at] or mark, isUnknown or self.allowed[call[at]] == nil
-			end
-			if mark == true and isUnknown then self.left = math.huge end
-		end
-	end
+---Like `check.options`, in a declared function.
+---@param value any
+---@param allowed table<string, any>
+---@return table
+function frequent.options(value, allowed)
+	if not isVouched then return (check.options(value, allowed)) end
+	isVouched = false
+	return value
+end
+
+---A field, found without running any code of the model.
+---@param owner any
+---@param key string
+---@return any
+local function field(owner, key)
+	if type(owner) ~= "table" then return nil end
+	local value = rawget(owner, key)
+	if value == nil and (key == "config" or key == "add") and object.is(owner) then return owner[key] end
+	return value
+end
+
+---Runs as the last argument of a call, and gives no value. What is called is `called[first][second]`.
+---@param names string Those in the call's table.
+---@param called any
+---@param first? string
+---@param second? string
+function frequent.vouch(names, called, first, second)
+	if first then called = field(called, first) end
+	if second then called = field(called, second) end
+	local known = verdicts[called]
+	isVouched = known ~= nil and known[names]
 end
 
 return frequent

@@ -23,7 +23,6 @@
 ---@field wrapped? boolean Whether the chunk takes the helpers and returns the function.
 ---@field usesPast? boolean
 ---@field keepsPast? boolean
----@field calls? string[][] For each call with named arguments, its function and then those names.
 ---@field refusal? string Why the source cannot run.
 ---@field line? integer
 
@@ -49,7 +48,6 @@
 ---@field suspect fun(place: string) Names the line to blame if the engine runs out of memory.
 ---@field seeded fun(seed: integer)
 ---@field hideProgress fun()
----@field exit fun(status: integer)
 local host = {}
 
 return host

@@ -10,8 +10,10 @@ local UNDERSCORE = byte("_")
 ---@return string
 function object.kind(value)
 	local name = type(value)
-	if name == "table" then return value.type_ or name end
-	return name
+	if name ~= "table" then return name end
+	-- A table whose `__index` gives a default, such as zero, has that for its `type_` too.
+	local given = value.type_
+	return type(given) == "string" and given or name
 end
 
 ---@param key any

@@ -24,23 +24,41 @@ local function precedesText(a, b)
 end
 order.precedesText = precedesText
 
-local TYPE_RANK = { number = 1, string = 2, boolean = 3, table = 4 }
+local TYPE_RANK =
+	{ number = 1, string = 2, boolean = 3, table = 4, ["function"] = 5, thread = 6, userdata = 7, cdata = 8 }
 
 ---@param key any
 ---@return number
 local function age(key) return type(key) == "table" and object.is(key) and key.serial_ or math.huge end
 
+---For each key that has nothing else to be ordered by, how many such keys were compared before it.
+---@type table<any, integer>
+local arrivals, arrived = setmetatable({}, { __mode = "k" }), 0
+
+---@param key any
+---@return integer
+local function arrival(key)
+	if not arrivals[key] then
+		arrivals[key], arrived = arrived, arrived + 1
+	end
+	return arrivals[key]
+end
+
+---Whether one key comes before another. No two keys tie.
 ---@param a any
 ---@param b any
 ---@return boolean
 local function precedes(a, b)
 	local kind = type(a)
-	if kind ~= type(b) then return (TYPE_RANK[kind] or 5) < (TYPE_RANK[type(b)] or 5) end
+	if kind ~= type(b) then return TYPE_RANK[kind] < TYPE_RANK[type(b)] end
 	if kind == "string" then return (precedesText(a, b)) end
 	if kind == "number" then return a < b end
 	if kind == "boolean" then return b and not a end
-	return age(a) < age(b)
+	local ageOfA, ageOfB = age(a), age(b)
+	if ageOfA ~= ageOfB then return ageOfA < ageOfB end
+	return arrival(b) > arrival(a)
 end
+order.precedes = precedes
 
 ---@param key any
 ---@param sequence integer
@@ -48,6 +66,7 @@ end
 local function isWithin(key, sequence)
 	return type(key) == "number" and key >= 1 and key <= sequence and key % 1 == 0
 end
+order.isWithin = isWithin
 
 ---Tables with more keys than this remember their order between walks. A smaller one is
 ---likely to have the keys of the last of its size.
@@ -108,6 +127,41 @@ end
 ---@field map table
 ---@field at integer
 ---@field rest any[]|false The keys after the sequence, once it has ended.
+---@field key? any The last key, in a walk of `next`.
+---@field isGlance? boolean Whether `rest` has only the first key so far.
+
+---Puts a walk just after a key that is not in the sequence, and that may have been cleared.
+---@param walk Walk
+---@param after any
+---@param sequence integer The length of the sequence.
+function order.resume(walk, after, sequence)
+	local rest, passed = order.keys(walk.map, sequence), 0
+	while rest[passed + 1] ~= nil and not precedes(after, rest[passed + 1]) do
+		passed = passed + 1
+	end
+	walk.rest, walk.at = rest, passed
+end
+
+---A loop that stops after one key is a common way to take any key. For each large table without a
+---sequence, this counts the walks in a row that were left. After some, a walk looks for one key only.
+---@type table<table, integer>
+local abandoned, ENOUGH_TO_GLANCE = setmetatable({}, { __mode = "k" }), 3
+
+---Takes a walk from the end of the sequence to the other keys.
+---@param walk Walk
+---@param sequence integer
+local function passSequence(walk, sequence)
+	local map = walk.map
+	order.expose(map)
+	if sequence == 0 and (abandoned[map] or 0) >= ENOUGH_TO_GLANCE then
+		walk.rest, walk.at, walk.isGlance = { (require("base.least").key(map)) }, 0, true
+		return
+	end
+	walk.rest, walk.at = order.keys(map, sequence), 0
+	if sequence == 0 and #walk.rest > WORTH_REMEMBERING and not object.is(map) then
+		abandoned[map] = (abandoned[map] or 0) + 1
+	end
+end
 
 ---@param walk Walk
 ---@return any key
@@ -118,17 +172,23 @@ local function step(walk)
 	if not rest then
 		local value = rawget(walk.map, at)
 		if value ~= nil then return at, value end
-		order.expose(walk.map)
-		walk.rest, walk.at = order.keys(walk.map, at - 1), 0
+		passSequence(walk, at - 1)
 		return step(walk)
 	end
 
 	local key = rest[at]
-	if key == nil then return nil end
+	if key == nil then
+		if at > WORTH_REMEMBERING or walk.isGlance then abandoned[walk.map] = nil end
+		if not walk.isGlance or at == 1 then return nil end
+		walk.isGlance = nil
+		order.resume(walk, rest[1], 0)
+		return step(walk)
+	end
 	local value = rawget(walk.map, key)
 	if value == nil then return step(walk) end
 	return key, value
 end
+order.step = step
 
 ---Lua's `pairs` in a fixed order: the sequence from one, then the other keys in order.
 ---@param map table
@@ -136,48 +196,9 @@ end
 ---@return any state
 ---@return any start
 function order.pairs(map)
-	local meta = getmetatable(map)
-	if type(map) ~= "table" or type(meta) == "table" and meta.__pairs then return pairs(map) end
+	local meta = debug.getmetatable(map)
+	if type(map) ~= "table" or meta and rawget(meta, "__pairs") then return pairs(map) end
 	return step, { map = meta and object.unveiled(map) or map, at = 0, rest = false }, nil
-end
-
----For each table, the walk that `next` is in, and the last key that it gave.
----@type table<table, {walk: Walk, key: any}>
-local cursors = setmetatable({}, { __mode = "kv" })
-
----Lua's `next`, in the order of `order.pairs`.
----@param map table
----@param after? any
----@return any key
----@return any value
-function order.next(map, after)
-	if type(map) ~= "table" then return next(map) end
-	map = object.unveiled(map)
-
-	local cursor = cursors[map]
-	if after == nil or not cursor or not rawequal(cursor.key, after) then
-		cursor = { walk = { map = map, at = 0, rest = false } }
-		cursors[map] = cursor
-		if isWithin(after, #map) then
-			cursor.walk.at = after
-		elseif after ~= nil then
-			-- Another walk has moved on since, and `after` may have been cleared.
-			local rest, passed = order.keys(map, #map), 0
-			while rest[passed + 1] ~= nil and not precedes(after, rest[passed + 1]) do
-				passed = passed + 1
-				if rawequal(rest[passed], after) then break end
-			end
-			cursor.walk.rest, cursor.walk.at = rest, passed
-		end
-	end
-
-	local key, value = step(cursor.walk)
-	cursor.key = key
-	if key == nil then
-		cursors[map] = nil
-		return nil
-	end
-	return key, value
 end
 
 return order

@@ -118,10 +118,6 @@ function report.describe(problem, thread)
 		local budget = require("base.native").memory_budget() / 2 ^ 30
 		message = withHelp("out of memory", string.format("a run may use %.1f GB here", budget))
 	end
-	if session.nilOperand then
-		message =
-			message:gsub("concatenate a nil value$", "concatenate " .. session.nilOperand .. " (a nil value)")
-	end
 
 	-- The function that failed has lost its line, which is left in the message.
 	local frames = report.frames(MAX_FRAMES, thread)

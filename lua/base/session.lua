@@ -21,8 +21,6 @@ local object = require("base.object")
 ---@field folder string The main script's folder, with its separator.
 ---@field usesPast boolean Whether any loaded source reads `past`.
 ---@field keepsPast boolean Whether the model could tell that `past` tables are reused.
----@field hasConcat? boolean Whether any loaded source could give `..` a meaning of its own.
----@field nilOperand? string The name of the nil that is about to be concatenated.
 ---@field beforeRun fun() Called whenever a Timer starts to run.
 ---@field pause? fun(schedule: Schedule, finalTime: number) Called before the events of an outermost run.
 ---@field instance? table The latest instance to start running, or the objects of the latest simulation.

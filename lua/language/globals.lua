@@ -1,40 +1,52 @@
 -- The standard library as models see it: Lua 5.3's, repeatable, and without LuaJIT's own parts.
 
 local check = require("base.check")
+local coerce = require("language.coerce")
 local display = require("base.display")
+local files = require("language.files")
 local host = require("base.host")
+local least = require("base.least")
 local loading = require("language.loading")
+local numbers = require("language.numbers")
 local object = require("base.object")
 local order = require("base.order")
-local report = require("base.report")
 local session = require("base.session")
-local stream = require("random.stream")
+local traversal = require("language.traversal")
 local written = require("base.written")
 
 ---@type table<string, any>
 local model = _G
 
----@return any ...
-local function plainAll(...)
-	if select("#", ...) > 0 then return display.plain((...)), plainAll(select(2, ...)) end
-end
-
----@return any ...
-local function withoutNegativeZero(...)
-	if select("#", ...) == 0 then return end
-	local value = ...
-	return type(value) == "number" and value + 0 or value, withoutNegativeZero(select(2, ...))
-end
-
+model._VERSION = "Lua 5.3"
 model.type = object.kind
-model.pairs = order.pairs
-model.next = order.next
-model.io.open = written.open
+model.pairs, model.ipairs, model.next = order.pairs, traversal.ipairs, traversal.next
+model.tonumber, model.tostring = numbers.tonumber, coerce.tostring
+model.io.open, model.io.read, model.io.lines = written.open, files.read, files.lines
 model.load, model.loadstring = loading.load, loading.load
 model.loadfile, model.dofile = loading.loadfile, loading.dofile
 model.utf8 = require("language.utf8")
+object.extend(model.math, numbers.library)
+object.extend(model.string, require("language.patterns"))
+object.extend(model.string, require("language.strings"))
+object.extend(model.table, require("language.tables"))
+model.unpack = model.table.unpack
 
-function model.tostring(value) return (tostring(display.plain(value))) end
+---LuaJIT would turn a number into a message with a line.
+function model.error(problem, level)
+	if type(problem) ~= "string" then level = 0 end
+	return error(problem, level)
+end
+
+---As in Lua 5.3, the fields of a date are brought into their ranges: month 14 becomes February.
+function model.os.time(date)
+	local time = os.time(date)
+	if date and time then
+		object.extend(date, os.date("*t", time) --[[@as table]])
+	end
+	return time
+end
+
+function model.getmetatable(value) return (least.visible(getmetatable(value))) end
 
 function model.print(...)
 	if session.isMuted then return end
@@ -49,16 +61,8 @@ end
 function model.io.write(...)
 	if session.isMuted and io.output() == io.stdout then return io.stdout end
 	if host.terminal then host.hideProgress() end
-	return io.output():write(plainAll(...))
+	return io.output():write(...)
 end
-
----Whether a string ends with another.
----@param text string
----@param ending string
----@return boolean
-function model.string.endswith(text, ending) return ending == "" or text:sub(-#ending) == ending end
-
-function model.string.format(pattern, ...) return (string.format(pattern, withoutNegativeZero(...))) end
 
 ---Cells learn of new attributes through their metatable, which this would otherwise bypass.
 function model.rawset(map, key, value)
@@ -73,40 +77,14 @@ function model.rawget(map, key)
 end
 
 function model.os.exit(status)
-	host.exit(status == false and 1 or type(status) == "number" and status % 256 or 0)
+	require("base.streams").finish()
+	require("base.service").exit(status == false and 1 or type(status) == "number" and status % 256 or 0)
 end
 
--- Every number is a double, so integers are the whole numbers that it holds exactly.
-model.math.maxinteger, model.math.mininteger = 2 ^ 53, -2 ^ 53
-
-function model.math.tointeger(value)
-	return type(value) == "number" and value % 1 == 0 and math.abs(value) <= 2 ^ 53 and value or nil
+function model.os.execute(command)
+	if command == nil then return true end
+	return require("base.service").execute(check.is(1, command, "string"))
 end
-
-function model.math.type(value)
-	if type(value) ~= "number" then return nil end
-	return model.math.tointeger(value) and "integer" or "float"
-end
-
-function model.math.ult(a, b)
-	if (a < 0) == (b < 0) then return a < b end
-	return b < 0
-end
-
-function model.math.atan(y, x) return (math.atan2(y, x or 1)) end
-
-function model.math.random(low, high)
-	if low == nil then return (stream.unit()) end
-	if high == nil then
-		low, high = 1, low
-	end
-	if check.integer(1, low) > check.integer(2, high) then
-		report.fail("bad argument to 'random' (interval is empty)")
-	end
-	return (stream.integer(low, high))
-end
-
-function model.math.randomseed(seed) stream.reseed(math.floor(check.finite(1, seed))) end
 
 -- Without these, a model cannot reach the FFI or the API's own environment.
 model.debug = { traceback = debug.traceback, getinfo = debug.getinfo }

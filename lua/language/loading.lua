@@ -1,7 +1,6 @@
 -- `load` and its relatives, which pass every source through the loader.
 
 local check = require("base.check")
-local frequent = require("base.frequent")
 local helpers = require("language.helpers")
 local host = require("base.host")
 local session = require("base.session")
@@ -39,8 +38,6 @@ function loading.compile(source, name, environment)
 			)
 	end
 
-	frequent.learn(translation.calls)
-	session.hasConcat = session.hasConcat or source:find("__concat", 1, true) ~= nil
 	session.usesPast = session.usesPast or translation.usesPast or false
 	session.keepsPast = session.keepsPast or translation.keepsPast or false
 	chunk = translation.inlined and load(translation.inlined, name, "t", environment or _G) or chunk

@@ -1,8 +1,9 @@
 -- Lua 5.3's `utf8` library, which LuaJIT lacks.
 
+local coerce = require("language.coerce")
 local report = require("base.report")
 
-local utf8 = { charpattern = "[%z\1-\x7F\xC2-\xF4][\x80-\xBF]*" }
+local utf8 = { charpattern = "[\0-\x7F\xC2-\xF4][\x80-\xBF]*" }
 
 local MAX_CODE = 0x10FFFF
 
@@ -13,7 +14,7 @@ local LEAST = { 0, 0x80, 0x800, 0x10000 }
 ---@param at integer
 ---@return boolean
 local function continues(text, at)
-	local byte = text:byte(at)
+	local byte = string.byte(text, at)
 	return byte ~= nil and byte >= 0x80 and byte < 0xC0
 end
 
@@ -22,7 +23,7 @@ end
 ---@return integer? code Nil if the bytes are not UTF-8.
 ---@return integer after
 local function decode(text, at)
-	local lead = text:byte(at)
+	local lead = string.byte(text, at)
 	if lead < 0x80 then return lead, at + 1 end
 	if lead < 0xC0 or lead >= 0xF8 then return nil, at end
 
@@ -30,7 +31,7 @@ local function decode(text, at)
 	local code = lead % 2 ^ (7 - length)
 	for next = at + 1, at + length - 1 do
 		if not continues(text, next) then return nil, at end
-		code = code * 64 + text:byte(next) % 64
+		code = code * 64 + string.byte(text, next) % 64
 	end
 	return code >= LEAST[length] and code <= MAX_CODE and code or nil, at + length
 end
@@ -43,11 +44,10 @@ local function absolute(text, position) return position >= 0 and position or mat
 ---@param ... integer
 ---@return string
 function utf8.char(...)
-	local pieces = {}
-	for at, code in ipairs({ ... }) do
-		if code < 0 or code > MAX_CODE then
-			report.fail("bad argument #" .. at .. " to 'char' (value out of range)")
-		end
+	local pieces = { ... }
+	for at = 1, select("#", ...) do
+		local code = coerce.whole(pieces[at], at, "char")
+		if code < 0 or code > MAX_CODE then coerce.refuse(at, "char", "value out of range") end
 		local length = code < LEAST[2] and 1 or code < LEAST[3] and 2 or code < LEAST[4] and 3 or 4
 		local tail = ""
 		for _ = 2, length do
@@ -63,8 +63,9 @@ end
 ---@param last? integer
 ---@return integer ...
 function utf8.codepoint(text, first, last)
-	local at = absolute(text, first or 1)
-	last = absolute(text, last or at)
+	text = coerce.text(text, 1, "codepoint")
+	local at = absolute(text, coerce.whole(first, 2, "codepoint", 1))
+	last = absolute(text, coerce.whole(last, 3, "codepoint", at))
 	if at < 1 or last > #text then report.fail("bad argument to 'codepoint' (out of range)") end
 	local codes = {}
 	while at <= last do
@@ -78,6 +79,7 @@ end
 ---@param text string
 ---@return fun(): integer?, integer?
 function utf8.codes(text)
+	text = coerce.text(text, 1, "codes")
 	local at = 1
 	return function()
 		if at > #text then return nil end
@@ -94,8 +96,9 @@ end
 ---@return integer? count
 ---@return integer? firstInvalid
 function utf8.len(text, first, last)
-	local at, count = absolute(text, first or 1), 0
-	last = absolute(text, last or -1)
+	text = coerce.text(text, 1, "len")
+	local at, count = absolute(text, coerce.whole(first, 2, "len", 1)), 0
+	last = absolute(text, coerce.whole(last, 3, "len", -1))
 	if at < 1 or at > #text + 1 or last > #text then report.fail("bad argument to 'len' (out of range)") end
 	while at <= last do
 		local code, after = decode(text, at)
@@ -110,7 +113,8 @@ end
 ---@param start? integer
 ---@return integer?
 function utf8.offset(text, count, start)
-	local at = absolute(text, start or (count >= 0 and 1 or #text + 1))
+	text, count = coerce.text(text, 1, "offset"), coerce.whole(count, 2, "offset")
+	local at = absolute(text, coerce.whole(start, 3, "offset", count >= 0 and 1 or #text + 1))
 	if at < 1 or at > #text + 1 then report.fail("bad argument #3 to 'offset' (position out of range)") end
 	if count ~= 0 and continues(text, at) then report.fail("initial position is a continuation byte") end
 

@@ -1,5 +1,6 @@
 -- Writes values, and all that they reach, to a snapshot. It changes none of them.
 
+local least = require("base.least")
 local native = require("base.native")
 local places = require("snapshot.places")
 local report = require("base.report")
@@ -62,7 +63,7 @@ return function(options)
 	end
 
 	local function putTable(value)
-		put(debug.getmetatable(value))
+		put(least.visible(debug.getmetatable(value)))
 		local length, others = 0, 0
 		while rawget(value, length + 1) ~= nil do
 			length = length + 1

@@ -41,13 +41,13 @@ local function priorityOf(priority)
 	return (finite("priority", priority))
 end
 
-local checkConfig = frequent.checker(check.set("time period priority"), { config = true })
+local CONFIG_KEYS = check.set("time period priority")
 
 ---Changes the event. A waiting event moves to its new place. Inside its own action, the
 ---next time is the new `time` plus the period.
 ---@param options {time?: number, period?: number, priority?: number|string}
 function Event_:config(options)
-	checkConfig(options or false)
+	frequent.options(options or false, CONFIG_KEYS)
 	local time, period, priority = options.time, options.period, options.priority
 	local isWaiting = self.slot_ ~= UNQUEUED
 	if time ~= nil then finite("time", time) end
@@ -58,6 +58,8 @@ function Event_:config(options)
 	self.time = time or self.time
 	if isWaiting and (time or priority) then schedule.add(self.parent, self) end
 end
+
+frequent.declare(Event_.config, CONFIG_KEYS)
 
 ---@param target table
 local function requireExecute(target)
@@ -137,8 +139,7 @@ local MODEL = {
 	end,
 }
 
-local checkEvent =
-	frequent.checker(check.set("start period priority action"), { Event = true, add = "action" })
+local EVENT_KEYS = check.set("start period priority action")
 local meta = object.metatable(Event_)
 
 ---@class EventOptions
@@ -154,7 +155,7 @@ local meta = object.metatable(Event_)
 ---@param options EventOptions
 ---@return Event
 function Event(options)
-	options = checkEvent(options)
+	options = frequent.options(options, EVENT_KEYS)
 	local action, kind = options.action, nil
 	if type(action) ~= "function" then
 		kind = ACTIONS[object.kind(action)] or isModel(action) and MODEL
@@ -175,3 +176,7 @@ function Event(options)
 		serial_ = serial(),
 	}, meta)
 end
+
+frequent.declare(Event, EVENT_KEYS)
+
+return { keys = EVENT_KEYS }

@@ -1,13 +1,14 @@
 -- A clock with a queue of events.
 
 local check = require("base.check")
+local frequent = require("base.frequent")
 local native = require("base.native")
 local object = require("base.object")
 local order = require("base.order")
 local report = require("base.report")
 local schedule = require("time.schedule")
 
-require("time.event")
+local EVENT_KEYS = require("time.event").keys
 
 local timer = {}
 
@@ -29,6 +30,8 @@ function Timer_:add(event)
 	schedule.checkTime(self.schedule_, event.time)
 	schedule.add(self, event)
 end
+
+frequent.declare(Timer_.add, EVENT_KEYS)
 
 ---Removes the waiting events. To stop a run, an action calls this and returns false.
 function Timer_:clear()

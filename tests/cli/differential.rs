@@ -195,3 +195,14 @@ fn integer_operators_agree_with_the_manual() {
         assert_eq!(line, value.to_string(), "{text}");
     }
 }
+
+#[test]
+fn ties_are_sorted_as_in_terrame_when_its_generator_is_replayed() {
+    let source = "
+        local society = Society{quantity = 12, instance = Agent{init = function(a) a.n = a.id % 3 end}}
+        local group = Group{target = society, greater = greaterByAttribute('n')}
+        forEachAgent(group, function(agent) io.write(agent.id, ' ') end)";
+    // The order that lua5.3's `table.sort` gives.
+    assert_eq!(run(source, "--rng terrame").output(), "12 9 3 6 1 4 7 10 2 8 11 5 ");
+    assert_eq!(run(source, "").output(), "3 6 9 12 1 4 7 10 2 5 8 11 ");
+}

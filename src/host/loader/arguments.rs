@@ -1,53 +1,62 @@
-//! The names that a source gives to the arguments of its calls, as in `Event{start = 1}`.
+//! Tells the API which names a call such as `Event{start = 1}` writes in its table.
 //!
-//! Looking for a misspelt one at each call forces compiled code to build the table. The API
-//! can do without that where this list shows that the source has none.
+//! Looking through the table for a misspelt name would force compiled code to build it. So
+//!
+//! ```lua
+//! event:config{period = 2}
+//! ```
+//!
+//! becomes `event:config({period = 2}, vouch("period", event, "config"))`. The helper, in
+//! `lua/base/frequent.lua`, gives no value, so any function gets the arguments that were written.
 
-use std::collections::BTreeSet;
+use full_moon::ast::{Call, Expression, Field, FunctionArgs, FunctionCall, Index, Prefix, Suffix};
 
-use full_moon::ast::{Ast, Call, Expression, Field, FunctionArgs, FunctionCall, Suffix};
-use full_moon::visitors::Visitor;
+use super::dialect::text;
+use super::edits::{Edits, span};
 
-use super::dialect::{callee, text};
-
-/// For each call with a table written in it, the name of the function and then the table's keys.
-pub(super) fn named(ast: &Ast) -> BTreeSet<Vec<String>> {
-    let mut calls = Calls(BTreeSet::new());
-    calls.visit_ast(ast);
-    calls.0
+/// What a call calls, as a variable and up to two keys, and its arguments.
+fn parts(call: &FunctionCall) -> Option<(Vec<String>, &FunctionArgs)> {
+    let Prefix::Name(root) = call.prefix() else { return None };
+    Some(match call.suffixes().collect::<Vec<_>>()[..] {
+        [Suffix::Call(Call::AnonymousCall(arguments))] => (vec![text(root)], arguments),
+        [Suffix::Call(Call::MethodCall(method))] => {
+            (vec![text(root), text(method.name())], method.args())
+        }
+        [Suffix::Index(Index::Dot { name, .. }), Suffix::Call(Call::MethodCall(method))] => {
+            (vec![text(root), text(name), text(method.name())], method.args())
+        }
+        _ => return None,
+    })
 }
 
-struct Calls(BTreeSet<Vec<String>>);
-
-fn describe(call: &FunctionCall, suffix: &Suffix) -> Option<Vec<String>> {
-    let (name, arguments) = match suffix {
-        Suffix::Call(Call::MethodCall(method)) => (text(method.name()), method.args()),
-        Suffix::Call(Call::AnonymousCall(arguments)) => match call.prefix() {
-            full_moon::ast::Prefix::Name(name) if call.suffixes().next() == Some(suffix) => {
-                (text(name), &**arguments)
+/// Adds the helper to a call that may be of a function that runs for every event.
+pub(super) fn vouch(call: &FunctionCall, edits: &mut Edits) -> Option<()> {
+    let (path, arguments) = parts(call)?;
+    let (table, brackets) = match arguments {
+        FunctionArgs::TableConstructor(table) => (&**table, ["(", ")"]),
+        FunctionArgs::Parentheses { arguments, .. } => {
+            match arguments.iter().collect::<Vec<_>>()[..] {
+                [Expression::TableConstructor(table)] => (&**table, ["", ""]),
+                _ => return None,
             }
-            _ => (callee(call)?, &**arguments),
-        },
+        }
         _ => return None,
     };
-    let table = match arguments {
-        FunctionArgs::TableConstructor(table) => table,
-        FunctionArgs::Parentheses { arguments, .. } => match arguments.iter().last()? {
-            Expression::TableConstructor(table) => table,
-            _ => return None,
-        },
-        _ => return None,
+    let name = |field: &Field| match field {
+        Field::NameKey { key, .. } => Some(text(key)),
+        _ => None,
     };
-    let key = |field: &Field| {
-        if let Field::NameKey { key, .. } = field { text(key) } else { String::new() }
+    let names = table.fields().iter().map(name).collect::<Option<Vec<_>>>()?;
+    let is_frequent = match path.last()?.as_str() {
+        "Event" | "config" => true,
+        "add" => names.iter().any(|name| name == "action"),
+        _ => false,
     };
-    Some(
-        [name].into_iter().chain(table.fields().iter().map(key).collect::<BTreeSet<_>>()).collect(),
-    )
-}
-
-impl Visitor for Calls {
-    fn visit_function_call(&mut self, call: &FunctionCall) {
-        self.0.extend(call.suffixes().filter_map(|suffix| describe(call, suffix)));
+    if is_frequent {
+        let keys: String = path[1..].iter().map(|key| format!(", {key:?}")).collect();
+        let (helper, names, place) = (edits.helper("vouch"), names.join(" "), span(table));
+        edits.insert(place.start, brackets[0]);
+        edits.insert(place.end, format!(", {helper}({names:?}, {}{keys}){}", path[0], brackets[1]));
     }
+    Some(())
 }

@@ -1,16 +1,18 @@
-//! Rewrites the expressions that LuaJIT would treat differently from Lua 5.3.
+//! Rewrites the expressions and statements that LuaJIT would treat differently from Lua 5.3.
 
 use std::collections::BTreeSet;
 
 use full_moon::ast::{
-    BinOp, Call, Expression, FunctionCall, If, Index, Prefix, Return, Suffix, UnOp, Var, While,
+    BinOp, Call, Expression, FunctionCall, If, Index, NumericFor, Prefix, Return, Stmt, Suffix,
+    UnOp, While,
 };
 use full_moon::tokenizer::TokenReference;
 use full_moon::visitors::Visitor;
 
 use super::edits::{Edits, span};
-use super::inline;
+use super::operators::{is_concatenation, numeral, open_call};
 use super::tokens::Scan;
+use super::{arguments, inline};
 
 pub(super) struct Dialect<'a> {
     edits: &'a mut Edits,
@@ -19,7 +21,7 @@ pub(super) struct Dialect<'a> {
     /// Whether the inliner will rewrite calls of `forEach` functions too.
     inline: bool,
     /// For each open expression, the text that follows it and whether it is a concatenation.
-    open: Vec<(String, bool)>,
+    open: Vec<(Option<String>, bool)>,
 }
 
 impl<'a> Dialect<'a> {
@@ -35,14 +37,13 @@ impl<'a> Dialect<'a> {
     /// `next` has to search for the first key in our fixed order. A test for emptiness need not.
     fn test_emptiness(&mut self, tested: &Expression) {
         if let Expression::FunctionCall(call) = tested
-            && let Some((name, arguments)) = inline::global_call(call)
+            && let Some((name, parentheses, arguments)) = inline::global_call(call)
             && text(name) == "next"
             && arguments.len() == 1
-            && self.scan.is_builtin("next")
-            && !self.scan.uses_env
         {
             let helper = self.edits.helper("anyKey");
-            self.edits.replace(span(name), helper);
+            self.edits.insert(span(name).start, format!(" {helper}("));
+            self.edits.replace(span(parentheses.tokens().0), ", ");
         }
     }
 
@@ -61,29 +62,10 @@ impl<'a> Dialect<'a> {
 
 impl Visitor for Dialect<'_> {
     fn visit_expression(&mut self, expression: &Expression) {
-        let is_concatenation =
-            matches!(expression, Expression::BinaryOperator { binop: BinOp::TwoDots(_), .. });
-        let (mut before, mut after) = (String::new(), String::new());
-
-        // LuaJIT would write 10^15 as 1e+15 and a negated zero as -0.
-        let is_operand = self.open.last().is_some_and(|open| open.1);
-        if is_operand && !is_concatenation && !matches!(expression, Expression::String(_)) {
-            before = format!(" {}(", self.edits.helper("operand"));
-            after = format!(
-                ", {})",
-                describe(expression).map_or("nil".to_owned(), |name| format!("{name:?}"))
-            );
-        }
-        if let Some((operator, helper)) = wide_operator(expression) {
-            before += &format!("({}(", self.edits.helper(helper));
-            after.insert_str(0, "))");
-            let is_binary = matches!(expression, Expression::BinaryOperator { .. });
-            self.edits.replace(span(operator), if is_binary { "," } else { "" });
-        }
-        if !before.is_empty() {
-            self.edits.insert(span(expression).start, before);
-        }
-        self.open.push((after, is_concatenation));
+        let is_chained = is_concatenation(expression);
+        let continues_chain = is_chained && self.open.last().is_some_and(|open| open.1);
+        let after = if continues_chain { None } else { open_call(expression, self.edits) };
+        self.open.push((after, is_chained));
 
         match expression {
             Expression::UnaryOperator { unop: UnOp::Not(_), expression } => {
@@ -101,8 +83,51 @@ impl Visitor for Dialect<'_> {
     }
 
     fn visit_expression_end(&mut self, expression: &Expression) {
-        if let Some((after, _)) = self.open.pop().filter(|open| !open.0.is_empty()) {
+        if let Some((Some(after), _)) = self.open.pop() {
             self.edits.insert(span(expression).end, after);
+        }
+    }
+
+    fn visit_function_call(&mut self, call: &FunctionCall) {
+        if !self.scan.uses_env {
+            arguments::vouch(call, self.edits);
+        }
+    }
+
+    /// The statement before may now end in a bracket, which one that starts with `(` would call.
+    fn visit_stmt(&mut self, statement: &Stmt) {
+        let start = match statement {
+            Stmt::FunctionCall(call) => span(call.prefix()).start,
+            Stmt::Assignment(assignment) => span(assignment.variables()).start,
+            _ => return,
+        };
+        if self.scan.mask[start..].starts_with('(') {
+            self.edits.insert(start, ";");
+        }
+    }
+
+    fn visit_numeric_for(&mut self, statement: &NumericFor) {
+        let start = span(statement.start()).start;
+        match Stepping::of(statement) {
+            Stepping::Whole => {}
+            Stepping::By(_) => self.edits.insert(start, "("),
+            Stepping::Computed(_) => {
+                let range = self.edits.helper("range");
+                self.edits.insert(start, format!(" {range}.first("));
+            }
+        }
+    }
+
+    fn visit_numeric_for_end(&mut self, statement: &NumericFor) {
+        match Stepping::of(statement) {
+            Stepping::Whole => {}
+            Stepping::By(step) => {
+                self.edits.insert(span(statement.start()).end, format!(") - {step:?} + {step:?}"))
+            }
+            Stepping::Computed(step) => {
+                let range = self.edits.helper("range");
+                self.edits.insert(span(step).end, format!("), {range}.last, {range}.step "));
+            }
         }
     }
 
@@ -128,37 +153,33 @@ impl Visitor for Dialect<'_> {
     }
 }
 
-/// The operators that LuaJIT lacks or limits to 32 bits, with the helper for each.
-fn wide_operator(expression: &Expression) -> Option<(&TokenReference, &'static str)> {
-    Some(match expression {
-        Expression::UnaryOperator { unop: UnOp::Tilde(token), .. } => (token, "bnot"),
-        Expression::BinaryOperator { binop, .. } => match binop {
-            BinOp::DoubleSlash(token) => (token, "idiv"),
-            BinOp::Ampersand(token) => (token, "band"),
-            BinOp::Pipe(token) => (token, "bor"),
-            BinOp::Tilde(token) => (token, "bxor"),
-            BinOp::DoubleLessThan(token) => (token, "shl"),
-            BinOp::DoubleGreaterThan(token) => (token, "shr"),
-            _ => return None,
-        },
-        _ => return None,
-    })
+/// How a numeric `for` steps. Lua 5.3 takes a step back from the start and then one forward,
+/// which can round a fraction, and so change every value and the number of turns.
+enum Stepping<'a> {
+    /// From a whole numeral, by a whole numeral.
+    Whole,
+    By(f64),
+    Computed(&'a Expression),
 }
 
-/// How an error message would name a value.
-fn describe(expression: &Expression) -> Option<String> {
-    match expression {
-        Expression::Var(Var::Name(name)) => Some(format!("variable '{}'", text(name))),
-        Expression::Var(Var::Expression(path)) => match path.suffixes().last()? {
-            Suffix::Index(Index::Dot { name, .. }) => Some(format!("field '{}'", text(name))),
-            _ => None,
-        },
-        _ => None,
+impl<'a> Stepping<'a> {
+    fn of(statement: &'a NumericFor) -> Self {
+        let step = match statement.step().map(|step| (step, numeral(step))) {
+            None => 1.0,
+            Some((_, Some(step))) if step.is_normal() => step,
+            Some((step, _)) => return Self::Computed(step),
+        };
+        let is_whole = |value: f64| value % 1.0 == 0.0;
+        if is_whole(step) && numeral(statement.start()).is_some_and(is_whole) {
+            Self::Whole
+        } else {
+            Self::By(step)
+        }
     }
 }
 
 /// The last name in what a call calls.
-pub(super) fn callee(call: &FunctionCall) -> Option<String> {
+fn callee(call: &FunctionCall) -> Option<String> {
     match (call.prefix(), &call.suffixes().collect::<Vec<_>>()[..]) {
         (_, [.., Suffix::Call(Call::MethodCall(method))]) => Some(text(method.name())),
         (_, [.., Suffix::Index(Index::Dot { name, .. }), _]) | (Prefix::Name(name), [_]) => {

@@ -67,14 +67,8 @@ pub(super) fn rewrite(ast: &Ast, scan: &Scan, edits: &mut Edits) -> usize {
     inliner.callbacks.len()
 }
 
-/// The name and arguments of a call such as `f(a, b)`.
+/// The name, parentheses and arguments of a call such as `f(a, b)`.
 pub(super) fn global_call(
-    call: &FunctionCall,
-) -> Option<(&TokenReference, &Punctuated<Expression>)> {
-    parts(call).map(|(name, _, arguments)| (name, arguments))
-}
-
-fn parts(
     call: &FunctionCall,
 ) -> Option<(&TokenReference, &ContainedSpan, &Punctuated<Expression>)> {
     let mut suffixes = call.suffixes();
@@ -100,7 +94,7 @@ struct Loop<'a> {
 
 impl<'a> Loop<'a> {
     fn new(call: &'a FunctionCall, scan: &Scan) -> Option<Self> {
-        let (name, parentheses, arguments) = parts(call)?;
+        let (name, parentheses, arguments) = global_call(call)?;
         let Expression::Function(callback) = arguments.iter().last()? else { return None };
         let is_named = |parameter| matches!(parameter, &Parameter::Name(_));
         let fits = LOOPS.contains(&text(name).as_str())

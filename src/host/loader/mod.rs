@@ -8,6 +8,7 @@ mod dialect;
 mod edits;
 mod environment;
 mod inline;
+mod operators;
 mod past;
 mod tokens;
 
@@ -40,8 +41,6 @@ pub struct Translation {
     pub uses_past: bool,
     /// Whether it could tell a reused `past` table from a new one.
     pub keeps_past: bool,
-    /// For each call with named arguments, its function and then those names.
-    pub calls: BTreeSet<Vec<String>>,
 }
 
 /// Why a source cannot run.
@@ -96,7 +95,14 @@ fn translate_anew(
 ) -> Result<Translation, Refusal> {
     let scan = Scan::new(source)?;
     if !scan.needs_parsing() {
-        return Ok(unparsed(source, &scan));
+        let plain = scan.edits.apply(source);
+        return Ok(Translation {
+            plain,
+            inlined: None,
+            wrapped: false,
+            uses_past: false,
+            keeps_past: false,
+        });
     }
     std::thread::scope(|scope| {
         let parser = std::thread::Builder::new().stack_size(PARSER_STACK);
@@ -116,8 +122,6 @@ fn parse(
 ) -> Result<Translation, Refusal> {
     let ast = match full_moon::parse_fallible(&scan.mask, LuaVersion::lua53()).into_result() {
         Ok(ast) => ast,
-        // LuaJIT has the last word on source that it reads as Lua 5.3 would.
-        Err(_) if !scan.needs_translation() => return Ok(unparsed(source, scan)),
         Err(errors) => {
             return Err(Refusal {
                 line: errors[0].range().0.line(),
@@ -147,21 +151,7 @@ fn parse(
         wrapped: true,
         uses_past: scan.pasts > 0,
         keeps_past: past::reads(&ast) < scan.pasts,
-        calls: arguments::named(&ast),
     })
-}
-
-fn unparsed(source: &[u8], scan: &Scan) -> Translation {
-    let past = scan.pasts > 0;
-    let plain = scan.edits.apply(source);
-    Translation {
-        plain,
-        inlined: None,
-        wrapped: false,
-        uses_past: past,
-        keeps_past: past,
-        calls: BTreeSet::new(),
-    }
 }
 
 #[cfg(test)]
@@ -212,7 +202,16 @@ mod tests {
         }
     }
 
-    const PIECES: &str = "forEachCell(cs,|function(c)|end)|end|return|local x =|x|(|)|..|//|~|1|0then|if|;|\n|--|[[|]]|'é'|\"|{|}|,|break|_ENV|.past|next(x)|not|`|\\|\r";
+    #[test]
+    fn a_tail_call_is_polled_and_can_still_be_a_loop() {
+        let source =
+            b"local function f() return forEachCell(cs, function(c) x = 1; return c:go() end) end";
+        let polled = String::from_utf8(with_polls(source)).unwrap();
+        assert_eq!(polled.matches("poll_").count(), 2);
+        assert!(translated(&polled).inlined.is_some());
+    }
+
+    const PIECES: &str = "forEachCell(cs,|function(c)|end)|end|return|local x =|x|(|)|..|//|%|==|for i =|do|Event{a =|~|1|0then|if|;|\n|--|[[|]]|'é'|\"|{|}|,|break|_ENV|.past|next(x)|not|`|\\|\r";
 
     proptest! {
         #![proptest_config(crate::engine::seeded(3000))]

@@ -53,14 +53,14 @@ pub(super) struct Scan {
     /// How often `.past` or `"past"` occurs.
     pub pasts: usize,
     pub uses_env: bool,
-    /// Where each loop's body starts, and where each `goto` does.
+    /// Where each loop's body starts, and where each `goto` and each tail call does.
     pub repeats: Vec<usize>,
     /// Names that occur other than in a call, and so may not mean what the API means by them.
     rebound: HashSet<String>,
     /// Names of functions and fields that the source gives a value to.
     assigned: HashSet<String>,
     floor_divisions: Vec<Range<usize>>,
-    has_bit_operators: bool,
+    /// Whether there is a function, a loop or an operator that may need translating.
     has_logic: bool,
 }
 
@@ -90,6 +90,9 @@ impl Scan {
             match tokens[at].kind {
                 Kind::Symbol(Symbol::Do | Symbol::Repeat) => scan.repeats.push(tokens[at].span.end),
                 Kind::Symbol(Symbol::Goto) => scan.repeats.push(tokens[at].span.start),
+                Kind::Symbol(Symbol::Return) if starts_call(&tokens[at + 1..]) => {
+                    scan.repeats.push(tokens[at].span.start)
+                }
                 _ => {}
             }
         }
@@ -105,14 +108,9 @@ impl Scan {
         self.assigned.contains(name)
     }
 
-    /// Whether LuaJIT would refuse or misread the source as it is.
-    pub fn needs_translation(&self) -> bool {
-        self.uses_env || self.has_bit_operators || !self.floor_divisions.is_empty()
-    }
-
     /// False for a file of plain data, which can be large.
     pub fn needs_parsing(&self) -> bool {
-        self.needs_translation() || self.has_logic || self.pasts > 0
+        self.has_logic || self.uses_env || !self.floor_divisions.is_empty() || self.pasts > 0
     }
 
     /// Edits that leave only the real syntax errors for LuaJIT to find.
@@ -167,11 +165,15 @@ impl Scan {
                 | Symbol::Pipe
                 | Symbol::Tilde
                 | Symbol::DoubleLessThan
-                | Symbol::DoubleGreaterThan,
-            ) => self.has_bit_operators = true,
-            Kind::Symbol(Symbol::Function | Symbol::TwoDots | Symbol::While) => {
-                self.has_logic = true
-            }
+                | Symbol::DoubleGreaterThan
+                | Symbol::Function
+                | Symbol::While
+                | Symbol::For
+                | Symbol::TwoDots
+                | Symbol::Percent
+                | Symbol::TwoEqual
+                | Symbol::TildeEqual,
+            ) => self.has_logic = true,
             _ => {}
         }
     }
@@ -235,6 +237,15 @@ fn starts_statement(tokens: &[Token]) -> bool {
         }
         _ => false,
     }
+}
+
+/// Whether these tokens start with a call of a name, or of a field or method of one.
+fn starts_call(tokens: &[Token]) -> bool {
+    let is_path =
+        |kind: &Kind| matches!(kind, Kind::Name | Kind::Symbol(Symbol::Dot | Symbol::Colon));
+    let mut kinds = tokens.iter().map(|token| token.kind);
+    kinds.next() == Some(Kind::Name)
+        && kinds.find(|kind| !is_path(kind)) == Some(Kind::Symbol(Symbol::LeftParen))
 }
 
 fn refuse_foreign_operator(token: &Token, mask: &str) -> Result<(), Refusal> {

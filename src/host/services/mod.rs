@@ -36,7 +36,6 @@ pub(super) fn table(
     host.set("note", action(lua, |text: String| monitor::note(&text))?)?;
     host.set("say", action(lua, |text: BString| monitor::say(&text.to_string()))?)?;
     host.set("suspect", action(lua, |place: BString| bridge::suspect(&place.to_string()))?)?;
-    host.set("exit", action(lua, |status| monitor::exit(status))?)?;
 
     host.set("services", lua.create_function(|lua, ()| Services::all(lua))?)?;
 
@@ -155,7 +154,6 @@ fn translation_table(
             table.set("inlined", translation.inlined.map(BString::from))?;
             table.set("wrapped", translation.wrapped)?;
             table.set("usesPast", translation.uses_past)?;
-            table.set("calls", Vec::from_iter(translation.calls))?;
             table.set("keepsPast", translation.keeps_past)?;
         }
         Err(refusal) => {

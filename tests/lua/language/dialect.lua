@@ -27,7 +27,7 @@ test("floor division and bit operators are 64 bits wide, with Lua's precedence",
 	equal({ 1 | 2 ~ 3 & 4 << 1, 1 << 2 + 1 }, { 3, 8 })
 	equal(setmetatable({}, { __idiv = function(_, b) return b end }) // 9, 9)
 	fails("no integer representation", run, "return 1.5 & 1")
-	fails("arithmetic on a nil value", run, "return 1 // x")
+	fails("arithmetic on variable 'x' (a nil value)", run, "return 1 // x")
 end)
 
 test("whole numbers are written with all their digits, and zero without a sign", function()
@@ -88,6 +88,7 @@ test("a syntax error has its own line, also after an operator that LuaJIT lacks"
 	fails("f.lua:2:", assert, load("x = 1 // 2\ny = = 3", "@f.lua"))
 	fails("break", assert, load("for i = 1, 2 do forEachElement({}, function() break end) end"))
 	fails("x = x + 1", assert, load("x += 1"))
+	equal(load("for i = 1, 2 do continue end"), nil)
 	fails("nest more than", assert, load("return " .. ("("):rep(5000) .. "1" .. (")"):rep(5000)))
 	fails("operators", assert, load("return " .. ("- "):rep(100000) .. "1 // 1"))
 	equal(run("return 0" .. (" + 1"):rep(4000) .. " // 1"), 4000)

@@ -66,3 +66,77 @@ test("__pairs is honoured, and private fields of objects are not shown", functio
 	equal(keys(CellularSpace { xdim = 1, instance = Cell { wet = true } }.cells[1]), { "wet", "x", "y" })
 	fails("table expected", pairs, nil)
 end)
+
+test("next gives the first key of pairs, as keys come and go", function()
+	local POOLS = {
+		function(n) return "k" .. n end,
+		function(n) return n - 20 end,
+		function(n) return n % 2 == 0 and n / 8 or tostring(n) end,
+	}
+	for _, keyOf in ipairs(POOLS) do
+		local map = {}
+		for turn = 1, 1500 do
+			local key = keyOf(math.random(200))
+			if turn % 7 == 0 then
+				rawset(map, key, turn)
+			elseif turn % 500 < 300 then
+				map[key] = turn
+			else
+				map[key], map[next(map) or key] = nil, nil
+			end
+			if turn % 100 == 0 then collectgarbage("step") end
+			equal((next(map)), keys(map)[1])
+		end
+		equal(getmetatable(map), nil)
+	end
+end)
+
+test("draining with next takes every key once, in order", function()
+	local map, count, last = {}, 0, -1
+	for at = 2, 20000 do
+		map[at * 3] = true
+	end
+	while next(map) do
+		local key = next(map)
+		assert(key > last)
+		map[key], last, count = nil, key, count + 1
+		if key % 3 == 0 then map[key + 1] = true end
+	end
+	equal(count, 2 * 19999)
+end)
+
+test("next visits each key once where keys have no order, or the sequence has holes", function()
+	local sparse, set = { 1, 2, nil, 4, [0] = 0 }, {}
+	for _ = 1, 40 do
+		set[{}] = true
+	end
+	for _, map in ipairs { sparse, set } do
+		local expected, at = keys(map), 0
+		for key in next, map do
+			at = at + 1
+			assert(rawequal(key, expected[at]))
+			collectgarbage()
+		end
+		equal(at, #expected)
+	end
+	equal(next { [false] = 1, 2 } ~= nil and not next { [false] = 1 }, true)
+end)
+
+test("a loop that stops after one key gives the first, and a later one still gives all", function()
+	local map = {}
+	for at = 101, 200 do
+		map["k" .. at] = at
+	end
+	local function first()
+		for key, value in pairs(map) do -- luacheck: ignore 512
+			return key, value
+		end
+	end
+	for at = 101, 200 do
+		local key, value = first()
+		equal({ key, value }, { "k" .. at, at })
+		if at % 10 == 0 then equal(#keys(map), 201 - at) end
+		map[key] = nil
+	end
+	equal(first(), nil)
+end)

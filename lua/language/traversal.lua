@@ -1,0 +1,130 @@
+-- `next`, in the order of `order.pairs`, and Lua 5.3's `ipairs`.
+
+local coerce = require("language.coerce")
+local least = require("base.least")
+local object = require("base.object")
+local order = require("base.order")
+
+local getmetatable, rawequal, rawget, type = debug.getmetatable, rawequal, rawget, type
+
+local traversal = {}
+
+---For each table, the walk that `next` is in.
+---@type table<table, Walk>
+local cursors = setmetatable({}, { __mode = "kv" })
+
+---For each table, the length of its sequence when `next` last went past it. This outlasts a cursor.
+---@type table<table, integer>
+local lengths = setmetatable({}, { __mode = "k" })
+
+---@param map table
+---@return any key
+local function firstKey(map)
+	if rawget(map, 1) ~= nil then return 1 end
+	if object.is(map) then return order.keys(map)[1] end
+	return (least.key(map))
+end
+
+---A walk that goes on from a key, which may have been cleared.
+---@param map table
+---@param after any
+---@return Walk
+local function walkFrom(map, after)
+	local length, walk = lengths[map] or rawlen(map), { map = map, at = after, rest = false }
+	if not order.isWithin(after, length) then order.resume(walk, after, length) end
+	return walk
+end
+
+---@param map table
+---@param after? any
+---@return any key
+---@return any value
+function traversal.next(map, after)
+	if type(map) ~= "table" then coerce.refuseType(map, 1, "next", "table") end
+	map = object.unveiled(map)
+
+	if after == nil then
+		local key = firstKey(map)
+		if key == nil then return nil end
+		order.expose(map)
+		cursors[map], lengths[map] = nil, key ~= 1 and 0 or nil
+		return key, rawget(map, key)
+	end
+
+	local walk = cursors[map]
+	if not (walk and rawequal(walk.key, after)) then walk = walkFrom(map, after) end
+	local position = not walk.rest and walk.at
+	local key, value = order.step(walk)
+	if position and walk.rest then lengths[map] = position end
+	walk.key, cursors[map] = key, key ~= nil and walk or nil
+	if key == nil then return nil end
+	return key, value
+end
+
+---LuaJIT looks for a key from the start of a list, and so crosses all that has been cleared there.
+---For a list with more than `NEAR` such places, this has the position that the last search found.
+---@type table<table, number>
+local positions, NEAR = setmetatable({}, { __mode = "k" }), 64
+
+---@param map table
+---@return any key Any of its keys.
+local function someKey(map)
+	local key = positions[map]
+	if key and rawget(map, key) == nil then
+		-- The position is no longer valid if the table has been resized.
+		local isValid, following = pcall(next, map, key)
+		key = isValid and following or nil
+	end
+	if key == nil then key = next(map) end
+	if type(key) == "number" and key > NEAR then
+		positions[map] = key
+	elseif positions[map] then
+		positions[map] = nil
+	end
+	return key
+end
+
+---Stands for `next(map)` where all that matters is whether there is a key.
+---@param called function What the model calls `next`.
+---@param map any
+---@param after? any
+---@return any key
+function traversal.anyKey(called, map, after)
+	if called ~= traversal.next or after ~= nil or type(map) ~= "table" or object.is(map) then
+		return (called(map, after))
+	end
+	local key = someKey(map)
+	-- Of all keys, only `false` could fail the test.
+	if key == false then return (firstKey(map)) end
+	return key
+end
+
+local rawStep = ipairs({})
+
+---@param list any
+---@param at integer
+---@return integer? position
+---@return any value
+local function indexedStep(list, at)
+	local value = list[at + 1]
+	if value == nil then return nil end
+	return at + 1, value
+end
+
+---LuaJIT's `ipairs` ignores `__index`, so it serves only where there is no metatable.
+---@param list any
+---@return function step
+---@return any state
+---@return any start
+function traversal.ipairs(list)
+	if getmetatable(list) == nil then
+		if type(list) ~= "table" then coerce.refuseType(list, 1, "ipairs", "table") end
+		return rawStep, list, 0
+	end
+	local handler = coerce.metafield(list, "__ipairs")
+	if not handler then return indexedStep, list, 0 end
+	local step, state, start = handler(list)
+	return step, state, start
+end
+
+return traversal
