@@ -1,4 +1,4 @@
--- Makes Lua's own file functions follow `src/host/overlay.rs`, as the services do.
+-- Makes Lua's own file functions follow `src/host/overlay`, as the services do.
 
 local service = require("base.service")
 
@@ -17,7 +17,7 @@ local open = io.open
 
 ---@diagnostic disable-next-line: duplicate-set-field
 function io.open(path, mode) -- luacheck: ignore 122
-	local isChanged = type(mode) == "string" and mode:find("^r.*%+")
+	local isChanged = type(mode) == "string" and mode:find("^[ra].*%+")
 	if isChanged and isFile(path) then service.copyFile(path, path) end
 	return open(resolve(path, isChanged or type(mode) == "string" and mode:find("^[wa]")), mode)
 end
@@ -43,6 +43,31 @@ function model.os.rename(from, to)
 	local done, problem = pcall(service.copyFile, from, to)
 	if done then return model.os.remove(from) end
 	return nil, problem
+end
+
+---Lua's own would look at the shared files, and leave no trace of those that it did not find.
+---@diagnostic disable-next-line: duplicate-set-field
+function package.searchpath(name, templates, separator, replacement) -- luacheck: ignore 122
+	if separator ~= "" then
+		name = name:gsub((separator or "."):gsub("%p", "%%%0"), function() return replacement or "/" end)
+	end
+	local tried = {}
+	for template in templates:gmatch("[^;]+") do
+		local path = template:gsub("%?", function() return name end)
+		if isFile(path) then return path end
+		tried[#tried + 1] = "\n\tno file '" .. path .. "'"
+	end
+	return nil, table.concat(tried)
+end
+
+model.package.searchpath = package.searchpath
+
+for library, name in pairs({ [model.os] = "execute", [model.io] = "popen" }) do
+	local start = library[name]
+	library[name] = function(command, ...)
+		if type(command) == "string" then service.announceProgram(command) end
+		return start(command, ...)
+	end
 end
 
 -- The worker's own input is not for the model.

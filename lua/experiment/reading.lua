@@ -5,8 +5,6 @@ local object = require("base.object")
 local order = require("base.order")
 local report = require("base.report")
 
-local NONE = 0 / 0
-
 ---@type table<string, boolean>
 local isInSource = setmetatable({}, {
 	__index = function(known, word)
@@ -31,9 +29,9 @@ local function field(owner, key)
 end
 
 ---Makes the function that reads a name from a Model's instance, or else from the globals. A value that is
----not there reads as NaN, unless the run has ended and the model's source never has that name.
+---not there reads as nil, unless the run has ended and the model's source never has that name.
 ---@param name string
----@return fun(subject: table?, isFinal: boolean): number|string|boolean
+---@return fun(subject: table?, isFinal: boolean): number|string|boolean|nil
 return function(name)
 	local counts, path = name:match("^%s*(#?)(.-)%s*$")
 	local keys = {}
@@ -61,7 +59,7 @@ return function(name)
 						type(owner) == "table" and report.suggest(key, owner) or nil
 					)
 				end
-				return isCount and 0 or NONE
+				return isCount and 0 or nil
 			end
 			-- The summary of a text attribute counts its values, and leaves out those that no member has.
 			isCount = type(value) == "function"
@@ -70,7 +68,7 @@ return function(name)
 			if type(value) == "function" then value = value(owner) end
 		end
 		if counts ~= "" and (type(value) == "table" or type(value) == "string") then return #value end
-		if value == nil then return NONE end
+		if value == nil then return nil end
 		if
 			counts ~= ""
 			or type(value) ~= "number" and type(value) ~= "string" and type(value) ~= "boolean"

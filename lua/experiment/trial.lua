@@ -1,5 +1,6 @@
 -- One run of a sweep or a calibration: what it records, and when.
 
+local host = require("base.host")
 local native = require("base.native")
 local reading = require("experiment.reading")
 local report = require("base.report")
@@ -7,6 +8,7 @@ local schedule = require("time.schedule")
 local service = require("base.service")
 local session = require("base.session")
 local stream = require("random.stream")
+local streams = require("base.streams")
 
 require("experiment.files")
 
@@ -17,6 +19,21 @@ require("experiment.files")
 
 local MAX_READINGS = 1e6
 local EXITED = "the model has called os.exit"
+
+---How Rust is told that a value is missing.
+local NONE = 0 / 0
+
+local warn = host.warn
+
+---The experiment shows each warning once, on one line.
+---@param incident Incident
+---@diagnostic disable-next-line: duplicate-set-field
+function host.warn(incident)
+	local frame = incident.frames[1]
+	local place = frame and frame.path .. ":" .. frame.line .. ": " or ""
+	service.noteWarning(place .. incident.message:gsub("\nhelp: ", "; "):gsub("\n", " "))
+	warn(incident)
+end
 
 ---The multiple of `every` at which readings start: zero, unless the clock is more like a calendar.
 ---@param waiting Schedule
@@ -35,7 +52,7 @@ end
 ---Runs a script, and hands its readings to Rust.
 ---@param recording Recording
 ---@param run fun()
----@return {isRandom: boolean}
+---@return {isRandom: boolean, flaw?: string}
 return function(recording, run)
 	local readers, every, times = {}, recording.every, recording.times
 	for at, name in ipairs(recording.names) do
@@ -43,9 +60,24 @@ return function(recording, run)
 	end
 	local subject, followed, series, index, latest = nil, nil, {}, 1, nil
 
+	local flaw
+
+	---A NaN spoils the run if it is among what the experiment is after: the observed times, or else the end.
+	---@param name string
+	---@param isFinal boolean
+	local function noteNaN(name, isFinal)
+		if isFinal == (times[1] == nil) then
+			flaw = flaw or "'" .. name .. "' is NaN, which is not a number"
+		elseif not isFinal then
+			service.noteWarning("'" .. name .. "' is NaN at some times, which the means leave out")
+		end
+	end
+
 	local function read(into, isFinal)
 		for at = 1, #readers do
-			into[#into + 1] = readers[at](subject, isFinal)
+			local value = readers[at](subject, isFinal)
+			if value ~= value then noteNaN(recording.names[at], isFinal) end
+			into[#into + 1] = value == nil and NONE or value
 		end
 		return into
 	end
@@ -53,7 +85,7 @@ return function(recording, run)
 	function session.pause(waiting, finalTime)
 		subject = session.instance
 		if waiting ~= followed then
-			followed, series, latest = waiting, {}, nil
+			followed, series, latest, flaw = waiting, {}, nil, nil
 			index = every and firstMultiple(waiting, finalTime, every) or 1
 		end
 		while true do
@@ -87,5 +119,6 @@ return function(recording, run)
 	end
 	local isRandom = stream.isUsed()
 	service.keepReadings(read({}, true), series)
-	return { isRandom = isRandom }
+	streams.finish()
+	return { isRandom = isRandom, flaw = flaw }
 end

@@ -86,12 +86,17 @@ function Log(options)
 		select = observer.selected(target, options.select, SIMPLE),
 		separator = file.separator("separator", options.separator) or ",",
 	}
-	local names = {}
+	local names, needsQuotes = {}, false
 	for at, name in ipairs(self.select) do
 		names[at] = name == "#" and "quantity" or name
+		local value = target[name]
+		if type(value) == "string" and tonumber(value) or value == "true" or value == "false" then
+			needsQuotes = true
+		end
 	end
 
-	local header = service.csvHeader(names, self.separator)
+	-- A text such as "12" reads back as text only if the names are in quotes too.
+	local header = (needsQuotes and service.csvRow or service.csvHeader)(names, self.separator)
 	local overwrites = check.maybe("overwrite", options.overwrite, "boolean", true)
 	self.file = options.file and File(tostring(file.target("file", options.file)))
 		or defaultFile(not overwrites and header or nil)

@@ -9,11 +9,11 @@ use super::setup::positive;
 use super::{Usage, record, results};
 use crate::data::atomic;
 use crate::data::table::Exact;
-use crate::experiment::calibration::Calibration;
+use crate::experiment::calibration::{self, Calibration, Step};
 use crate::experiment::factor::{Factor, Levels};
 use crate::experiment::objective::{Objective, Observations};
 use crate::experiment::tables::cell;
-use crate::host::{Request, monitor};
+use crate::host::{Request, monitor, stop};
 use crate::render::report;
 
 /// The version of the layout of `calibration.json`.
@@ -109,6 +109,8 @@ fn prepare<'a>(
         runs: 0,
         failures: 0,
         first_failure: None,
+        ledger: Default::default(),
+        warnings: Default::default(),
     };
     let ends = [0.0, 1.0]
         .map(|share| calibration.settings(&calibration.values(&vec![share; args.vary.len()])));
@@ -119,21 +121,79 @@ fn prepare<'a>(
     Ok(calibration)
 }
 
+/// What a search has found so far.
+struct Finding {
+    script: String,
+    /// The folder that the user named.
+    named: Option<PathBuf>,
+    names: Vec<String>,
+    steps: Vec<Step>,
+    /// What runs the best candidate.
+    command: String,
+    json: serde_json::Value,
+}
+
+impl Finding {
+    /// `has_converged` is unknown until the search ends. There must be a step.
+    fn new(
+        args: &Args,
+        calibration: &Calibration,
+        steps: &[Step],
+        has_converged: Option<bool>,
+    ) -> Result<Self> {
+        let (Experiment { script, out, setup, .. }, last) =
+            (&args.experiment, &steps[steps.len() - 1]);
+        let request = Request { set: calibration.settings(&last.values), ..setup.request() };
+        let command =
+            record::command(script, &request, calibration.seed_of(0), setup.settings().rng)?;
+        let values = last.values.iter().map(|value| cell(value).into());
+        let json = serde_json::json!({
+            "format": FORMAT, "terrars": env!("CARGO_PKG_VERSION"), "script": script, "seed": calibration.seed,
+            "status": if has_converged.is_some() { "finished" } else { "unfinished" },
+            "objective": calibration.objective.name(), "best": last.best,
+            "converged": has_converged == Some(true), "generations": steps.len(),
+            "parameters": calibration.names.iter().cloned().zip(values).collect::<serde_json::Map<_, _>>(),
+            "replicates": calibration.replicates, "runs": calibration.runs, "failed": calibration.failures, "command": command,
+        });
+        let (names, steps) = (calibration.names.clone(), steps.to_vec());
+        Ok(Self { script: script.clone(), named: out.clone(), names, steps, command, json })
+    }
+
+    /// Writes `calibration.json` and `generations.csv`, and gives their folder.
+    fn write(&self) -> Result<PathBuf> {
+        let next = || results::next_folder(Path::new(""), &self.script);
+        let folder = self.named.clone().map_or_else(next, Ok)?;
+        atomic::write(&folder.join("calibration.json"), format!("{:#}\n", self.json).as_bytes())?;
+        calibration::write_steps(&folder, &self.names, &self.steps)?;
+        Ok(folder)
+    }
+}
+
 pub(super) fn run(args: &Args) -> Result<()> {
-    let Experiment { script, out, quiet, setup, .. } = &args.experiment;
+    let Experiment { script, out, quiet, .. } = &args.experiment;
     monitor::start_batch(*quiet);
     let (objective, scratch) = (objective(args)?, tempfile::tempdir()?);
     let scratch_path = scratch.path().to_owned();
     monitor::drop_at_exit(scratch);
-    let named = out
-        .as_deref()
-        .map(|folder| results::claim(folder, None).map(|_| folder.to_owned()))
-        .transpose()?;
+    out.as_deref().map(|folder| results::claim(folder, None)).transpose()?;
     let mut calibration = prepare(args, &objective, &scratch_path)?;
 
     let size = args.population.map_or(12 * args.vary.len(), usize::from);
-    let (steps, has_converged) =
-        calibration.search(size, args.generations as usize, args.tolerance, *quiet)?;
+    let keep_when_stopped = |calibration: &Calibration, steps: &[Step]| {
+        let finding = Finding::new(args, calibration, steps, None);
+        stop::before_exit(|| {
+            monitor::note(&format!("unfinished results in {}", finding?.write()?.display()));
+            Ok(())
+        });
+    };
+    let (steps, has_converged) = calibration.search(
+        size,
+        args.generations as usize,
+        args.tolerance,
+        *quiet,
+        keep_when_stopped,
+    )?;
+    calibration.warnings.show();
     let Some(last) = steps.last() else {
         if let Some(failure) = &calibration.first_failure {
             experiment::give_up(failure);
@@ -144,17 +204,9 @@ pub(super) fn run(args: &Args) -> Result<()> {
         calibration.names.iter().cloned().zip(last.values.iter().cloned()).collect();
     let score = (objective.name().to_owned(), Exact(last.best).to_string());
 
-    let request = Request { set: calibration.settings(&last.values), ..setup.request() };
-    let command = record::command(script, &request, calibration.seed_of(0), setup.settings().rng)?;
-    let folder = named.map_or_else(|| results::next_folder(Path::new(""), script), Ok)?;
-    let json = serde_json::json!({
-        "format": FORMAT, "terrars": env!("CARGO_PKG_VERSION"), "script": script, "seed": calibration.seed,
-        "objective": score.0, "best": last.best, "converged": has_converged, "generations": steps.len(),
-        "parameters": best.iter().map(|(name, value)| (name.clone(), cell(value).into())).collect::<serde_json::Map<_, _>>(),
-        "replicates": calibration.replicates, "runs": calibration.runs, "failed": calibration.failures, "command": command,
-    });
-    atomic::write(&folder.join("calibration.json"), format!("{json:#}\n").as_bytes())?;
-    calibration.write(&folder, &steps)?;
+    let finding = Finding::new(args, &calibration, &steps, Some(has_converged))?;
+    stop::before_exit(|| Ok(()));
+    let folder = finding.write()?;
     let facts = [
         (&*score.0, score.1.clone()),
         (
@@ -164,8 +216,9 @@ pub(super) fn run(args: &Args) -> Result<()> {
         ("replicates", calibration.replicates.to_string()),
         ("runs", format!("{}, of which {} failed", calibration.runs, calibration.failures)),
         ("seed", calibration.seed.to_string()),
-        ("to run the best", command),
+        ("to run the best", finding.command),
     ];
+    let facts: Vec<_> = facts.into_iter().chain(calibration.warnings.facts()).collect();
     let found: Vec<_> = best.iter().map(|(name, value)| (&**name, value.clone())).collect();
     report::save(
         &folder,

@@ -8,7 +8,8 @@ use anyhow::Result;
 
 use super::setup::{Setup, find_script, positive};
 use crate::experiment::pool::{self, Pool};
-use crate::experiment::worker::{Brief, Failure, Job, Reply};
+use crate::experiment::worker::{Brief, Failure, Job, Purpose, Reply};
+use crate::host::overlay::Claims;
 use crate::host::{Outcome, Recording, Settings, monitor};
 
 #[derive(clap::Args)]
@@ -67,7 +68,8 @@ fn probe(pool: &mut Pool, settings: Vec<BTreeMap<String, String>>) -> Result<Vec
         set,
         seed: 1,
         folder: scratch.path().join(at.to_string()),
-        describe: true,
+        claims: Claims::of(scratch.path()),
+        purpose: Purpose::Describe,
     };
     pool.collect(settings.into_iter().enumerate().map(job))
 }

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Result, anyhow, ensure};
+use anyhow::{Context, Result, anyhow, ensure};
 
 use super::experiment::{self, Experiment};
 use super::setup::positive;
@@ -10,14 +10,17 @@ use super::{Usage, results};
 use crate::experiment::design::{Block, Design};
 use crate::experiment::factor::Factor;
 use crate::experiment::journal::{self, Entry, Index, Journal, Shard};
+use crate::experiment::ledger::Ledger;
 use crate::experiment::pool::Pool;
 use crate::experiment::progress::Progress;
 use crate::experiment::sampling::Sampling;
 use crate::experiment::slurm::{self, Cluster};
 use crate::experiment::study::{self, Study};
 use crate::experiment::tables;
-use crate::experiment::worker::Job;
-use crate::host::{Recording, monitor};
+use crate::experiment::worker::{Failure, Job, Purpose};
+use crate::host::lock::Lock;
+use crate::host::overlay::{Claims, Shared};
+use crate::host::{Outcome, Recording, monitor, stop};
 
 /// More failures than this are left to `runs.csv`.
 const FAILURES_SHOWN: usize = 3;
@@ -133,8 +136,8 @@ fn plan(args: &Args, pool: &mut Pool, earlier: Option<&Study>) -> Result<Study> 
     Ok(study)
 }
 
-/// Makes the study's folder, unless that holds anything else.
-fn claim(study: &Study, named: Option<&Path>, is_new: bool) -> Result<PathBuf> {
+/// Makes the study's folder, unless that holds anything else. Gives it, and what its runs have read.
+fn claim(study: &Study, named: Option<&Path>, is_new: bool) -> Result<(PathBuf, Ledger)> {
     let folder = named.map_or_else(
         || results::next_folder(Path::new(""), &study.script),
         |named| Ok(named.to_owned()),
@@ -153,7 +156,33 @@ fn claim(study: &Study, named: Option<&Path>, is_new: bool) -> Result<PathBuf> {
         ))
         .into());
     }
-    Ok(folder)
+    let ledger = journal::ledger(&folder)?;
+    let claims = Claims::of(&std::path::absolute(&folder)?);
+    if let Some(path) = ledger.changed(&Shared { start: std::env::current_dir()?, claims }) {
+        return Err(Usage(format!(
+            "'{name}' holds a different study: '{path}' has changed since its runs read it; \
+             put that back, or choose a new folder for --out"
+        ))
+        .into());
+    }
+    Ok((folder, ledger))
+}
+
+/// Has a stop write the runs that have ended, and say how to go on. A shard has only its journal.
+fn keep_when_stopped(study: Study, folder: PathBuf, shard: Shard) {
+    stop::before_exit(move || {
+        let index = Index::read(&folder, study.runs())?;
+        if shard == Shard::ALL && index.missing(shard).next().is_some() {
+            index.warnings(shard)?.show();
+            let table = tables::write_unfinished(&folder, &study, &index)?;
+            monitor::note(&format!("the runs that have ended are in {}", table.display()));
+        }
+        monitor::say(&format!(
+            "the same command, with --out {}, finishes the study",
+            folder.display()
+        ));
+        Ok(())
+    });
 }
 
 /// Does the missing runs of a shard. A name to record that the first run of a new study lacks
@@ -162,6 +191,7 @@ fn work(
     study: &Study,
     folder: &Path,
     mut pool: Pool,
+    mut ledger: Ledger,
     shard: Shard,
     is_new: bool,
     quiet: bool,
@@ -182,28 +212,33 @@ fn work(
                 set: study.settings_of(run),
                 seed: study.seed_of(run),
                 folder: study.folder_of(&home, run),
-                describe: false,
+                claims: Claims::of(&home),
+                purpose: Purpose::Keep,
             },
         )
     };
     let ended = pool.run(index.missing(shard).map(job), |run, reply| {
-        let entry = match reply {
-            Ok(outcome) => Entry { run, error: None, readings: outcome.readings },
+        let (entry, inputs) = match reply {
+            Ok(Outcome { flaw, readings, warnings, inputs, .. }) => {
+                (Entry { run, error: flaw, readings, warnings }, ledger.add(inputs)?)
+            }
             Err(failure) if failure.usage && is_new && run == 0 && shard == Shard::ALL => {
                 slip = Some(failure);
                 return Err(anyhow!("a slip"));
             }
-            Err(failure) => {
-                failed += 1;
-                if failed <= FAILURES_SHOWN {
-                    progress.note(&format!("run {} failed: {}", run + 1, failure.summary));
-                }
-                Entry { run, error: Some(failure.summary), readings: Default::default() }
+            Err(Failure { summary, warnings, .. }) => {
+                (Entry { run, error: Some(summary), warnings, ..Entry::default() }, Vec::new())
             }
         };
+        if let Some(error) = &entry.error {
+            failed += 1;
+            if failed <= FAILURES_SHOWN {
+                progress.note(&format!("run {} failed: {error}", run + 1));
+            }
+        }
         done += 1;
         progress.show(done, &if failed > 0 { format!(", {failed} failed") } else { String::new() });
-        journal.add(&entry)
+        journal.add(&entry, inputs)
     });
     if let Some(failure) = slip {
         drop((pool, journal));
@@ -227,26 +262,35 @@ pub(super) fn run(args: &Args) -> Result<()> {
         times: Vec::new(),
     })?;
     let study = plan(args, &mut pool, earlier.as_ref())?;
-    let folder = claim(&study, out.as_deref(), earlier.is_none())?;
+    let (folder, ledger) = claim(&study, out.as_deref(), earlier.is_none())?;
     if args.retry && task.is_none() {
         journal::forget_failures(&folder)?;
     }
 
     let shard = args.shard.or(task).unwrap_or(Shard::ALL);
+    keep_when_stopped(study.clone(), folder.clone(), shard);
     if args.slurm && task.is_none() {
         drop(pool);
+        let logs = folder.join("slurm");
+        std::fs::create_dir_all(&logs)?;
+        let _lock = Lock::folder(&logs, false).context(journal::BUSY)?;
         let parts = args.parts.map_or(DEFAULT_PARTS, |parts| parts as usize).min(study.runs());
         let (folder, cpus) = (&std::path::absolute(&folder)?, jobs.map_or(1, usize::from));
         Cluster { folder, runs: study.runs(), parts, cpus, options: &args.sbatch, quiet: *quiet }
             .run(args.detach)?;
     } else {
-        work(&study, &folder, pool, shard, earlier.is_none(), *quiet)?;
+        work(&study, &folder, pool, ledger, shard, earlier.is_none(), *quiet)?;
     }
 
     let index = Index::read(&folder, study.runs())?;
-    match index.missing(Shard::ALL).count() {
+    // Other shards may have read other files meanwhile.
+    journal::ledger(&folder)?;
+    let missing = index.missing(Shard::ALL).count();
+    let warnings = index.warnings(if missing == 0 { Shard::ALL } else { shard })?;
+    warnings.show();
+    match missing {
         0 => {
-            let summary = tables::write(&folder, &study, &index)?;
+            let summary = tables::write(&folder, &study, &index, &warnings)?;
             monitor::note(&format!(
                 "seed {}; results in {}",
                 study.seed,

@@ -7,15 +7,19 @@ use anyhow::{Result, anyhow};
 
 use super::evolution::Evolution;
 use super::factor::Range;
+use super::ledger::Ledger;
 use super::objective::{Objective, Tally};
 use super::plots::digits;
 use super::pool::Pool;
 use super::progress::Progress;
 use super::study::seed_for;
 use super::tables::cell;
-use super::worker::{Failure, Job};
+use super::warnings::Warnings;
+use super::worker::{Failure, Job, Purpose};
 use crate::data::atomic::Staged;
 use crate::data::csv;
+use crate::host::Outcome;
+use crate::host::overlay::Claims;
 use crate::render::Exhibit;
 use crate::render::plot::{Plot, Trace};
 
@@ -35,9 +39,12 @@ pub struct Calibration<'a> {
     pub runs: usize,
     pub failures: usize,
     pub first_failure: Option<Failure>,
+    pub ledger: Ledger,
+    pub warnings: Warnings,
 }
 
 /// The state of the search after a generation.
+#[derive(Clone)]
 pub struct Step {
     pub values: Vec<String>,
     pub best: f64,
@@ -69,7 +76,8 @@ impl Calibration<'_> {
             set: self.settings(values),
             seed: self.seed_of(replicate),
             folder: self.scratch.join(at.to_string()),
-            describe: false,
+            claims: Claims::of(self.scratch),
+            purpose: Purpose::Measure,
         }
     }
 
@@ -81,14 +89,20 @@ impl Calibration<'_> {
         let mut tallies = vec![Some(Tally::default()); candidates.len()];
         for (at, reply) in self.pool.collect(jobs.into_iter())?.into_iter().enumerate() {
             let tally = &mut tallies[at / self.replicates];
-            match reply {
-                Ok(outcome) => tally
-                    .iter_mut()
-                    .for_each(|tally| self.objective.count(tally, &outcome.readings)),
-                Err(failure) => {
-                    (*tally, self.failures) = (None, self.failures + 1);
-                    self.first_failure.get_or_insert(failure);
+            let failure = match reply {
+                Ok(Outcome { flaw, readings, warnings, inputs, .. }) => {
+                    self.ledger.add(inputs)?;
+                    self.warnings.add(warnings);
+                    self.warnings.add(self.objective.gap(&readings).filter(|_| flaw.is_none()));
+                    tally.iter_mut().for_each(|tally| self.objective.count(tally, &readings));
+                    flaw.map(Failure::new)
                 }
+                Err(failure) => Some(failure),
+            };
+            if let Some(mut failure) = failure {
+                self.warnings.add(std::mem::take(&mut failure.warnings));
+                (*tally, self.failures) = (None, self.failures + 1);
+                self.first_failure.get_or_insert(failure);
             }
         }
         Ok(tallies)
@@ -114,13 +128,14 @@ impl Calibration<'_> {
     }
 
     /// Searches until the members are within `tolerance` of each range, and tells whether they got there.
-    /// It gives up at once if no candidate of the first generation has a cost.
+    /// It gives up at once if no candidate of the first generation has a cost. It calls `reached` after each.
     pub fn search(
         &mut self,
         size: usize,
         generations: usize,
         tolerance: f64,
         quiet: bool,
+        reached: impl Fn(&Self, &[Step]),
     ) -> Result<(Vec<Step>, bool)> {
         let mut evolution = Evolution::new(size, self.ranges.len(), self.seed);
         let mut progress = Progress::new(0, generations, "generations at most", quiet);
@@ -148,35 +163,13 @@ impl Calibration<'_> {
                 evolution.members.iter().all(|member| self.values(&member.shares) == values);
             let [best, median] = [0, size / 2].map(|at| self.objective.shown(costs[at]));
             steps.push(Step { values, best, median, runs: self.runs });
+            reached(self, &steps);
             progress.show(steps.len(), &format!(", {} {}", self.objective.name(), digits(best, 5)));
             if agree || evolution.spread() <= tolerance {
                 return Ok((steps, true));
             }
         }
         Ok((steps, false))
-    }
-
-    /// Writes `generations.csv`.
-    pub fn write(&self, folder: &Path, steps: &[Step]) -> Result<()> {
-        let table = Staged::new(&folder.join("generations.csv"), |out| {
-            let names = self.names.iter().map(String::as_str);
-            csv::write_header(
-                out,
-                ["generation", "runs", "best", "median"].into_iter().chain(names),
-                ',',
-            )?;
-            for (at, step) in steps.iter().enumerate() {
-                let numbers =
-                    [at as f64 + 1.0, step.runs as f64, step.best, step.median].map(Into::into);
-                let row: Vec<_> = numbers
-                    .into_iter()
-                    .chain(step.values.iter().map(|value| cell(value)))
-                    .collect();
-                csv::write_row(out, row.iter(), ',')?;
-            }
-            Ok(())
-        });
-        table?.commit()
     }
 
     /// The convergence, and the fit of the best candidate.
@@ -201,4 +194,25 @@ impl Calibration<'_> {
         }
         Ok(plots.into_iter().map(Exhibit::from).collect())
     }
+}
+
+/// Writes `generations.csv`, for the parameters of these names.
+pub fn write_steps(folder: &Path, names: &[String], steps: &[Step]) -> Result<()> {
+    let table = Staged::new(&folder.join("generations.csv"), |out| {
+        let names = names.iter().map(String::as_str);
+        csv::write_header(
+            out,
+            ["generation", "runs", "best", "median"].into_iter().chain(names),
+            ',',
+        )?;
+        for (at, step) in steps.iter().enumerate() {
+            let numbers =
+                [at as f64 + 1.0, step.runs as f64, step.best, step.median].map(Into::into);
+            let row: Vec<_> =
+                numbers.into_iter().chain(step.values.iter().map(|value| cell(value))).collect();
+            csv::write_row(out, row.iter(), ',')?;
+        }
+        Ok(())
+    });
+    table?.commit()
 }

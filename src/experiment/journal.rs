@@ -2,17 +2,21 @@
 //!
 //! Lines are only ever appended, so a kill can harm the last one alone, and that run is
 //! then missing. No two processes share a file, since appends are not atomic on NFS.
+//! Before a run that has read something new, a line of `inputs` says what it found.
 
-use std::fs::{self, File, TryLockError};
+use std::fs::{self, File};
 use std::io::{BufRead, BufReader, Seek, Write};
 use std::path::{Path, PathBuf};
 use std::str::FromStr;
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result, ensure};
 use serde::{Deserialize, Serialize};
 
+use super::ledger::Ledger;
+use super::warnings::Warnings;
 use crate::data::atomic::Staged;
-use crate::host::Readings;
+use crate::host::overlay::Input;
+use crate::host::{Readings, lock};
 
 /// One of `count` parts of a sweep, counted from one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -44,13 +48,20 @@ impl FromStr for Shard {
     }
 }
 
-#[derive(Debug, Serialize, Deserialize)]
+#[derive(Debug, Default, Serialize, Deserialize)]
 pub struct Entry {
     pub run: usize,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub error: Option<String>,
     #[serde(default)]
     pub readings: Readings,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub warnings: Vec<String>,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Inputs {
+    inputs: Vec<Input>,
 }
 
 /// An entry without its readings, which are slow to build.
@@ -58,6 +69,7 @@ pub struct Entry {
 struct Heading {
     run: usize,
     error: Option<String>,
+    warnings: Option<serde::de::IgnoredAny>,
 }
 
 fn home(folder: &Path) -> PathBuf {
@@ -72,27 +84,42 @@ fn files(folder: &Path) -> Result<Vec<PathBuf>> {
     Ok(paths)
 }
 
-/// Visits each whole entry of a file, with its position and text.
-fn scan(path: &Path, mut visit: impl FnMut(Heading, u64, &[u8]) -> Result<()>) -> Result<()> {
+/// Visits each line of a file, with its position.
+fn scan(path: &Path, mut visit: impl FnMut(u64, &[u8]) -> Result<()>) -> Result<()> {
     let file = File::open(path).with_context(|| format!("cannot read '{}'", path.display()))?;
     let (mut reader, mut line, mut at) = (BufReader::new(file), Vec::new(), 0);
     while reader.read_until(b'\n', &mut line)? > 0 {
-        if let Ok(heading) = serde_json::from_slice(&line) {
-            visit(heading, at, &line)?;
-        }
+        visit(at, &line)?;
         at += line.len() as u64;
         line.clear();
     }
     Ok(())
 }
 
+/// Nothing for a line that is not a whole entry.
+fn heading(line: &[u8]) -> Option<Heading> {
+    serde_json::from_slice(line).ok()
+}
+
+/// What the runs that have ended have read. It fails if they found different things.
+pub fn ledger(folder: &Path) -> Result<Ledger> {
+    let mut ledger = Ledger::default();
+    for path in files(folder)? {
+        scan(&path, |_, line| {
+            let parsed =
+                line.starts_with(br#"{"inputs""#).then(|| serde_json::from_slice(line).ok());
+            parsed.flatten().map_or(Ok(()), |Inputs { inputs }| ledger.add(inputs).map(drop))
+        })?;
+    }
+    Ok(ledger)
+}
+
+pub const BUSY: &str = "another terrars is already running this sweep";
+
 fn lock(path: &Path) -> Result<File> {
     let file = File::options().append(true).create(true).open(path);
     let file = file.with_context(|| format!("cannot write '{}'", path.display()))?;
-    // Some clusters' file systems have no locks. The worst that follows is wasted work.
-    if let Err(TryLockError::WouldBlock) = file.try_lock() {
-        bail!("another terrars is already running this sweep");
-    }
+    ensure!(lock::take(&file, false), BUSY);
     Ok(file)
 }
 
@@ -102,8 +129,14 @@ pub struct Journal(File);
 impl Journal {
     pub fn open(folder: &Path, shard: Shard) -> Result<Self> {
         fs::create_dir_all(home(folder))?;
-        let mut file =
-            lock(&home(folder).join(format!("{}-of-{}.jsonl", shard.number, shard.count)))?;
+        let ending = format!("-of-{}.jsonl", shard.count);
+        let mut file = lock(&home(folder).join(format!("{}{ending}", shard.number)))?;
+        // A shard of another count has some of the same runs.
+        for other in
+            files(folder)?.iter().filter(|other| !other.to_string_lossy().ends_with(&ending))
+        {
+            ensure!(lock::take(&File::open(other)?, true), BUSY);
+        }
         if file.metadata()?.len() > 0 {
             // Ends a line that a kill may have cut short.
             file.write_all(b"\n")?;
@@ -111,9 +144,13 @@ impl Journal {
         Ok(Self(file))
     }
 
-    pub fn add(&mut self, entry: &Entry) -> Result<()> {
-        let line = serde_json::to_string(entry)? + "\n";
-        self.0.write_all(line.as_bytes()).context("cannot write the sweep's journal")
+    /// Adds a run, and what it was the first to read.
+    pub fn add(&mut self, entry: &Entry, inputs: Vec<Input>) -> Result<()> {
+        let mut lines = serde_json::to_string(entry)? + "\n";
+        if !inputs.is_empty() {
+            lines.insert_str(0, &(serde_json::to_string(&Inputs { inputs })? + "\n"));
+        }
+        self.0.write_all(lines.as_bytes()).context("cannot write the sweep's journal")
     }
 }
 
@@ -122,8 +159,9 @@ pub fn forget_failures(folder: &Path) -> Result<()> {
     for path in files(folder)? {
         let _lock = lock(&path)?;
         let copy = |out: &mut std::io::BufWriter<&File>| {
-            scan(&path, |heading, _, line| {
-                Ok(out.write_all(if heading.error.is_none() { line } else { b"" })?)
+            scan(&path, |_, line| {
+                let has_failed = heading(line).is_some_and(|heading| heading.error.is_some());
+                Ok(out.write_all(if has_failed { b"" } else { line })?)
             })
         };
         Staged::new(&path, copy)?.commit()?;
@@ -136,6 +174,7 @@ struct Place {
     file: u32,
     at: u64,
     failed: bool,
+    warned: bool,
 }
 
 /// Where each run is in the journals of a study.
@@ -149,11 +188,17 @@ impl Index {
     pub fn read(folder: &Path, runs: usize) -> Result<Self> {
         let (paths, mut places) = (files(folder)?, vec![None::<Place>; runs]);
         for (file, path) in (0..).zip(&paths) {
-            scan(path, |heading, at, _| {
+            scan(path, |at, line| {
+                let Some(heading) = heading(line) else { return Ok(()) };
                 if let Some(place) =
                     places.get_mut(heading.run).filter(|place| place.is_none_or(|old| old.failed))
                 {
-                    *place = Some(Place { file, at, failed: heading.error.is_some() });
+                    *place = Some(Place {
+                        file,
+                        at,
+                        failed: heading.error.is_some(),
+                        warned: heading.warnings.is_some(),
+                    });
                 }
                 Ok(())
             })?;
@@ -170,6 +215,20 @@ impl Index {
             .runs(self.places.len())
             .filter(|&run| self.places[run].is_some_and(|place| place.failed))
             .count()
+    }
+
+    pub fn warnings(&self, shard: Shard) -> Result<Warnings> {
+        let mut all = Warnings::default();
+        for run in shard.runs(self.places.len()) {
+            if self.places[run].is_some_and(|place| place.warned) {
+                all.add(self.entry(run)?.warnings);
+            }
+        }
+        Ok(all)
+    }
+
+    pub fn has(&self, run: usize) -> bool {
+        self.places[run].is_some()
     }
 
     pub fn entry(&self, run: usize) -> Result<Entry> {
@@ -189,17 +248,16 @@ mod tests {
     #[test]
     fn a_journal_cut_anywhere_loses_only_what_was_cut() {
         let folder = tempfile::tempdir().unwrap();
-        let (folder, entry) =
-            (folder.path(), |run| Entry { run, error: None, readings: Readings::default() });
+        let (folder, entry) = (folder.path(), |run| Entry { run, ..Entry::default() });
         let mut journal = Journal::open(folder, Shard::ALL).unwrap();
-        (0..2).for_each(|run| journal.add(&entry(run)).unwrap());
+        (0..2).for_each(|run| journal.add(&entry(run), Vec::new()).unwrap());
         drop(journal);
         let path = files(folder).unwrap().remove(0);
         let whole = fs::read(&path).unwrap();
 
         for length in 0..whole.len() {
             fs::write(&path, &whole[..length]).unwrap();
-            Journal::open(folder, Shard::ALL).unwrap().add(&entry(2)).unwrap();
+            Journal::open(folder, Shard::ALL).unwrap().add(&entry(2), Vec::new()).unwrap();
             let index = Index::read(folder, 3).unwrap();
             let kept = (length + 1) / (whole.len() / 2);
             assert!(index.missing(Shard::ALL).eq(kept..2), "cut at {length}");

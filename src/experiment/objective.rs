@@ -25,13 +25,27 @@ pub struct Observations {
     series: Vec<Vec<(usize, f64)>>,
 }
 
+/// Whether a value is a number, even if a stray word has made its column one of text.
+fn is_numeric(value: &Value) -> bool {
+    match value {
+        Value::Text(text) => text.trim().replace(',', ".").parse().is_ok_and(f64::is_finite),
+        _ => number(value).is_some_and(f64::is_finite),
+    }
+}
+
 fn numbers(column: &Column) -> Result<Vec<Option<f64>>> {
-    let read = |(row, value): (usize, &Value)| match number(value) {
-        Some(number) if number.is_finite() => Ok(Some(number)),
-        None if *value == Value::Null => Ok(None),
-        _ => bail!("row {} of column '{}' is '{value}', not a number", row + 1, column.name),
+    let find = |is_bad: fn(&Value) -> bool| {
+        column.values.iter().position(|value| *value != Value::Null && is_bad(value))
     };
-    column.values.iter().enumerate().map(read).collect()
+    if let Some(row) = find(|value| !is_numeric(value)).or(find(|value| number(value).is_none())) {
+        bail!(
+            "row {} of column '{}' is '{}', not a number",
+            row + 1,
+            column.name,
+            column.values[row]
+        );
+    }
+    Ok(column.values.iter().map(number).collect())
 }
 
 impl Observations {
@@ -44,8 +58,7 @@ impl Observations {
             let stamps = numbers(&columns.remove(clock.unwrap_or(0)))?;
             let is_remark = |column: &Column| {
                 let has = |test: fn(&Value) -> bool| column.values.iter().any(test);
-                has(|value| matches!(value, Value::Text(_)))
-                    && !has(|value| number(value).is_some())
+                has(|value| matches!(value, Value::Text(_))) && !has(is_numeric)
             };
             columns.retain(|column| !is_remark(column));
             ensure!(
@@ -138,15 +151,30 @@ impl Objective {
         }
     }
 
-    /// Adds a run to the tally of its candidate.
-    pub fn count(&self, tally: &mut Tally, readings: &Readings) {
-        let (values, size): (Vec<&Value>, _) = match self {
+    /// The values by which a run is judged, and how many there should be.
+    fn judged<'a>(&self, readings: &'a Readings) -> (Vec<&'a Value>, usize) {
+        match self {
             Self::Attribute { .. } => (readings.values.iter().collect(), 1),
             Self::Observed(observed) => (
                 readings.series.iter().flat_map(|(_, values)| values).collect(),
                 observed.times.len() * observed.names.len(),
             ),
-        };
+        }
+    }
+
+    /// A warning, if a run lacks a number by which it is judged.
+    pub fn gap(&self, readings: &Readings) -> Option<String> {
+        let at = self.judged(readings).0.into_iter().position(|value| number(value).is_none())?;
+        let names = self.recording().names;
+        Some(format!(
+            "'{}' had no number, so its mean is of fewer replicates",
+            names[at % names.len()]
+        ))
+    }
+
+    /// Adds a run to the tally of its candidate.
+    pub fn count(&self, tally: &mut Tally, readings: &Readings) {
+        let (values, size) = self.judged(readings);
         tally.0.resize(size, Moments::default());
         tally.0.iter_mut().zip(values).for_each(|(moments, value)| moments.add(value));
     }

@@ -10,11 +10,15 @@ use anyhow::{Context, Result};
 
 use super::worker::{Brief, Failure, Job, Reply};
 use crate::host::bridge::stdio;
+use crate::host::stop;
 
 /// A scheduler ends a job by signalling all its processes in turn. A worker's death is a
 /// run's failure only if this process outlives it by this long.
 const GRACE: Duration = Duration::from_millis(300);
-const OUTPUT: &str = "output.txt";
+/// How long a run that is out of time has to hand over what it has printed.
+const LAST_WORDS: Duration = Duration::from_millis(300);
+/// Where what a run prints goes until it ends, since the model may write files of any usual name.
+const PRINTING: &str = ".printing";
 
 fn locked<T>(shared: &Mutex<T>) -> MutexGuard<'_, T> {
     shared.lock().unwrap_or_else(PoisonError::into_inner)
@@ -39,7 +43,7 @@ fn kill(child: &mut Child) {
 
 /// Keeps what a run prints in its folder, and gives the reply unless the worker has died.
 fn listen(output: &mut impl BufRead, mark: &str, job: &Job) -> Result<Option<Reply>> {
-    let (mut line, mut file, path) = (Vec::new(), None, job.folder.join(OUTPUT));
+    let (mut line, mut file, path) = (Vec::new(), None, job.folder.join(PRINTING));
     let mut keep = |text: &[u8], is_last: bool| {
         if file.is_none() && !text.is_empty() {
             fs::create_dir_all(&job.folder)?;
@@ -65,12 +69,28 @@ fn listen(output: &mut impl BufRead, mark: &str, job: &Job) -> Result<Option<Rep
 
 /// What a worker that has died said of the cause, such as that it was out of memory.
 fn last_error(job: &Job) -> Option<String> {
-    let lines = BufReader::new(File::open(job.folder.join(OUTPUT)).ok()?)
+    let lines = BufReader::new(File::open(job.folder.join(PRINTING)).ok()?)
         .split(b'\n')
         .map_while(Result::ok);
     lines
         .filter_map(|line| Some(String::from_utf8_lossy(line.strip_prefix(b"error")?).into_owned()))
         .last()
+}
+
+/// Names what a run has printed `output.txt`, or `output-2.txt` if the model has taken that name.
+fn name_output(job: &Job) -> Result<()> {
+    let printed = job.folder.join(PRINTING);
+    if !printed.exists() {
+        return Ok(());
+    }
+    let mut path = job.folder.join("output.txt");
+    for number in 2.. {
+        if !path.exists() {
+            break;
+        }
+        path = job.folder.join(format!("output-{number}.txt"));
+    }
+    fs::rename(printed, &path).with_context(|| format!("cannot write '{}'", path.display()))
 }
 
 impl Worker {
@@ -99,7 +119,12 @@ impl Worker {
                 scope.spawn(move || {
                     let is_late =
                         ended.recv_timeout(timeout) == Err(mpsc::RecvTimeoutError::Timeout);
-                    is_late.then(|| kill(child)).is_some()
+                    if is_late {
+                        stdio::end_group(child.id(), false);
+                        let _ = ended.recv_timeout(LAST_WORDS);
+                        kill(child);
+                    }
+                    is_late
                 })
             });
             let reply = listen(output, mark, job);
@@ -172,6 +197,11 @@ impl Pool {
                 let mut worker = slot.take().map_or_else(|| Worker::start(brief, threads), Ok)?;
                 let (reply, is_alive) = worker.run(&job, &brief.mark, timeout)?;
                 *slot = is_alive.then_some(worker);
+                // The signal that is ending this process may be what has cut the run short.
+                while stop::is_ending() {
+                    std::thread::park();
+                }
+                name_output(&job)?;
                 let _ = fs::remove_dir(&job.folder);
                 locked(&done)(key, reply)?;
             }

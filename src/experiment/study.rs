@@ -60,7 +60,7 @@ pub(super) fn read_json<T: DeserializeOwned>(path: &Path) -> Result<Option<T>> {
 
 /// Takes a study that has hardly begun out of its folder, as far as that can be done.
 pub fn abandon(folder: &Path) {
-    let _ = ["runs", "journal"].map(|name| std::fs::remove_dir_all(folder.join(name)));
+    let _ = ["runs", "journal", "claims"].map(|name| std::fs::remove_dir_all(folder.join(name)));
     let _ = std::fs::remove_file(folder.join(FILE)).and_then(|()| std::fs::remove_dir(folder));
 }
 

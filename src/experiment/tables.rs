@@ -11,6 +11,7 @@ use super::journal::{Entry, Index};
 use super::plots::{Plots, digits};
 use super::statistics::Moments;
 use super::study::Study;
+use super::warnings::Warnings;
 use crate::data::atomic::Staged;
 use crate::data::csv;
 use crate::data::table::{Exact, Value};
@@ -23,6 +24,9 @@ const MAX_SHOWN: usize = 40;
 const RESERVED: [&str; 8] =
     ["run", "replicate", "seed", "status", "error", "time", "runs", "failed"];
 const STATISTICS: [&str; 5] = ["n", "mean", "sd", "low", "high"];
+const RUN_COLUMNS: [&str; 4] = ["replicate", "seed", "status", "error"];
+/// Stands in for `runs.csv` while a study that was interrupted misses runs.
+const UNFINISHED: &str = "runs.unfinished.csv";
 
 type Out<'a, 'b> = &'a mut BufWriter<&'b File>;
 
@@ -42,6 +46,15 @@ fn statistics(moments: &[Moments]) -> impl Iterator<Item = Value> {
     moments
         .iter()
         .flat_map(|each| [count(each.count)].into_iter().chain(each.summary().map(Value::from)))
+}
+
+/// A mean and its interval. It says how many values it has, unless that is one for each good run.
+fn mean_in_words(moments: &Moments, runs: usize) -> String {
+    let [mean, _, _, high] = moments.summary();
+    let reach = (high > mean).then(|| format!("± {}", digits(high - mean, 2)));
+    let size = (moments.count != runs).then(|| format!("(n = {})", moments.count));
+    let parts = [(moments.count > 0).then(|| digits(mean, 5)), reach, size];
+    parts.into_iter().flatten().collect::<Vec<_>>().join(" ")
 }
 
 fn add_all(moments: &mut [Moments], values: &[Value]) {
@@ -97,29 +110,35 @@ impl<'a> Tables<'a> {
             .concat()
     }
 
+    /// Writes the row of a run.
+    fn run(&self, out: Out, entry: &Entry) -> Result<()> {
+        let Entry { run, error, readings, .. } = entry;
+        let outcome = [
+            Value::Number(self.study.seed_of(*run) as f64),
+            if error.is_some() { "failed" } else { "ok" }.into(),
+            error.as_deref().map_or(Value::Null, Value::from),
+        ];
+        let values = readings.values.iter().chain(std::iter::repeat(&Value::Null));
+        let start = self.start(*run);
+        Ok(csv::write_row(
+            out,
+            start.iter().chain(&outcome).chain(values.take(self.recorded.len())),
+            ',',
+        )?)
+    }
+
     /// Writes `runs.csv` and `summary.csv`, and gives the summary in words.
     fn finals(&self, runs: Out, summary: Out, plots: &mut Plots) -> Result<Vec<Vec<String>>> {
-        self.header(runs, &["run"], &["replicate", "seed", "status", "error"], false)?;
+        self.header(runs, &["run"], &RUN_COLUMNS, false)?;
         self.header(summary, &[], &["runs", "failed"], true)?;
         let mut shown = vec![[&self.parameters[..], &["runs".to_owned()], &self.recorded].concat()];
         for point in 0..self.study.design.points() {
             let (mut moments, mut failed) = (vec![Moments::default(); self.recorded.len()], 0);
             for entry in self.entries(point) {
-                let Entry { run, error, mut readings } = entry?;
-                readings.values.resize(self.recorded.len(), Value::Null);
-                add_all(&mut moments, &readings.values);
-                failed += usize::from(error.is_some());
-                let status = if error.is_some() { "failed" } else { "ok" };
-                let outcome = [
-                    Value::Number(self.study.seed_of(run) as f64),
-                    status.into(),
-                    error.as_deref().map_or(Value::Null, Value::from),
-                ];
-                csv::write_row(
-                    runs,
-                    self.start(run).iter().chain(&outcome).chain(&readings.values),
-                    ',',
-                )?;
+                let entry = entry?;
+                add_all(&mut moments, &entry.readings.values);
+                failed += usize::from(entry.error.is_some());
+                self.run(runs, &entry)?;
             }
             let mut row = self.point(point);
             row.extend(
@@ -131,18 +150,9 @@ impl<'a> Tables<'a> {
             plots.add_final(&moments);
             if self.study.design.points() <= MAX_SHOWN {
                 let values = self.study.design.values(point).map(str::to_owned);
-                let means = moments.iter().map(|each| match each.summary() {
-                    [mean, _, _, high] if high > mean => {
-                        format!("{} ± {}", digits(mean, 5), digits(high - mean, 2))
-                    }
-                    [mean, ..] => digits(mean, 5),
-                });
-                shown.push(
-                    values
-                        .chain([(self.study.replicates - failed).to_string()])
-                        .chain(means)
-                        .collect(),
-                );
+                let good = self.study.replicates - failed;
+                let means = moments.iter().map(|each| mean_in_words(each, good));
+                shown.push(values.chain([good.to_string()]).chain(means).collect());
             }
         }
         Ok(shown)
@@ -201,12 +211,29 @@ fn write_both(
     Staged::new(&folder.join(names[0]), both)?.commit()
 }
 
+/// Writes the runs that have ended, of a study that misses some. Gives the file.
+pub fn write_unfinished(folder: &Path, study: &Study, index: &Index) -> Result<std::path::PathBuf> {
+    let (tables, path) = (Tables::new(study, index), folder.join(UNFINISHED));
+    let table = Staged::new(&path, |out| {
+        tables.header(out, &["run"], &RUN_COLUMNS, false)?;
+        let mut ended = (0..study.runs()).filter(|&run| index.has(run));
+        ended.try_for_each(|run| tables.run(out, &index.entry(run)?))
+    });
+    table?.commit().map(|()| path)
+}
+
 /// Writes the results of a study that misses no run. Gives its summary, if that is short.
-pub fn write(folder: &Path, study: &Study, index: &Index) -> Result<Vec<Vec<String>>> {
+pub fn write(
+    folder: &Path,
+    study: &Study,
+    index: &Index,
+    warnings: &Warnings,
+) -> Result<Vec<Vec<String>>> {
     let (tables, mut plots, mut shown) = (Tables::new(study, index), Plots::new(study), Vec::new());
     write_both(folder, ["runs.csv", "summary.csv"], |runs, summary| {
         tables.finals(runs, summary, &mut plots).map(|rows| shown = rows)
     })?;
+    let _ = std::fs::remove_file(folder.join(UNFINISHED));
     if study.every.is_some() {
         write_both(folder, ["series.csv", "series_summary.csv"], |all, summary| {
             tables.series(all, summary, &mut plots)
@@ -234,7 +261,7 @@ pub fn write(folder: &Path, study: &Study, index: &Index) -> Result<Vec<Vec<Stri
     report::save(
         folder,
         &format!("Sweep of {}", study.script),
-        &facts,
+        &facts.into_iter().chain(warnings.facts()).collect::<Vec<_>>(),
         &plots.ranges(),
         &exhibits,
     )?;

@@ -12,7 +12,8 @@ use anyhow::{Context, Result};
 use serde::{Deserialize, Serialize};
 
 use crate::host::bridge::stdio;
-use crate::host::{Host, Outcome, Overlay, Recording, Request, Script, Settings, monitor};
+use crate::host::overlay::{Claims, Overlay, Shared};
+use crate::host::{Host, Outcome, Recording, Request, Script, Settings, monitor};
 
 /// What all the runs of an experiment share.
 #[derive(Clone, Serialize, Deserialize)]
@@ -31,8 +32,18 @@ pub struct Job {
     pub seed: i64,
     /// Where the run's files go.
     pub folder: PathBuf,
-    /// Whether to stop before the first event.
-    pub describe: bool,
+    pub claims: Claims,
+    pub purpose: Purpose,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Purpose {
+    /// To stop before the first event.
+    Describe,
+    /// To give its readings, and leave no file.
+    Measure,
+    /// To give its readings and its files.
+    Keep,
 }
 
 #[derive(Debug, Serialize, Deserialize)]
@@ -43,11 +54,12 @@ pub struct Failure {
     pub detail: String,
     /// Whether the command line is at fault.
     pub usage: bool,
+    pub warnings: Vec<String>,
 }
 
 impl Failure {
     pub fn new(summary: String) -> Self {
-        Self { detail: format!("error: {summary}"), summary, usage: false }
+        Self { detail: format!("error: {summary}"), summary, usage: false, warnings: Vec::new() }
     }
 }
 
@@ -55,22 +67,29 @@ pub type Reply = Result<Outcome, Failure>;
 
 fn run(brief: &Brief, job: Job, start: PathBuf) -> Result<Reply> {
     let host = Host::new(&Settings { seed: job.seed, ..brief.settings.clone() })?;
-    host.redirect(Overlay::new(start, job.folder));
+    let shared = Shared { start, claims: job.claims };
+    host.redirect(Overlay::new(shared, job.folder, job.purpose == Purpose::Keep));
     let request = Request {
         model: brief.model.clone(),
         set: job.set,
-        describe: job.describe,
+        describe: job.purpose == Purpose::Describe,
         recording: Some(brief.recording.clone()),
         ..Request::default()
     };
-    Ok(match host.launch(&brief.script, &request) {
-        Ok(outcome) if job.describe => Ok(Outcome { sources: host.digests(), ..outcome }),
-        Ok(outcome) => Ok(outcome),
-        Err(diagnostic) => {
-            let detail = diagnostic.error();
-            monitor::say(&detail);
-            Err(Failure { summary: diagnostic.summary(), detail, usage: diagnostic.usage })
-        }
+    let launched = host.launch(&brief.script, &request).map_err(|diagnostic| {
+        let detail = diagnostic.error();
+        monitor::say(&detail);
+        Failure { detail, usage: diagnostic.usage, ..Failure::new(diagnostic.summary()) }
+    });
+    let written = monitor::finish_output()
+        .map_err(|error| Failure::new(format!("cannot write the model's output: {error}")));
+    // Temporary folders go first, so that their files do not count as inputs.
+    monitor::clean_up();
+    let (inputs, warnings) = host.take_overlay().map(Overlay::finish).unwrap_or_default();
+    let sources = if request.describe { host.digests() } else { Vec::new() };
+    Ok(match launched.and_then(|outcome| written.map(|()| outcome)) {
+        Ok(outcome) => Ok(Outcome { sources, inputs, warnings, ..outcome }),
+        Err(failure) => Err(Failure { warnings, ..failure }),
     })
 }
 
@@ -92,7 +111,6 @@ pub fn serve() -> Result<()> {
         let reply = run(&brief, serde_json::from_str(&line)?, start.clone())?;
         std::env::set_current_dir(&start)?;
         monitor::set_time(f64::NAN);
-        monitor::clean_up();
         stdio::flush()?;
         let text = format!("{}{}\n", brief.mark, serde_json::to_string(&reply)?);
         std::io::stdout().write_all(text.as_bytes())?;

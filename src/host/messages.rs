@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use anyhow::anyhow;
 use serde::{Deserialize, Serialize};
 
+use super::overlay::Input;
 use crate::data::table::Value;
 
 /// Where random numbers come from.
@@ -158,6 +159,11 @@ pub struct Outcome {
     pub is_random: bool,
     /// The digests of the model's files, if they were asked for.
     pub sources: Vec<String>,
+    /// What a recorded run has read, and what it was warned of.
+    pub inputs: Vec<Input>,
+    pub warnings: Vec<String>,
+    /// Why a recorded run that reached its end is no good.
+    pub flaw: Option<String>,
 }
 
 /// How a session of the REPL or the viewer ends.

@@ -8,7 +8,7 @@ pub mod loader;
 pub mod lock;
 mod messages;
 pub mod monitor;
-mod overlay;
+pub mod overlay;
 mod prompt;
 mod services;
 pub mod stop;
@@ -23,7 +23,7 @@ use mlua::{Function, Lua, LuaSerdeExt, ObjectLike, Table, Value};
 
 use diagnostic::{Diagnostic, Incident};
 pub use messages::*;
-pub use overlay::Overlay;
+use overlay::Overlay;
 
 /// What error messages need to know about the code in a state.
 #[derive(Debug, Default)]
@@ -122,6 +122,11 @@ impl Host {
     /// Keeps the files that the model writes apart from those that it finds.
     pub fn redirect(&self, overlay: Overlay) {
         self.lua.set_app_data(overlay);
+    }
+
+    /// Takes the overlay back, once the script has ended.
+    pub fn take_overlay(&self) -> Option<Overlay> {
+        self.lua.remove_app_data()
     }
 
     /// The digests of the files that have been loaded, sorted.

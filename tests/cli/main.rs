@@ -16,9 +16,15 @@ mod repl;
 mod seeds;
 #[cfg(unix)]
 mod slurm;
+#[cfg(unix)]
+mod stopping;
+#[cfg(unix)]
+mod studies;
 mod support;
 #[cfg(unix)]
 mod sweep;
 mod terminal;
 mod terrame;
 mod verify;
+#[cfg(unix)]
+mod writing;

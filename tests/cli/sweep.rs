@@ -2,7 +2,7 @@
 
 use std::process::Stdio;
 
-use crate::support::Folder;
+use crate::support::{Folder, Ran};
 
 /// `total` gains `rate` at each step, and `luck` a random number.
 const TANK: &str = "M = Model{rate = 1, name = 'a', finalTime = 4,
@@ -55,7 +55,7 @@ fn results_do_not_depend_on_workers_or_shards_and_run_repeats_a_row() {
 #[test]
 fn a_run_that_fails_hangs_or_crashes_leaves_the_others_alone() {
     let folder = tank(
-        "if isFile('mended') then return end
+        "if os.getenv('MENDED') then return end
          if m.rate == 2 then error('broken') end while m.rate == 3 do end
          if m.rate == 4 then os.execute('kill -9 $PPID') end if m.rate == 5 then os.exit(0) end",
     );
@@ -68,9 +68,8 @@ fn a_run_that_fails_hangs_or_crashes_leaves_the_others_alone() {
         "{errors}"
     );
 
-    folder.write("mended", "");
     folder.terrars(line).says(1, &["6 of 6 runs are already done"]);
-    folder.terrars(&format!("{line} --retry")).output();
+    Ran::of(folder.command(&format!("{line} --retry")).env("MENDED", "1")).output();
     assert_eq!(folder.numbers("s/runs.csv", "total"), [4.0, 8.0, 12.0, 16.0, 5.0, 24.0]);
 }
 

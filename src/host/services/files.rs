@@ -11,7 +11,7 @@ use serde::Serialize;
 use super::Services;
 use crate::data::atomic::{self, Staged};
 use crate::host::monitor;
-use crate::host::overlay::{self, Source, Target};
+use crate::host::overlay::{self, NewFolder, Sought, Source, Target};
 
 /// The names that LuaFileSystem gives to what it knows of a file.
 #[derive(Serialize)]
@@ -34,10 +34,10 @@ fn cannot(action: &str, path: &Path) -> String {
 
 pub(super) fn add(services: &Services) -> mlua::Result<()> {
     services.add("currentDir", |_, ()| Ok(std::env::current_dir()?))?;
-    services.add("setCurrentDir", |_, Source(path)| {
+    services.add("setCurrentDir", |_, Sought(path)| {
         std::env::set_current_dir(&path).with_context(|| cannot("enter", &path))
     })?;
-    services.add("createDir", |_, Target(path)| {
+    services.add("createDir", |_, NewFolder(path)| {
         fs::create_dir_all(&path).with_context(|| cannot("create", &path))
     })?;
     services.add("deleteDir", |lua, path: PathBuf| {
@@ -52,7 +52,7 @@ pub(super) fn add(services: &Services) -> mlua::Result<()> {
         atomic::write(&path, &contents)
     })?;
 
-    services.add("attributes", |lua: &Lua, Source(path)| {
+    services.add("attributes", |lua: &Lua, Sought(path)| {
         let attributes = fs::metadata(path).ok().map(|found| Attributes {
             mode: if found.is_dir() { "directory" } else { "file" },
             size: found.len(),
@@ -64,7 +64,9 @@ pub(super) fn add(services: &Services) -> mlua::Result<()> {
     services.add("isPlainFile", |_, path: PathBuf| Ok(path.is_file()))?;
     services.add("sourcePath", |_, Source(path)| Ok(path))?;
     services.add("targetPath", |_, Target(path)| Ok(path))?;
-    services.add("flush", |_, ()| Ok(crate::host::bridge::stdio::flush()?))?;
+    services.add("flush", |_, ()| {
+        monitor::finish_output().context("cannot write the model's output")
+    })?;
     // In place, since the model may have the file open.
     services.add("rewindFile", |_, (path, then): (PathBuf, Value)| {
         let rewound = match then {
@@ -96,7 +98,7 @@ pub(super) fn add(services: &Services) -> mlua::Result<()> {
             .and_then(|file| file.set_times(times))
             .with_context(|| cannot("touch", &path))
     })?;
-    services.add("temporaryDir", |lua, (Target(parent), prefix): (_, String)| {
+    services.add("temporaryDir", |lua, (NewFolder(parent), prefix): (_, String)| {
         if lua.app_data_ref::<overlay::Overlay>().is_some() {
             fs::create_dir_all(&parent).with_context(|| cannot("create", &parent))?;
         }

@@ -6,12 +6,13 @@ use std::process::{Command, ExitStatus};
 use std::sync::mpsc;
 use std::time::Duration;
 
-use mlua::BString;
+use mlua::{BString, Lua};
 
 use super::Services;
 use crate::host::bridge::stdio;
 use crate::host::lock::Lock;
 use crate::host::monitor;
+use crate::host::overlay::Overlay;
 use crate::host::stop::{self, Cause};
 
 /// How often a model that waits looks whether it should stop.
@@ -66,8 +67,19 @@ fn lines(bytes: &[u8]) -> Vec<String> {
     String::from_utf8_lossy(bytes).lines().map(str::to_owned).collect()
 }
 
+/// Tells the run of an experiment that it is about to start a program.
+fn announce(lua: &Lua, command: &str) -> anyhow::Result<()> {
+    lua.app_data_mut::<Overlay>().map_or(Ok(()), |mut overlay| overlay.start_program(command))
+}
+
 pub(super) fn add(services: &Services) -> mlua::Result<()> {
-    services.add("runCommand", |_, command: String| {
+    services.add("announceProgram", |lua, command: BString| announce(lua, &command.to_string()))?;
+    services.add("noteWarning", |lua, text: BString| {
+        lua.app_data_mut::<Overlay>().into_iter().for_each(|mut run| run.warn(text.to_string()));
+        Ok(())
+    })?;
+    services.add("runCommand", |lua, command: String| {
+        announce(lua, &command)?;
         let output = wait_for(move || shell(command.as_ref()).output())??;
         Ok((lines(&output.stdout), lines(&output.stderr)))
     })?;
