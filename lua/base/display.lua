@@ -30,6 +30,8 @@ local function label(key)
 	return "[" .. display.brief(key) .. "]"
 end
 
+display.label = label
+
 ---A name such as `birthRate` or `birth_rate` as "Birth Rate".
 ---@param name string
 ---@return string

@@ -16,6 +16,7 @@
 ---@field frames {path: string, line: integer}[] The modeller's active lines, innermost first.
 ---@field context? string What was going on.
 ---@field usage? boolean Whether the command line is at fault.
+---@field calls? Frame[] With their variables, in a session with a prompt.
 
 ---@class Translation
 ---@field plain? string

@@ -1,9 +1,11 @@
--- The REPL's commands. Each gets the rest of its line; one that returns a table ends the session.
+-- The REPL's commands. Each gets the rest of its line; one that returns a table ends the prompt.
 
+local breakpoints = require("explore.breakpoints")
 local check = require("base.check")
-local display = require("base.display")
+local frames = require("explore.frames")
 local inspect = require("explore.inspect")
 local manual = require("explore.manual")
+local moves = require("explore.moves")
 local native = require("base.native")
 local object = require("base.object")
 local observer = require("observe.observer")
@@ -18,6 +20,11 @@ local HELP = [[
 :step [n]                   fire the next event, or the next n
 :run [time]                 go on to a time, or to the end
 :until EXPR                 go on until an expression is true
+:break FILE:LINE [if EXPR]  stop before a line; alone, list the breakpoints
+:unbreak [n]                remove a breakpoint, or all
+:continue                   go on from a breakpoint
+:where                      after an error or a break, show the calls and their locals
+:frame n                    reach the locals of another call
 :events                     list the events that wait
 :agents [society] [filter]  list agents, as in :agents herd age > 3
 :cell x y                   show a cell and its agents
@@ -29,11 +36,8 @@ local HELP = [[
 :quit                       leave, as Ctrl-D does
 Anything else is Lua.]]
 
----@type table<string, fun(rest: string): Restart?>
+---@type table<string, fun(rest: string): Restart|{resumes: true}|nil>
 local commands = {}
-
----@type {text: string, value: function}[]
-local watches = {}
 
 local length = rawget(_G, "utf8").len
 
@@ -59,36 +63,6 @@ local function sayTable(rows, count)
 	if count >= #rows then say("and " .. count - #rows + 1 .. " more") end
 end
 
----@param watch {text: string, value: function}
-local function sayWatch(watch)
-	local done, value = stream.aside(pcall, watch.value)
-	say(watch.text .. " = " .. (done and display.text(value) or "error: " .. tostring(value)))
-end
-
----Fires events up to a time, or until `isEnough`, and says where that leaves the run.
----@param limit? number
----@param isEnough? fun(): any
-local function advance(limit, isEnough)
-	if not pilot.thread then
-		report.fail("there is nothing left to run", pilot.path and "start again with :reload")
-	end
-	local count, last = 0, nil
-	local isInterrupted
-	repeat
-		local event = pilot.step(limit)
-		count, last = event and count + 1 or count, event or last
-		isInterrupted = native.monitor_interrupted() > 0
-	until not event or isInterrupted or isEnough and isEnough()
-
-	local fired = count == 1 and last and inspect.action(last) or count .. " events"
-	local ending = not pilot.thread and "; the run has ended" or isInterrupted and "; interrupted" or ""
-	say((pilot.now() and "time " .. observer.text(pilot.now()) .. ": " or "") .. fired .. ending)
-	pilot.readLocals()
-	for _, watch in ipairs(watches) do
-		sayWatch(watch)
-	end
-end
-
 ---@param kind string
 ---@param name string An expression, or nothing for the first that has a name.
 ---@param types? string
@@ -100,23 +74,31 @@ end
 
 function commands.step(rest)
 	local left = rest == "" and 1 or check.integer(":step", scope.expression(rest)(), 1)
-	advance(nil, function()
+	local function isEnough()
 		left = left - 1
 		return left == 0
-	end)
+	end
+	moves.goal = { isEnough = isEnough }
 end
 
 function commands.run(rest)
-	advance(rest ~= "" and native.time_tidy(check.finite(":run", scope.expression(rest)())) or nil)
+	moves.goal =
+		{ limit = rest ~= "" and native.time_tidy(check.finite(":run", scope.expression(rest)())) or nil }
+end
+
+function commands.continue()
+	if breakpoints.isStopped then return { resumes = true } end
+	commands.run("")
 end
 
 commands["until"] = function(rest)
 	if rest == "" then report.fail(":until needs an expression", "as in :until #herd < 10") end
 	local condition = scope.expression(rest)
-	advance(nil, function()
+	local function isEnough()
 		pilot.readLocals()
 		return stream.aside(condition)
-	end)
+	end
+	moves.goal = { isEnough = isEnough }
 end
 
 function commands.events() sayTable(inspect.events(pilot.schedule, MAX_ROWS)) end
@@ -166,13 +148,42 @@ function commands.cell(rest)
 	end
 end
 
-function commands.watch(rest)
-	if rest == "" then
-		watches = {}
-		return
+commands.watch = moves.watch
+
+commands["break"] = function(rest)
+	local added = rest ~= "" and breakpoints.set(rest)
+	for number, each in ipairs(breakpoints.list) do
+		if each == added or not added then
+			say("breakpoint " .. number .. " at " .. breakpoints.text(each))
+		end
 	end
-	watches[#watches + 1] = { text = rest, value = scope.expression(rest) }
-	sayWatch(watches[#watches])
+	if not breakpoints.list[1] then say("no breakpoints") end
+end
+
+function commands.unbreak(rest)
+	breakpoints.remove(
+		rest ~= "" and check.integer(":unbreak", tonumber(rest) or rest, 1, #breakpoints.list) or nil
+	)
+end
+
+local function requireCalls()
+	if not frames.list[1] then
+		report.fail("no call is under way", "this works after an error or at a :break")
+	end
+end
+
+function commands.where()
+	requireCalls()
+	for position = 1, #frames.list do
+		say(frames.describe(position))
+	end
+end
+
+function commands.frame(rest)
+	requireCalls()
+	frames.chosen = rest == "" and frames.chosen
+		or check.integer(":frame", tonumber(rest) or rest, 1, #frames.list)
+	say(frames.describe(frames.chosen))
 end
 
 function commands.map(rest)
@@ -183,7 +194,14 @@ function commands.map(rest)
 	say(require("explore.terminal_map")(rest == "" and latest or find("Map", rest)))
 end
 
-function commands.view() return require("explore.viewer")(nil, true) end
+function commands.view()
+	if breakpoints.isStopped then
+		report.fail("the viewer cannot open in the middle of an event", "end it with :step")
+	end
+	breakpoints.isOff = true
+	frames.show({})
+	return require("explore.viewer")(nil, true)
+end
 
 function commands.reload() return { again = true } end
 

@@ -23,12 +23,16 @@ return function(script, inViewer)
 
 	-- Loaded first, so that it sees all that the script prints.
 	local viewer = require("explore.viewer")
-	local problem
+	-- Loaded before the script runs, since that may meet a breakpoint.
+	local repl = hasPrompt and require("explore.repl")
+	if repl then require("explore.breakpoints").isOff = inViewer end
+	local problem, incident
 	if script then
-		local done, incident = pilot.start(script)
+		local done
+		done, incident = pilot.start(script)
 		problem = not done and host.complain(incident --[[@as Incident]]) or nil
 	end
 
 	local restart = inViewer and viewer(problem)
-	return restart or hasPrompt and require("explore.repl")(problem ~= nil) or { again = false }
+	return restart or repl and repl(problem and incident) or { again = false }
 end

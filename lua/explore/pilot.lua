@@ -3,6 +3,7 @@
 -- The script is a coroutine, which stops wherever it would run a Timer. The pilot fires
 -- that Timer's events itself, and lets the script go on when they are done.
 
+local frames = require("explore.frames")
 local launch = require("model.launch")
 local native = require("base.native")
 local report = require("base.report")
@@ -74,7 +75,7 @@ end
 ---@return boolean done
 ---@return Incident? problem
 function pilot.start(script)
-	pilot.path, pilot.thread = script.path, coroutine.create(launch.script)
+	pilot.path, pilot.thread = script.path, coroutine.create(frames.watched(launch.script))
 	function session.pause(waiting, finalTime)
 		if coroutine.running() ~= pilot.thread or not rawget(coroutine, "isyieldable")() then return end
 		pilot.schedule = waiting
@@ -88,7 +89,7 @@ end
 ---@return boolean done
 ---@return any ...
 function pilot.attempt(action, ...)
-	local results = table.pack(report.attempt(action, ...))
+	local results = table.pack(report.attempt(frames.watched(action), ...))
 	pilot.patience = 0
 	if not results[1] then schedule.abandon(pilot.thread and pilot.schedule) end
 	return table.unpack(results, 1, results.n)

@@ -1,13 +1,17 @@
 -- Reads lines, and runs each as a command or as Lua.
 
+local breakpoints = require("explore.breakpoints")
 local commands = require("explore.commands")
 local display = require("base.display")
+local frames = require("explore.frames")
 local host = require("base.host")
 local loading = require("language.loading")
+local moves = require("explore.moves")
 local order = require("base.order")
 local pilot = require("explore.pilot")
 local report = require("base.report")
 local scope = require("explore.scope")
+local session = require("base.session")
 
 ---@param path string
 ---@return string[]
@@ -60,20 +64,71 @@ local function obey(text)
 		results[at] = type(value) == "string" and display.brief(value) or display.text(value)
 	end
 	if results.n > 0 then _G.io.write(table.concat(results, "\t"), "\n") end
+	local hint = results[1] == "nil" and scope.hint()
+	if hint then host.say("note: nothing is named '" .. scope.missed .. "'; " .. hint) end
 end
 
----@param hasFailed boolean
+local hasFailed = false
+
+---A `:reload` that was typed at a breakpoint, and waits for the end of the event.
+---@type Restart?
+local waiting
+
+---@param incident Incident
+local function complain(incident)
+	incident.message, hasFailed = incident.message:gsub("^prompt:%d+: ", ""), true
+	local isOfPrompt = not (incident.calls and incident.calls[1])
+	local hint = isOfPrompt
+		and incident.message:find("nil")
+		and not incident.message:find("\nhelp: ")
+		and scope.hint()
+	incident.message = incident.message .. (hint and "\nhelp: " .. hint or "")
+	host.complain(incident)
+	if not (isOfPrompt or breakpoints.isStopped) then frames.show(incident.calls) end
+end
+
+---Reads a line and runs it.
+---@param prompt string
+---@param attempt fun(action: function, ...): boolean, any
+---@return table? ending
+local function serve(prompt, attempt)
+	local line = host.readLine(prompt, complete)
+	if line == nil then return { again = false, failed = hasFailed } end
+	scope.missed = nil
+	pilot.readLocals()
+	local done, result = attempt(obey, line or "")
+	if done then return result end
+	complain(result)
+end
+
+function breakpoints.onStop(reason)
+	local goal = moves.goal
+	local ending
+	moves.announce(reason .. "\n" .. frames.describe(1))
+	repeat
+		ending = serve("break> ", report.attempt)
+	until ending or moves.goal ~= goal
+	if not ending or ending.resumes then return end
+	if not ending.again then host.exit(ending.failed and not host.terminal and 1 or 0) end
+	waiting, breakpoints.isOff, session.isMuted = ending, true, true
+	moves.goal = { isEnough = function() return true end }
+end
+
+---@param failure? Incident Why the script did not start.
 ---@return Restart
-return function(hasFailed)
-	while true do
-		local line = host.readLine("> ", complete)
-		if line == nil then return { again = false, failed = hasFailed } end
-		pilot.readLocals()
-		local done, result = pilot.attempt(obey, line or "")
-		if done and result then return result end
-		if not done then
-			result.message, hasFailed = result.message:gsub("^prompt:%d+: ", ""), true
-			host.complain(result)
+return function(failure)
+	hasFailed = hasFailed or failure ~= nil
+	frames.show(failure and failure.calls or {})
+	local ending
+	repeat
+		breakpoints.isOff = waiting ~= nil
+		local done, incident = true, nil
+		if not waiting then
+			done, incident = pilot.attempt(moves.make)
 		end
-	end
+		moves.goal, breakpoints.isStopped = nil, false
+		if not done then complain(incident) end
+		ending = waiting or serve("> ", pilot.attempt)
+	until ending
+	return ending
 end

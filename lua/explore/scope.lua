@@ -1,25 +1,33 @@
 -- The names that a line at the prompt can use, and what they hold.
 
+local frames = require("explore.frames")
 local loading = require("language.loading")
 local object = require("base.object")
 local order = require("base.order")
 local pilot = require("explore.pilot")
+local report = require("base.report")
 local session = require("base.session")
 
+---@class Scope
+---@field missed? string The latest name that was read and is none of them.
 local scope = {}
 
----The script's locals, then the globals, then `model` and its attributes.
+---The variables of the chosen call, then the script's locals, the globals, and `model` with its attributes.
 scope.names = setmetatable({}, {
 	__index = function(_, name)
+		if frames.variable(name) then return frames.variable(name).get() end
 		if pilot.slots[name] then return pilot.locals[name] end
 		local value, model = _G[name], session.instance
-		if value ~= nil or not model then return value end
-		if name == "model" then return model end
-		return rawget(model, name)
+		if value == nil and model then value = name == "model" and model or rawget(model, name) end
+		if value == nil then scope.missed = name end
+		return value
 	end,
 	__newindex = function(_, name, value)
-		local model = session.instance
-		if pilot.slots[name] then
+		local model, variable = session.instance, frames.variable(name)
+		if variable then
+			variable.set(value)
+			jit.flush() -- Compiled code may hold the old value as a constant.
+		elseif pilot.slots[name] then
 			pilot.setLocal(name, value)
 		elseif model and _G[name] == nil and rawget(model, name) ~= nil then
 			model[name] = value
@@ -48,20 +56,25 @@ local function addKeys(value, into)
 	end
 end
 
----@return string[]
+---@return table<string, true>
 local function allNames()
 	local names = { model = session.instance and true }
+	addKeys(frames.list[frames.chosen] and frames.list[frames.chosen].byName, names)
 	addKeys(pilot.slots, names)
 	addKeys(_G, names)
 	addKeys(session.instance, names)
-	return order.keys(names)
+	return names
 end
+
+---A "did you mean" for the name that was missed, if one is spelt like it.
+---@return string?
+function scope.hint() return report.suggest(scope.missed, allNames()) end
 
 ---The first object of a type that has a name.
 ---@param kind string
 ---@return table?
 function scope.find(kind)
-	for _, name in ipairs(allNames()) do
+	for _, name in ipairs(order.keys(allNames())) do
 		local value = scope.names[name]
 		if type(value) == "table" and object.is(value) and object.kind(value) == kind then return value end
 	end
@@ -84,7 +97,7 @@ function scope.complete(path)
 		addKeys(rawget(_G, isModel(value) and "Model_" or object.kind(value) .. "_"), keys)
 		addKeys(getmetatable(value).__index, keys)
 	end
-	for _, name in ipairs(owner and order.keys(keys) or allNames()) do
+	for _, name in ipairs(order.keys(owner and keys or allNames())) do
 		if name:sub(1, #(start or path)) == (start or path) then found[#found + 1] = name end
 	end
 	return found

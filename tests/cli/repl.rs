@@ -79,6 +79,71 @@ fn help_comes_from_the_annotations() {
     herd(":stpe\n").says(1, &["did you mean 'step'"]);
 }
 
+#[test]
+fn a_breakpoint_stops_where_its_condition_holds_and_changes_no_result() {
+    let input = ":break model.lua:3 if self.id == '2' and self.age > 4\n:run\nself.age, rate\n:continue\n\
+                 :unbreak 1\n:run\n";
+    let out = herd(input).output();
+    let stop = "time 3: breakpoint 1\n* #1 model.lua:3: self.age = self.age + rate * tonumber(self.id)\n    \
+                self = Agent{age = 8, id = \"2\"}\n    rate = 2\n8\t2\ntime 4: breakpoint 1";
+    assert!(out.contains(stop) && out.contains("total\t120"), "{out}");
+    assert_eq!(out.matches(": breakpoint").count(), 2);
+}
+
+const HOT: &str = "\
+local function share(total, parts)
+    local unused = total * 2
+    return total / parts.count
+end
+local sum = 0
+M = Model{finalTime = 2, init = function(model)
+    model.start = 7
+end, execute = function()
+    for turn = 1, 1e5 do
+        local parts = {count = turn ~= 90000 and 1 or nil}
+        sum = sum + share(turn, parts)
+    end
+    print(sum)
+end}";
+
+#[test]
+fn after_an_error_each_call_shows_its_locals_even_in_compiled_code() {
+    let input = ":run\npritn(1)\n:where\nunused + 1\n:frame 2\nturn\n";
+    let ran = piped(&Folder::with(HOT), "repl model.lua", input);
+    ran.says(1, &["model.lua:3", "did you mean 'print'"]);
+    for part in [
+        "* #1 model.lua:3, in share: return total / parts.count\n    total = 90000\n    parts = {}\n    unused = 180000\n",
+        "  #2 model.lua:11: sum = sum + share(turn, parts)\n    turn = 90000\n",
+        "\n180001\n",
+        "sum = 4049955000\n90000\n",
+    ] {
+        assert!(ran.out.contains(part), "no {part:?} in {}", ran.out);
+    }
+}
+
+#[test]
+fn a_local_can_be_mended_at_a_breakpoint() {
+    let input = ":break 11 if turn == 90000\n:step\nparts = {count = 1}\n:continue\n";
+    let out = piped(&Folder::with(HOT), "repl model.lua", input).output();
+    assert!(out.ends_with("\n5000050000\ntime 1: M\n"), "{out}");
+}
+
+#[test]
+fn a_breakpoint_outlives_a_reload_and_so_reaches_init() {
+    let input = ":break model:7\n:reload\nmodel.start\n:where\n:step\nmodel.start\n:break 99\n";
+    let ran = piped(&Folder::with(HOT.replace("90000", "0")), "repl model.lua", input);
+    ran.says(1, &["no statement starts on line 99"]);
+    assert!(ran.out.contains("model.start = 7\n") && ran.out.contains("\nnil\n"), "{}", ran.out);
+    assert!(ran.out.ends_with("\n7\n"), "{}", ran.out);
+}
+
+#[test]
+fn a_misspelt_name_gets_a_hint() {
+    herd("hred\n").says(0, &["did you mean 'herd'"]);
+    herd("#hred\n").says(1, &["did you mean 'herd'"]);
+    herd(":until rat > 1\n").says(1, &["did you mean 'rate'"]);
+}
+
 #[cfg(unix)]
 #[test]
 fn a_terminal_has_completion_history_and_ctrl_c() {

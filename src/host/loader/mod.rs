@@ -8,6 +8,7 @@ mod dialect;
 mod edits;
 mod environment;
 mod inline;
+mod marks;
 mod operators;
 mod past;
 mod tokens;
@@ -20,6 +21,7 @@ use full_moon::LuaVersion;
 use full_moon::visitors::Visitor;
 use rustc_hash::FxBuildHasher;
 
+pub use marks::{marked_lines, with_marks};
 use tokens::Scan;
 
 /// Room for the parser to recurse as deep as the limits in [`tokens`] allow.
@@ -104,13 +106,17 @@ fn translate_anew(
             keeps_past: false,
         });
     }
+    with_deep_stack(|| parse(source, &scan, inline, vocabulary)).unwrap_or_else(|| {
+        let message = "there is not enough memory to read this file".to_owned();
+        Err(Refusal { line: 1, message, second_opinion: None })
+    })
+}
+
+/// Does some work with the parser, unless there is no memory for its stack.
+fn with_deep_stack<T: Send>(work: impl FnOnce() -> T + Send) -> Option<T> {
     std::thread::scope(|scope| {
         let parser = std::thread::Builder::new().stack_size(PARSER_STACK);
-        let running = parser.spawn_scoped(scope, || parse(source, &scan, inline, vocabulary));
-        running.ok().and_then(|thread| thread.join().ok()).unwrap_or_else(|| {
-            let message = "there is not enough memory to read this file".to_owned();
-            Err(Refusal { line: 1, message, second_opinion: None })
-        })
+        parser.spawn_scoped(scope, work).ok()?.join().ok()
     })
 }
 

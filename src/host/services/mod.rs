@@ -2,6 +2,7 @@
 //!
 //! `lua/base/host.lua` gives their types.
 
+mod debugging;
 mod files;
 mod pictures;
 mod process;
@@ -78,8 +79,10 @@ pub(super) fn table(
     host.set("sourceLine", lua.create_function(line)?)?;
 
     let (known, inline, polls) = (program.clone(), settings.inline, settings.prompt);
+    let marks = settings.prompt;
     let translate = move |lua: &Lua, (source, path): (BString, Option<BString>)| {
-        let polled = polls.then(|| loader::with_polls(&source));
+        let marked = (marks && path.is_some()).then(|| loader::with_marks(&source));
+        let polled = polls.then(|| loader::with_polls(marked.as_deref().unwrap_or(&source)));
         let translated = loader::translate(
             polled.as_deref().unwrap_or(&source),
             inline,
@@ -104,6 +107,7 @@ impl Services<'_> {
     fn all(lua: &Lua) -> mlua::Result<Table> {
         let services = Services { lua, table: lua.create_table()? };
         [
+            debugging::add,
             files::add,
             pictures::add,
             process::add,

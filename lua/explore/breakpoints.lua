@@ -1,0 +1,154 @@
+-- The lines at which the REPL stops a model.
+--
+-- The loader has put a mark on each line, which calls `string.reach_` if there is such a function.
+
+local display = require("base.display")
+local frames = require("explore.frames")
+local loading = require("language.loading")
+local order = require("base.order")
+local pilot = require("explore.pilot")
+local report = require("base.report")
+local scope = require("explore.scope")
+local service = require("base.service")
+local stream = require("random.stream")
+
+---@class Breakpoint
+---@field path string
+---@field line integer
+---@field condition? string
+---@field holds? function
+
+---@class Breakpoints
+---@field list Breakpoint[]
+---@field onStop fun(reason: string) Serves the prompt until the model is to go on.
+---@field isStopped boolean
+---@field isOff boolean Whether the model is to pass them all.
+local breakpoints = { list = {}, isStopped = false, isOff = false }
+
+---The lines that have a breakpoint in any file.
+---@type table<integer, true>
+local lines = {}
+
+---@param self Breakpoint
+---@return string
+function breakpoints.text(self)
+	return self.path .. ":" .. self.line .. (self.condition and " if " .. self.condition or "")
+end
+
+---Why the model stops at the line that it is on, if it does.
+---@param path string
+---@param line integer
+---@return string?
+local function reasonToStop(path, line)
+	for number, self in ipairs(breakpoints.list) do
+		if self.line == line and self.path == path then
+			frames.show(frames.ofRunning())
+			local done, holds = true, true
+			if self.holds then
+				done, holds = stream.aside(pcall, self.holds)
+			end
+			local why = not done
+				and "; its condition failed: " .. display.text(holds):gsub("^prompt:%d+: ", "")
+			if holds then return "breakpoint " .. number .. (why or "") end
+		end
+	end
+end
+
+---@param line integer
+local function reach(line)
+	if not lines[line] or breakpoints.isStopped or breakpoints.isOff then return end
+	local before = frames.list
+	breakpoints.isStopped = true
+	local reason = reasonToStop(debug.getinfo(2, "S").source:sub(2), line)
+	if reason then breakpoints.onStop(reason) end
+	breakpoints.isStopped = false
+	frames.show(before)
+end
+
+local function arm()
+	local typed = {}
+	lines = {}
+	for at, self in ipairs(breakpoints.list) do
+		lines[self.line], typed[at] = true, breakpoints.text(self)
+	end
+	rawset(_G.string, "reach_", typed[1] and reach)
+	service.keepBreakpoints(typed)
+end
+
+---The path and the source of the model's file that has a name.
+---@param name string A path or its end, with or without `.lua`; nothing for the main file.
+---@return string
+---@return string
+local function findFile(name)
+	local wanted, found, names = "/" .. (name == "" and pilot.path or name):gsub("%.lua$", ""), {}, {}
+	for chunk, loaded in order.pairs(loading.chunks) do
+		local path = chunk:sub(2)
+		local stem = "/" .. path:gsub("%.lua$", "")
+		if stem == wanted then return path, loaded.source end
+		found[#found + 1], names[path:match("[^/]*$")] = stem:sub(-#wanted) == wanted and path or nil, true
+	end
+	if found[2] then report.fail("'" .. name .. "' may be " .. table.concat(found, " or ")) end
+	if found[1] then return found[1], loading.chunks["@" .. found[1]].source end
+	return report.fail("the model has loaded no file '" .. name .. "'", report.suggest(name, names)) or "", ""
+end
+
+---@param path string
+---@param line integer
+---@param condition string It may be empty.
+---@return Breakpoint
+local function add(path, line, condition)
+	local self = { path = path, line = line }
+	if condition ~= "" then
+		self.condition, self.holds = condition, scope.expression(condition)
+	end
+	table.insert(breakpoints.list, self)
+	arm()
+	return self
+end
+
+---@param text string `FILE:LINE` or `LINE`, and perhaps `if EXPR`.
+---@return string file
+---@return integer line
+---@return string condition
+local function parse(text)
+	local place, condition = text:match("^(.-%d)%s+if%f[%W]%s*(.+)$")
+	local file, line = (place or text):match("^(.-):?(%d+)$")
+	if not line or file ~= "" and not (place or text):find(":%d+$") then
+		report.fail(
+			":break needs a line",
+			"as in :break model.lua:12, or :break model.lua:12 if self.age > 3"
+		)
+	end
+	return file,
+		tonumber(line), --[[@as integer]]
+		condition or ""
+end
+
+---Sets a breakpoint on a line, or on the next one that starts a statement.
+---@param text string `FILE:LINE` or `LINE`, and perhaps `if EXPR`.
+---@return Breakpoint
+function breakpoints.set(text)
+	local file, wanted, condition = parse(text)
+	local path, source = findFile(file)
+	for _, line in ipairs(service.markedLines(source)) do
+		if line >= wanted then return add(path, line, condition) end
+	end
+	return report.fail("no statement starts on line " .. wanted .. " of '" .. path .. "', or after it") or {}
+end
+
+---Removes one breakpoint, or all.
+---@param number? integer
+function breakpoints.remove(number)
+	if number then
+		table.remove(breakpoints.list, number)
+	else
+		breakpoints.list = {}
+	end
+	arm()
+end
+
+for _, text in ipairs(service.keptBreakpoints()) do
+	add(parse(text))
+end
+
+return breakpoints
