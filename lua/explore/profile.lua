@@ -1,31 +1,19 @@
 -- `--profile`: where a run's time goes, and what keeps its lines from being compiled.
 
 local host = require("base.host")
-local inspect = require("explore.inspect")
 local order = require("base.order")
 local report = require("base.report")
 local sampler = require("jit.profile") ---@type any
-local schedule = require("time.schedule")
 local sort = require("base.sort")
 local util = require("jit.util") ---@type any
+local whereabouts = require("explore.whereabouts")
 
-local MAX_DEPTH, MAX_ROWS = 60, 12
+local placeOf = whereabouts.place
+
+local MAX_ROWS = 12
 
 ---Fewer samples than this say nothing about a line.
 local ENOUGH = 5
-
----What the API is doing when none of the modeller's functions is, by its module.
-local CHORES = {
-	["base.summaries"] = "going through cells or agents",
-	past = "synchronize",
-	["time.schedule"] = "the queue of events",
-	["base.sort"] = "sorting",
-	["random.stream"] = "shuffling",
-	["base.selection"] = "rebuilding a Group or Trajectory",
-	["agents.roster"] = "dropping the dead",
-	["agents.group"] = "going through cells or agents",
-	["observe.ground"] = "drawing a Map",
-}
 
 local CLOSURE =
 	"makes a function each time that it runs. Write a forEach's function inside its call, and move any other out of the loop"
@@ -52,34 +40,6 @@ local function charge(costs, name, samples, state)
 	local cost = costs[name] or { name = name, samples = 0, N = 0, I = 0, C = 0, G = 0, J = 0 }
 	costs[name], cost.samples, cost[state] = cost, cost.samples + samples, cost[state] + samples
 	return cost
-end
-
----@param info debuginfo
----@param line integer
----@return string
-local function placeOf(info, line) return info.source:match("[^@/\\]*$") .. ":" .. line end
-
----The innermost of the modeller's calls in a thread, and the event that it is part of.
----@param thread thread
----@return debuginfo?
----@return string event
----@return string? chore What the API was doing.
-local function locate(thread)
-	local inner, outer, chore
-	for level = 0, MAX_DEPTH do
-		local info = debug.getinfo(thread, level, "Slf")
-		if not info then break end
-		if info.source:find("^@") then
-			inner, outer = inner or info, info
-		end
-		chore = chore or CHORES[info.source:match("^=terrars:(.*)") or ""]
-		local event = schedule.firingAt(thread, level, info.func)
-		if event then
-			local rule = event.subject_ and outer and ", in " .. placeOf(outer, outer.linedefined)
-			return inner, inspect.action(event) .. (rule or ""), chore
-		end
-	end
-	return inner, "outside events", chore
 end
 
 ---@param costs table<string, Cost>
@@ -162,8 +122,10 @@ return function(run)
 		obstacles[owner] = obstacles[owner] or placeOf(info, info.currentline) .. " " .. reason
 		obstacles.any = obstacles[owner]
 	end
+	local main ---@type thread
 	local function noteSample(thread, samples, state)
-		local info, event, chore = locate(thread)
+		local found = whereabouts.of(thread, main or thread)
+		local info, event, chore = found.inner, found.event or "outside events", found.chore
 		local cost = charge(
 			lines,
 			info and placeOf(info, info.currentline) or "(" .. (chore or "terrars itself") .. ")",
@@ -180,7 +142,10 @@ return function(run)
 
 	rawget(jit, "attach")(noteTrace, "trace")
 	sampler.start("li1", noteSample)
-	local done, result = report.attempt(run)
+	local done, result = report.attempt(function()
+		main = coroutine.running()
+		return run()
+	end)
 	sampler.stop()
 	host.say(
 		totals.all and describe(totals.all, events, lines, obstacles, os.clock() - started)

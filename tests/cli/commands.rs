@@ -111,3 +111,33 @@ fn a_profile_names_the_costly_event_and_what_keeps_it_from_compiling() {
     let first = ran.err.lines().skip_while(|line| !line.ends_with("event")).nth(1).unwrap();
     assert!(first.ends_with("model.lua:2"), "{}", ran.err);
 }
+
+#[test]
+fn a_profile_charges_time_to_what_spends_it() {
+    // The first row of the table of events, and of that of lines.
+    let leaders = |source: &str| {
+        let until = "local started = os.clock() repeat timer:run(timer:getTime() + 20) until os.clock() > started + 0.4";
+        let ran = Folder::with(format!("{source}\ntimer:run(1) {until}"))
+            .terrars("run model.lua --profile --out none");
+        let first = |heading| {
+            ran.err.lines().skip_while(|line| !line.ends_with(heading)).nth(1).unwrap().to_owned()
+        };
+        (first(" event"), first("that it calls"), ran.err.clone())
+    };
+    let (_, _, all) = leaders(
+        "timer = Timer{Event{action = Society{instance = Agent{execute = function() end}, quantity = 5e4}}}",
+    );
+    assert!(!all.contains("dropping the dead"), "{all}");
+
+    let (_, line, all) = leaders(
+        "local space = CellularSpace{xdim = 200, instance = Cell{n = 1}}
+        timer = Timer{Event{action = Chart{target = space, select = 'n'}}}",
+    );
+    assert!(line.ends_with("(updating a Chart)"), "{all}");
+
+    let (event, line, all) = leaders(
+        "local work = coroutine.wrap(function() while true do for i = 1, 1e5 do x = math.sin(i) end coroutine.yield() end end)
+        timer = Timer{Event{action = function() work() end}}",
+    );
+    assert!(event.ends_with("model.lua:2") && line.contains("model.lua:1"), "{all}");
+}
