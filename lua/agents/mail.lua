@@ -14,6 +14,7 @@ local kind, type = object.kind, type
 
 local mail = {}
 
+---What `Agent:message` sends. It may have any further fields, for the receiver to read.
 ---@class Message
 ---@field receiver Agent
 ---@field target? Agent Another name for `receiver`.

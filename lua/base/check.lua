@@ -13,6 +13,7 @@ local kind, next, type = object.kind, next, type
 
 local check = {}
 
+---The name of an argument, or its position.
 ---@alias ArgumentName string|integer
 
 ---@param name ArgumentName

@@ -51,6 +51,8 @@ local function addComment(self, source, position, isClass)
 	end
 end
 
+annotations.addComment, annotations.partOf = addComment, partOf
+
 ---The source in which a function is written, and where its line starts.
 ---@param sources table<string, string>
 ---@param name string

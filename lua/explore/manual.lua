@@ -1,14 +1,18 @@
 -- The reference of the API: one entry as text, or all of it as Markdown.
 
 local annotations = require("explore.annotations")
+local types = require("explore.types")
 
 local manual = {}
 
----@param wanted string A global, a method, or `Type:method`.
+---@param wanted string A global, a type, a method, or `Type:method`.
 ---@return string?
 function manual.describe(wanted)
 	local owner, name = wanted:match("^(%a+)[.:]([%a_][%w_]*)%(?%)?$")
 	local texts, entries = {}, annotations.entries(name or wanted:match("^[^(]*"))
+	for _, entry in ipairs(entries[1] and {} or types.namedBy(annotations.entries(), wanted)) do
+		entries[#entries + 1] = entry.name == wanted and entry or nil
+	end
 	for _, entry in ipairs(entries) do
 		local lines = { entry.call, table.unpack(entry.text) }
 		for _, part in ipairs(entry.parts) do
@@ -46,22 +50,31 @@ be left out.
 
 ---@return string
 function manual.reference()
-	local types, functions, links, current = {}, {}, {}, nil
-	for _, entry in ipairs(annotations.entries()) do
+	local entries, classes, functions, others, links, current = annotations.entries(), {}, {}, {}, {}, nil
+	for _, entry in ipairs(types.namedBy(entries)) do
+		-- The options of a function are listed with it.
+		others[#others + 1] = (entry.name == "ReadOptions" or not entry.name:find("Options$"))
+				and markdown(entry, "###")
+			or nil
+	end
+	for _, entry in ipairs(entries) do
 		local owner = entry.owner or entry.name:match("^%u.*")
 		if owner and owner ~= current then
-			types[#types + 1], current = "## " .. owner .. "\n", owner
+			classes[#classes + 1], current = "## " .. owner .. "\n", owner
 			links[#links + 1] = string.format("[%s](#%s)", owner, owner:lower())
 		end
-		table.insert(owner and types or functions, markdown(entry, "###"))
+		table.insert(owner and classes or functions, markdown(entry, "###"))
 	end
-	local contents = table.concat(links, ", ") .. ", and [other functions](#other-functions).\n"
+	local contents = table.concat(links, ", ")
+		.. ", [other functions](#other-functions) and [other types](#other-types).\n"
 	return table.concat({
 		OPENING,
 		contents,
-		table.concat(types, "\n"),
+		table.concat(classes, "\n"),
 		"## Other functions\n",
 		table.concat(functions, "\n"),
+		"## Other types\n",
+		table.concat(others, "\n"),
 	}, "\n")
 end
 

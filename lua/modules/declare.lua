@@ -9,6 +9,7 @@ local units = require("modules.units")
 
 local declare = {}
 
+---A parameter, an input or an output, as a module declares it.
 ---@class Declaration
 ---@field type_ string
 ---@field name any A string, or a function of the simulation that gives one.

@@ -14,6 +14,7 @@ local files = {}
 
 local LOAD_PRIORITY, SAVE_PRIORITY = 0, 10
 
+---A file that a simulation loads.
 ---@class InputRow
 ---@field file string
 ---@field objectName string
@@ -24,6 +25,7 @@ local LOAD_PRIORITY, SAVE_PRIORITY = 0, 10
 ---@field loaded boolean
 ---@field loads integer
 
+---A file that a simulation saves.
 ---@class OutputRow
 ---@field objectName string
 ---@field file string

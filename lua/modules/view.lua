@@ -198,6 +198,7 @@ function Simulation_:plot(views)
 	services.plot(coreOf(self), moduleOf(self, "plot"), check.is(1, views, "table"))
 end
 
+---An event of a simulation, waiting or completed.
 ---@class EventRow
 ---@field eventTime number
 ---@field moduleName string

@@ -8,6 +8,7 @@ local MAX_ROWS = 40
 
 local KEYS, SIMPLE = check.set("target select"), check.set("number string boolean")
 
+---An observer that shows a table: a TextScreen, a VisualTable or a Clock.
 ---@class Sheeted: Observer
 ---@field target table
 ---@field select string[]

@@ -191,6 +191,7 @@ function File_:writeLine(values, separator)
 	if not done then report.fail("cannot write '" .. self .. "': " .. problem) end
 end
 
+---How to read a file, where it does not make that plain itself.
 ---@class ReadOptions
 ---@field sep? string The separator of a CSV file. Default: found from the file.
 ---@field decimal? ","|"." Its decimal mark. Default: found from the file.

@@ -6,6 +6,7 @@ local object = require("base.object")
 local order = require("base.order")
 local report = require("base.report")
 
+---A part of a run that a Profiler times.
 ---@class Block
 ---@field name string
 ---@field count integer The times that it has started.

@@ -97,3 +97,23 @@ fn the_reference_is_current() {
         "run: cargo run -- doc > docs/reference.md"
     );
 }
+
+#[test]
+fn doc_finds_every_type_that_the_reference_names() {
+    let folder = Folder::new();
+    let reference = folder.terrars("doc").output();
+    let types = reference
+        .lines()
+        .filter(|line| line.starts_with("- "))
+        .filter_map(|line| line.split('`').nth(1));
+    let words = types
+        .flat_map(|text| text.split('"').step_by(2))
+        .flat_map(|text| text.split(|c: char| !c.is_alphanumeric()));
+    let names: std::collections::BTreeSet<_> =
+        words.filter(|word| word.len() > 1 && word.starts_with(char::is_uppercase)).collect();
+    assert!(names.contains("Message"));
+    for name in names.into_iter().filter(|name| !reference.contains(&format!("\n## {name}\n"))) {
+        assert!(folder.terrars(&format!("doc {name}")).output().starts_with(name), "{name}");
+    }
+    assert!(folder.terrars("doc Message").output().contains("receiver Agent"));
+}
