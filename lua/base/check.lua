@@ -130,8 +130,10 @@ function check.misspelt(options, types)
 		local given = misspelling(options, key, types)
 		if given then
 			local complain = unions[types[key]][kind(options[given])] and report.fail or report.warn
-			local help = "did you mean '%s'? An attribute named '%s' can be set after this call"
-			complain("unknown argument '" .. given .. "'", help:format(key, given))
+			complain(
+				string.format("unknown argument '%s'; did you mean '%s'?", given, key),
+				"an attribute of that name can be set after this call"
+			)
 		end
 	end
 end
@@ -238,10 +240,13 @@ local function reportUnknownKeys(options, allowed, complain)
 		if type(key) ~= "string" then report.fail("every argument needs a name", "write name = value") end
 		if allowed[key] == nil then
 			local mistake = unknown.mistake(key, options, allowed)
-			local help = mistake
-				or report.suggest(key, allowed)
+			local help = report.suggest(key, allowed)
 				or next(allowed) and "this takes " .. check.list(allowed)
-			complain("unknown argument '" .. key .. "'", help, mistake ~= nil)
+			if mistake then
+				complain("unknown argument '" .. key .. "'; " .. mistake, nil, true)
+			else
+				complain("unknown argument '" .. key .. "'", help, false)
+			end
 		end
 	end
 end

@@ -46,7 +46,7 @@ end
 function unknown.mistake(key, options, allowed)
 	local absent = leftOut(options, allowed)
 	if absent[RENAMED[key] or false] then
-		return "'" .. key .. "' is from TerraME 1.x; write '" .. RENAMED[key] .. "'"
+		return "it is from TerraME 1.x, so write '" .. RENAMED[key] .. "'"
 	end
 	if absent[ELSEWHERE[key] or false] then return "here it is called '" .. ELSEWHERE[key] .. "'" end
 	for name in pairs(absent) do
