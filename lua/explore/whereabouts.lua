@@ -69,9 +69,8 @@ local function read(self, thread)
 		if info.source:find("^@") then
 			self.inner, self.outer = self.inner or info, info
 		elseif event then
-			local rule = event.subject_
-				and self.outer
-				and whereabouts.place(self.outer, self.outer.linedefined)
+			local isWrapped = not debug.getinfo(event.action, "S").source:find("^@")
+			local rule = isWrapped and self.outer and whereabouts.place(self.outer, self.outer.linedefined)
 			self.event = inspect.action(event) .. (rule and ", in " .. rule or "")
 			self.chore = self.chore or self.isScheduling and "the queue of events" or nil
 			return
