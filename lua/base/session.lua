@@ -26,7 +26,7 @@ local object = require("base.object")
 ---@field instance? table The latest instance to start running, or the objects of the latest simulation.
 ---@field initialDir string The working folder when the run started.
 ---@field hidesPictures? boolean Whether new pictures are left out of the results.
----@field afterScript? fun() Called when the script has ended.
+---@field afterScript? fun(isUnfinished?: boolean) Called when the script has ended.
 local session = {
 	folder = "",
 	initialDir = host.initialDir,

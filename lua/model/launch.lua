@@ -80,17 +80,20 @@ local function describe(definition)
 	return { model = definition and registry.nameOf(definition), parameters = rows, seed = stream.seed }
 end
 
----Hands over the pictures, once.
-local function exhibit()
+---Hands over the pictures, once. A stop in the middle would lose the rest, so it must wait.
+---@param isUnfinished? boolean
+local function exhibit(isUnfinished)
 	local afterScript = session.afterScript
 	session.afterScript = nil
-	if afterScript then afterScript() end
+	if not afterScript then return end
+	require("base.service").leaveUninterrupted()
+	afterScript(isUnfinished)
 end
 
 ---Hands over the pictures of a script that has failed or been stopped, and describes it.
 ---@return table?
 function launch.salvage()
-	report.attempt(exhibit)
+	report.attempt(exhibit, true)
 	local done, outcome = report.attempt(launch.describe)
 	return done and outcome or nil
 end

@@ -49,6 +49,7 @@ fn a_signal_keeps_all_that_was_printed_and_recorded_wherever_the_model_is() {
         ("coroutine.wrap(function() for _ = 1, math.huge do end end)()", "-TERM", 143),
         ("local function again() return again() end again()", "-INT", 130),
         ("io.read()", "-TERM", 143),
+        ("os.execute('exec sleep 30 >&- 2>&-') os.exit(9)", "-INT", 130),
         ("delay(1000)", "-INT", 130),
     ];
     for (last, signal, status) in cases {
@@ -78,7 +79,12 @@ fn a_closed_pipe_keeps_the_results() {
 
 #[test]
 fn only_a_run_that_ends_well_is_marked_as_finished() {
-    for (last, status, mark) in [("", 0, "finished"), ("error('no')", 1, "unfinished")] {
+    for (last, status, mark) in [
+        ("", 0, "finished"),
+        ("error('no')", 1, "unfinished"),
+        ("os.exit()", 0, "finished"),
+        ("os.exit(3)", 3, "unfinished"),
+    ] {
         let folder = recording(last);
         folder.terrars("run model.lua --out o").says(status, &["results in"]);
         assert!(folder.read("o/run.json").contains(&format!(r#""status": "{mark}""#)), "{last}");

@@ -32,6 +32,7 @@ fn buffered_data_that_is_lost_is_an_error() {
     for ending in [
         "f:close()",
         "io.close(f)",
+        "os.exit(0)",
         "f:flush()",
         "",
         "f = nil collectgarbage()",

@@ -9,7 +9,7 @@ use std::time::Duration;
 use mlua::{BString, Lua};
 
 use super::Services;
-use crate::host::bridge::stdio;
+use crate::host::bridge::{interrupt, stdio};
 use crate::host::lock::Lock;
 use crate::host::monitor;
 use crate::host::overlay::Overlay;
@@ -49,6 +49,10 @@ fn ending(status: ExitStatus) -> (Option<bool>, &'static str, Option<i32>) {
 fn add_stops(services: &Services) -> mlua::Result<()> {
     services.add("deferStops", |_, defers| {
         stop::defer(defers);
+        Ok(())
+    })?;
+    services.add("leaveUninterrupted", |_, ()| {
+        interrupt::disarm();
         Ok(())
     })?;
     services.add::<_, ()>("exit", |_, status| stop::now(Cause::Exit(status)))?;
