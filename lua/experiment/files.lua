@@ -5,15 +5,17 @@ local service = require("base.service")
 ---@type table<string, any>
 local model = _G
 
+local toText = model.tostring
+
 ---@param path any
 ---@param isWritten? boolean|integer
 ---@return any
 local function resolve(path, isWritten)
-	if type(path) ~= "string" then return path end
-	return (isWritten and service.targetPath or service.sourcePath)(path)
+	if type(path) ~= "string" and type(path) ~= "number" then return path end
+	return (isWritten and service.targetPath or service.sourcePath)(toText(path))
 end
 
-local open = io.open
+local open, lines, input, output = io.open, io.lines, model.io.input, model.io.output
 
 ---@diagnostic disable-next-line: duplicate-set-field
 function io.open(path, mode) -- luacheck: ignore 122
@@ -22,14 +24,12 @@ function io.open(path, mode) -- luacheck: ignore 122
 	return open(resolve(path, isChanged or type(mode) == "string" and mode:find("^[wa]")), mode)
 end
 
-function model.io.lines(path, ...)
-	if path == nil then return io.lines() end
-	return io.lines(resolve(path), ...)
-end
+---@diagnostic disable-next-line: duplicate-set-field
+function io.lines(path, ...) return lines(resolve(path), ...) end -- luacheck: ignore 122
 
-function model.io.input(file) return file == nil and io.input() or io.input(resolve(file)) end
+function model.io.input(file) return input(resolve(file)) end
 
-function model.io.output(file) return file == nil and io.output() or io.output(resolve(file, true)) end
+function model.io.output(file) return output(resolve(file, true)) end
 
 function model.os.remove(path)
 	local isEmptyFolder = isDirectory(path) and not service.list(path)[1]
