@@ -58,9 +58,9 @@ fn a_signal_keeps_all_that_was_printed_and_recorded_wherever_the_model_is() {
         folder.wait_for("ready");
         let (code, printed) = stop(child, signal);
         assert_eq!((code, printed.lines().count()), (Some(status), 50), "{last}");
-        // A Chart also has the values from before the first step.
+        // A Chart and a Log also have the values from before the first step.
         assert_eq!(folder.numbers("o/chart.csv", "a"), [1.0; 51], "{last}");
-        assert_eq!(folder.numbers("result.csv", "a"), [1.0; 50]);
+        assert_eq!(folder.numbers("result.csv", "a"), [1.0; 51]);
         assert!(folder.path("o/map.png").exists());
         assert!(folder.read("o/run.json").contains(r#""status": "unfinished""#));
         assert!(folder.read("o/report.html").contains("interrupted at time 50.5"));
