@@ -26,14 +26,14 @@ struct Document {
     crs: Json,
     id: Option<Json>,
     features: Option<Vec<Feature>>,
-    geometry: Option<geojson::Geometry>,
+    geometry: Option<Shape>,
     properties: Option<Map<String, Json>>,
 }
 
 #[derive(Deserialize)]
 struct Feature {
     id: Option<Json>,
-    geometry: Option<geojson::Geometry>,
+    geometry: Option<Shape>,
     properties: Option<Map<String, Json>>,
 }
 
@@ -69,25 +69,31 @@ fn visit(shape: &mut GeometryValue, act: &mut impl FnMut(&mut Vec<Position>, Rol
 }
 
 /// A shape with the Z and M of its vertices. One without vertices counts as none.
-fn from_json(mut shape: GeometryValue) -> Result<(Option<Geometry>, Vec<Ordinates>)> {
-    let (mut ordinates, mut least) = (Vec::new(), usize::MAX);
-    visit(&mut shape, &mut |run, role| {
-        let plane = |position: &Position| position.as_slice().first_chunk::<2>().copied();
-        if matches!(role, Role::Shell | Role::Hole)
-            && run.first().map(plane) != run.last().map(plane)
-        {
-            run.push(run[0].clone());
-        }
-        for position in run.iter().map(Position::as_slice) {
-            least = least.min(position.len());
-            ordinates.push([2, 3].map(|axis| position.get(axis).copied().unwrap_or(f64::NAN)));
-        }
-    });
-    if ordinates.is_empty() || (ordinates.len(), least) == (1, 0) {
-        return Ok((None, Vec::new()));
+#[derive(Default, Deserialize)]
+#[serde(try_from = "geojson::Geometry")]
+struct Shape(Option<Geometry>, Vec<Ordinates>);
+
+impl TryFrom<geojson::Geometry> for Shape {
+    type Error = geojson::Error;
+
+    fn try_from(mut json: geojson::Geometry) -> Result<Self, Self::Error> {
+        let (mut ordinates, mut count) = (Vec::new(), 0);
+        visit(&mut json.value, &mut |run, role| {
+            let plane = |position: &Position| (position[0], position[1]);
+            let is_ring = matches!(role, Role::Shell | Role::Hole);
+            if is_ring && run.first().map(plane) != run.last().map(plane) {
+                run.push(run[0].clone());
+            }
+            for position in run.iter().map(Position::as_slice) {
+                if let [_, _, z, rest @ ..] = position {
+                    ordinates.resize(count, [f64::NAN; 2]);
+                    ordinates.push([*z, rest.first().copied().unwrap_or(f64::NAN)]);
+                }
+                count += 1;
+            }
+        });
+        Ok(Self((count > 0).then(|| Geometry::try_from(&json.value)).transpose()?, ordinates))
     }
-    ensure!(least >= 2, "a position needs two numbers");
-    Ok((Some(Geometry::try_from(&shape)?), ordinates))
 }
 
 fn to_json(shape: &Geometry, mut ordinates: impl Iterator<Item = Ordinates>) -> geojson::Geometry {
@@ -124,10 +130,7 @@ pub(super) fn read(path: &Path, options: &super::Options) -> Result<Dataset> {
     // The columns with a whole number that a double would round. They are codes, and so text.
     let mut codes = BTreeSet::new();
     for (row, feature) in features.into_iter().enumerate() {
-        let shape = feature.geometry.map(|shape| from_json(shape.value)).transpose();
-        let shape =
-            shape.with_context(|| format!("feature {} has an invalid geometry", row + 1))?;
-        let (shape, ordinates) = shape.unwrap_or_default();
+        let Shape(shape, ordinates) = feature.geometry.unwrap_or_default();
         shapes.push(shape, ordinates);
         // A property named "id" comes later, and so replaces the feature's own.
         for (name, value) in feature
