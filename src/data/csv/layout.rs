@@ -49,7 +49,11 @@ impl Layout {
 
 /// Chooses the separator that makes a table of the most rows.
 fn find_separator(text: &str, start: usize, header: Option<Header>) -> Result<char> {
-    let split = |separator| Sample::new(text, start, separator).ok().filter(|it| it.width > 1);
+    let is_split = |sample: &Sample| {
+        sample.width > 1
+            && (sample.rows.row(0).len() > 1 || !matches!(header, Some(Header::Line(_))))
+    };
+    let split = |separator| Sample::new(text, start, separator).ok().filter(is_split);
     let rank = |sample: &Sample| {
         let first = sample.header(header).ok().map(Option::unwrap_or_default);
         (Reverse(first.filter(|&first| sample.is_even(first)).unwrap_or(usize::MAX)), sample.usual)
@@ -121,6 +125,12 @@ struct Sample<'a> {
 
 fn is_text(field: Field) -> bool {
     !is_value(field) && !is_missing(field)
+}
+
+/// Whether two fields are digits in one pattern, as dates and postal codes are.
+fn is_same_code(first: Field, second: Field) -> bool {
+    let pattern = |field: Field| field.word().replace(|c: char| c.is_ascii_digit(), "0");
+    pattern(first).starts_with('0') && pattern(first) == pattern(second)
 }
 
 fn filled(row: &[Field]) -> usize {
@@ -210,13 +220,17 @@ impl<'a> Sample<'a> {
                 if is_prose && is_set_apart {
                     return Ok(Some(row));
                 }
-                let is_doubtful = is_prose || self.columns_headed_by(row) > 1;
+                let is_wordy = row == first + 1
+                    && rows.count() > row + 2
+                    && !rows.row(row).iter().any(|it| it.word().contains(char::is_numeric));
+                let is_doubtful = is_prose || is_wordy || self.columns_headed_by(row) > 1;
                 ensure!(!(is_set_apart || is_doubtful && row <= first + 3), help(row));
             }
             _ => (),
         }
         let next = first + 1;
-        if next < rows.count() && self.is_misshapen(first) && is_names(next) {
+        let has_number = rows.row(first).iter().any(|&it| is_value(it) && !it.is_quoted());
+        if next < rows.count() && (self.is_misshapen(first) || has_number) && is_names(next) {
             let has_spare_separators = rows.row(first).len() > self.width && is_names(first);
             ensure!(has_spare_separators || self.is_misshapen(next), help(next));
         }
@@ -236,16 +250,16 @@ impl<'a> Sample<'a> {
         is_quoted(row) && (!is_quoted(header) || !self.rows.follows_blank(row))
     }
 
-    /// Whether a row has a number where the rows below have, and is not a run of years.
+    /// Whether a row has a number or a code where the rows below have, and is not a run of years.
     fn is_like_data(&self, row: usize) -> bool {
         let fields = self.rows.row(row);
         let year = |field: Field| field.word().parse().ok().filter(|it| (1500..2500).contains(it));
         let alike = |&(column, &field): &(usize, &Field)| {
             let mut below = self.rows.column(column, row + 1).filter(|field| !is_missing(*field));
-            is_value(field)
-                && below.next().map_or(!field.is_quoted(), |next| {
-                    is_value(next) && next.is_quoted() >= field.is_quoted()
-                })
+            below.next().map_or(is_value(field) && !field.is_quoted(), |next| {
+                let is_alike = is_value(field) && is_value(next) || is_same_code(field, next);
+                is_alike && next.is_quoted() >= field.is_quoted()
+            })
         };
         let columns: Vec<_> = fields.iter().enumerate().filter(alike).collect();
         let named_year = |&(column, &field): &(usize, &Field)| {

@@ -87,6 +87,10 @@ fn doubt_and_damage_are_named() {
         ("1 2\n3 4\n", "sep ="),
         ("1,2\n2,3\n", "header = false"),
         ("Ana,30\nRui,4\n", "header = false"),
+        ("2020-01-01,a\n2020-01-02,b\n", "header = false"),
+        ("01001,a\n01003,b\n", "header = false"),
+        ("Rainfall\nmm\n1\n2\n", "header = 1 or header = 2"),
+        ("Survey,2020\nname,town\nAna,Rio\n", "header = 1 or header = 2"),
         ("1.5\n2.5\n", "header = false"),
         ("Soil survey,2020\nx,v\n1,2\n", "header = 1 or header = 2"),
         ("a,b\nAna,x,y\nRui,z,w\n", "header = 1 or header = 2"),
@@ -109,6 +113,7 @@ fn the_header_option_decides() {
     assert_eq!(read("1,2\n3,4", Header::Present(false)).unwrap(), "column1|column2 1|2 3|4");
     assert_eq!(read("1,2\n3,4", Header::Present(true)).unwrap(), "1|2 3|4");
     assert_eq!(read("\"a,b\n\nx,v\n3,4", Header::Line(3)).unwrap(), "x|v 3|4");
+    assert_eq!(read("note\na; b\nc; d", Header::Line(1)).unwrap(), "note 'a; b' 'c; d'");
 }
 
 fn column(rows: usize) -> impl Strategy<Value = Vec<Value>> {
