@@ -133,12 +133,8 @@ end
 ---@return userdata?
 function raster.joined(a, b, width, height, names)
 	if a == b or not (a and b) then return a or b end
-	return (service.joinReferences(a, b, { width, height }, names))
+	return service.joinReferences(a, b, { width, height }, names) or a
 end
-
----@param a? userdata
----@param b? userdata
-function raster.liesAlike(a, b) return raster.joined(a, b, 1, 1) or true end
 
 ---The position of a cell in rows from the north; nil outside the raster.
 ---@param self Raster

@@ -30,8 +30,8 @@ const KEYS: [&str; 10] = [
 
 pub(super) fn read(path: &Path, options: &Options) -> Result<Dataset> {
     options.bands(1)?;
-    let (mut raster, transform, own) =
-        parse(&super::read_text(path, options.encoding.as_deref())?)?;
+    // Only a title can have letters beyond ASCII, and this encoding accepts any.
+    let (mut raster, transform, own) = parse(&super::read_text(path, Some("latin1"))?)?;
     let notes = Notes::beside(path)?;
     let coding = Coding { nodata: own.or(notes.band(0).nodata), ..notes.band(0) };
     if let Some(marker) = coding.nodata.filter(|_| own.is_none()) {

@@ -32,6 +32,7 @@ use anyhow::{Context, Result, anyhow, bail, ensure};
 use serde::Deserialize;
 
 use crate::engine::raster::{MAX_CELLS, Raster};
+use dbf::code_page::CodePage;
 use reference::Reference;
 use shapes::Shapes;
 use table::Table;
@@ -125,18 +126,16 @@ fn sibling(path: &Path, extension: &str) -> PathBuf {
 
 /// Reads a text file. A byte-order mark overrides `encoding`, which defaults to UTF-8.
 fn read_text(path: &Path, encoding: Option<&str>) -> Result<String> {
-    let label = encoding.unwrap_or("utf-8");
-    let encoding = encoding_rs::Encoding::for_label(label.as_bytes())
-        .with_context(|| format!("there is no encoding '{label}'"))?;
-    let bytes = std::fs::read(path)?;
-    let (text, used, is_invalid) = encoding.decode(&bytes);
-    if is_invalid {
-        let line = text.split('\u{fffd}').next().unwrap_or_default().matches('\n').count() + 1;
-        bail!(
-            "line {line} is not {}\nhelp: save it as UTF-8, or give encoding = \"latin1\"",
-            used.name()
-        );
+    let (mut name, bytes) = (encoding.unwrap_or("UTF-8"), std::fs::read(path)?);
+    let (mut page, mut body) = (CodePage::named(name)?, &bytes[..]);
+    if let Some((marked, length)) = encoding_rs::Encoding::for_bom(&bytes) {
+        (name, page, body) = (marked.name(), CodePage::Web(marked), &bytes[length..]);
     }
+    let Some(text) = page.decode(body) else {
+        let lines = body.split(|&byte| byte == b'\n');
+        let line = lines.take_while(|line| page.decode(line).is_some()).count() + 1;
+        bail!("line {line} is not {name}\nhelp: save it as UTF-8, or give encoding = \"latin1\"");
+    };
     Ok(text.into_owned())
 }
 

@@ -59,8 +59,9 @@ impl Reference {
         self.transform.unwrap_or(Transform::upright(0.0, height as f64, (1.0, 1.0)))
     }
 
-    /// What the two say together of a raster of some size. It is an error if they disagree.
-    pub fn join(&self, other: &Self, size: (f64, f64)) -> Result<Self> {
+    /// This reference with what it lacks taken from that of another raster of the same size;
+    /// nothing if it lacks nothing. It is an error if the two disagree.
+    pub fn join(&self, other: &Self, size: (f64, f64)) -> Result<Option<Self>> {
         self.crs.check_agrees(&other.crs)?;
         ensure!(
             self.transform
@@ -68,11 +69,12 @@ impl Reference {
                 .is_none_or(|(own, other)| own.matches(&other, size)),
             "the rasters do not cover the same place\nhelp: align them first, in QGIS or with gdalwarp"
         );
-        Ok(Self {
+        let is_whole = self.transform.is_some() && (self.crs.is_known() || !other.crs.is_known());
+        Ok((!is_whole).then(|| Self {
             transform: self.transform.or(other.transform),
             crs: self.crs.clone().or(other.crs.clone()),
             nodata: self.nodata,
-        })
+        }))
     }
 
     /// A type for all the bands, and a nodata marker that no cell has as its value.

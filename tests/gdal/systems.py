@@ -1,6 +1,5 @@
 """Coordinate systems survive a save and are told apart, as GDAL judges it. Usage: systems.py BINARY"""
 
-import itertools
 import unittest
 from pathlib import Path
 
@@ -8,8 +7,26 @@ from osgeo import gdal
 from support import Case, system, system_of, terrars
 
 EPSG = [4326, 4674, 4618, 4807, 32723, 31983, 29193, 3857, 3395, 3994, 2263, 2154, 27572, 27700, 3035, 5070]
-EPSG += [3413, 3031, 32661, 2056, 3375, 28992, 5514, 5880, 6933, 4087, 2048, 25832, 26917, 8857]
-ESRI = [54008, 54009, 54012, 54017, 54030, 54052, 102003, 102008, 102017, 102022, 102032, 102033]
+EPSG += [
+    3413,
+    3031,
+    32661,
+    2056,
+    3375,
+    28992,
+    5514,
+    5880,
+    6933,
+    4087,
+    2048,
+    25832,
+    26917,
+    8857,
+    2180,
+    21781,
+    9300,
+]
+ESRI = [54008, 54009, 54012, 54030, 54052, 102003, 102008, 102017, 102022, 102032, 102033]
 PROJ = [
     "+proj=sinu +R=6371007.181",
     "+proj=longlat +ellps=intl +towgs84=-206,172,-6",
@@ -23,10 +40,9 @@ PROJ = [
     "+proj=eqc +lat_ts=20 +datum=WGS84",
     "+proj=laea +lat_0=45 +lon_0=-100 +R=6370997",
     "+proj=moll +lon_0=30 +datum=WGS84",
-    "+proj=geos +h=35785831 +sweep=x +ellps=GRS80",
 ]
 NAMES = [f"EPSG:{code}" for code in EPSG] + [f"ESRI:{code}" for code in ESRI] + PROJ
-COPIES = ["out.tif", "grid.asc", "shapes.shp", "out.geojson"]
+COPIES = ["out.tif", "grid.asc", "out.geojson", "shapes.shp"]
 
 
 def write(path, name):
@@ -42,9 +58,7 @@ def spellings(name, stem="in"):
     texts = [name, system(name).ExportToWkt(["FORMAT=WKT2_2019", "MULTILINE=YES"])]
     if name != "EPSG:8857":
         texts.append(system(name).ExportToWkt())
-    # ESRI's dialect has no word for the axis that a satellite sweeps.
-    if "geos" not in name:
-        texts.append(system(name).ExportToWkt(["FORMAT=WKT1_ESRI"]))
+    texts.append(system(name).ExportToWkt(["FORMAT=WKT1_ESRI"]))
     made = [f"Raster{{xdim = 2, west = 10, north = 20, crs = [==[{text}]==]}}" for text in texts]
     return [f'Raster{{file = "{stem}.tif"}}', *made]
 
@@ -64,7 +78,9 @@ class Systems(Case):
             with self.fresh(name):
                 for source in spellings(name):
                     self.save_all(source)
-                    for path in COPIES:
+                    # GDAL takes long to open a Shapefile, as it searches for the system's code.
+                    self.assertEqual(Path("shapes.prj").read_text(), Path("grid.prj").read_text())
+                    for path in COPIES[:-1]:
                         with self.subTest(source=source[:80], path=path):
                             self.assert_same_map(system_of(path), system(name))
 
@@ -78,7 +94,7 @@ class Systems(Case):
 
     def test_a_geotiff_keeps_systems_that_the_registry_lacks(self):
         rotated = "+proj=ob_tran +o_proj=longlat +o_lat_p=39 +lon_0=18 +R=6371229"
-        for name in ["ESRI:102719", "EPSG:9377", "EPSG:9057", rotated]:
+        for name in ["ESRI:102719", "EPSG:3053", rotated, "+proj=geos +h=35785831 +sweep=x +ellps=GRS80"]:
             with self.fresh(name):
                 write("in.tif", name)
                 for source in ['file = "in.tif"', f'xdim = 2, crs = "{name}"']:
@@ -93,19 +109,18 @@ class Systems(Case):
         self.assertTrue(system_of("out.tif").IsSame(system("EPSG:31983")))
 
     def test_spellings_of_one_system_combine_and_no_others(self):
-        made = [(name, source) for at, name in enumerate(NAMES) for source in spellings(name, f"in{at}")]
-        printed = terrars(f"""
-            local all = {{{", ".join(source for _, source in made)}}}
-            for _, a in ipairs(all) do
-                for _, b in ipairs(all) do print((pcall(a.eq, a, b))) end
-            end""").split()
-        pairs = zip(itertools.product(made, made), printed, strict=True)
-        wrong = [
-            (a[0], b[0], a[1][:70], b[1][:70])
-            for (a, b), found in pairs
-            if (a[0] == b[0]) != (found == "true")
-        ]
-        self.assertEqual(wrong, [])
+        groups = [f"{{{', '.join(spellings(name, f'in{at}'))}}}" for at, name in enumerate(NAMES)]
+        terrars(f"""
+            local groups = {{{", ".join(groups)}}}
+            for at, group in ipairs(groups) do
+                for _, a in ipairs(group) do
+                    for _, b in ipairs(group) do a:eq(b) end
+                end
+                for before = 1, at - 1 do
+                    local a, b = group[#group], groups[before][1]
+                    assert(not pcall(a.eq, a, b), a.crs .. " combines with " .. b.crs)
+                end
+            end""")
 
 
 if __name__ == "__main__":

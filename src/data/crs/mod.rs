@@ -102,8 +102,8 @@ impl Crs {
                 .or_else(|| proj::parse(text))
                 .or_else(|| proj::parse_arc_info(text))?;
             // People edit the parameters of a text and leave its code.
-            own.code = own
-                .code
+            let claimed = own.code.take();
+            own.code = claimed
                 .filter(|&code| registry::epsg(code).is_none_or(|known| known.matches(&own)));
             Some(own)
         };
@@ -132,10 +132,8 @@ impl Crs {
     /// The system as WKT 1, if it can be put so.
     fn well_known_text(&self) -> Option<String> {
         let own = self.wkt.clone().filter(|text| is_first_version(text));
-        let registered =
-            || self.epsg.and_then(registry::text).filter(|text| is_first_version(text));
         own.or_else(|| Some(self.definition()?.to_wkt()))
-            .or_else(|| registered().map(str::to_owned))
+            .or_else(|| registry::first_version(self.epsg?))
     }
 
     /// The code if there is one, and else a text. `named` makes the same system of it.
@@ -218,15 +216,21 @@ impl Crs {
         &self,
         path: &Path,
         batch: &mut Batch,
-        _: &mut Vec<String>,
+        warnings: &mut Vec<String>,
     ) -> Result<()> {
         let prj = super::sibling(path, "prj");
         if let Some(other) = sidecars::namesake(path, &["shp", "asc"]).filter(|_| prj.exists()) {
             ensure!(
                 self.agrees_with(&Self::beside(path)?),
-                "it would share its .prj with '{}', which is in another coordinate system\nhelp: choose another name",
+                "it would share its .prj with '{}', which is in another coordinate system\nhelp: choose another name, or delete that file",
                 other.display()
             );
+            if !self.is_known() {
+                warnings.push(format!(
+                    "the data has no coordinate system, but the file will have that of '{}'",
+                    other.display()
+                ));
+            }
             return Ok(());
         }
         if !self.is_known() {

@@ -51,10 +51,7 @@ impl Settings<'_> {
             let like = registry::epsg(ELLIPSOIDS.iter().find(|known| known.0 == name)?.1)?.base;
             Geographic::on(like.radius, like.inverse_flattening)
         } else {
-            Geographic {
-                shift: Vec::new(),
-                ..registry::epsg(code_of_datum(datum.unwrap_or("WGS84"))?)?.base
-            }
+            registry::epsg(code_of_datum(datum.unwrap_or("WGS84"))?)?.base
         };
         if let Some(shift) = self.0.remove("+towgs84") {
             base.shift =
@@ -102,11 +99,8 @@ pub fn parse(text: &str) -> Option<Definition> {
         return settings.0.is_empty().then(|| Definition::new(base, None));
     }
     let unit = settings.unit().filter(|unit| *unit > 0.0 && !text.contains('"'))?;
-    let Some(projection) = settings.projection(method, unit) else {
-        let projection = Projection::of_proj(&words.collect::<Vec<_>>().join(" "), unit);
-        let base = if projection.proj.is_some() { base } else { registry::epsg(3857)?.base };
-        return Some(Definition::new(base, Some(projection)));
-    };
+    let whole = || Projection::of_proj(&words.collect::<Vec<_>>().join(" "), unit);
+    let projection = settings.projection(method, unit).unwrap_or_else(whole);
     Some(Definition::new(base, Some(projection)))
 }
 

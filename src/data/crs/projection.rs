@@ -40,11 +40,11 @@ const PARAMETERS: [(&str, &str); 10] = [
 
 const CONFORMAL_CONIC: &str = "Lambert_Conformal_Conic";
 const MERCATOR: &str = "Mercator";
-const POLAR: &str = "Polar_Stereographic";
+pub const POLAR: &str = "Polar_Stereographic";
 pub const WEB_MERCATOR: &str = "Mercator_Auxiliary_Sphere";
 
 /// Each method's name in WKT 1, then its other names, with its numbers in GeoTIFF among them.
-const METHODS: [(&str, &str); 45] = [
+const METHODS: [(&str, &str); 44] = [
     ("Transverse_Mercator", "1 +tmerc +etmerc gausskruger"),
     (
         "Hotine_Oblique_Mercator",
@@ -103,7 +103,6 @@ const METHODS: [(&str, &str); 45] = [
     ("Natural_Earth_II", "+natearth2"),
     ("Winkel_Tripel", "+wintri"),
     ("Aitoff", "+aitoff"),
-    ("Hammer_Aitoff", "+hammer"),
     ("Bonne", "+bonne"),
     ("Patterson", "+patterson"),
     ("Goode_Homolosine", "+goode"),
@@ -112,9 +111,14 @@ const METHODS: [(&str, &str); 45] = [
 
 fn look_up(table: &[(&'static str, &str)], name: &str) -> Option<&'static str> {
     let name = if name.starts_with('+') { name.to_owned() } else { plain(name) };
-    let is_named = |(own, others): &&(&str, &str)| {
-        plain(own) == name || others.split(' ').any(|other| other == name)
+    let is_own = |own: &str| {
+        own.bytes()
+            .filter(|&byte| byte != b'_')
+            .map(|byte| byte.to_ascii_lowercase())
+            .eq(name.bytes())
     };
+    let is_named =
+        |(own, others): &&(&str, &str)| is_own(own) || others.split(' ').any(|other| other == name);
     table.iter().find(is_named).map(|entry| entry.0)
 }
 
@@ -204,6 +208,7 @@ impl Projection {
                 new.parameters.remove(FIRST_PARALLEL);
                 new.set(LATITUDE, first.unwrap_or(new.get(LATITUDE)));
             }
+            _ if method == "Behrmann" => new.set(FIRST_PARALLEL, 30.0),
             // ESRI gives the direction of the axes as parameters.
             "Krovak" => {
                 new.parameters.retain(|name, _| name != GRID_ANGLE && !name.ends_with("_Scale"))

@@ -42,6 +42,10 @@ fn another_zone_datum_unit_or_height_is_another_system() {
     ] {
         assert!(!agree(name, ESRI_UTM), "{name}");
     }
+    assert!(
+        !agree("EPSG:4149", "EPSG:4150")
+            && !agree(ESRI_UTM, &ESRI_UTM.replace("SIRGAS_2000", "ETRS_1989"))
+    );
     assert!(!agree("EPSG:32723+5773", "EPSG:32723+3855"));
 }
 
