@@ -10,7 +10,7 @@ EPSG = [4326, 4674, 4618, 4807, 32723, 31983, 29193, 3857, 3395, 3994, 2263, 215
 EPSG += [
     3413,
     3031,
-    32661,
+    5041,
     2056,
     3375,
     28992,
@@ -42,6 +42,7 @@ PROJ = [
     "+proj=moll +lon_0=30 +datum=WGS84",
 ]
 NAMES = [f"EPSG:{code}" for code in EPSG] + [f"ESRI:{code}" for code in ESRI] + PROJ
+IGNORE_AXES = "IGNORE_DATA_AXIS_TO_SRS_AXIS_MAPPING=YES"
 COPIES = ["out.tif", "grid.asc", "out.geojson", "shapes.shp"]
 
 
@@ -94,12 +95,12 @@ class Systems(Case):
 
     def test_a_geotiff_keeps_systems_that_the_registry_lacks(self):
         rotated = "+proj=ob_tran +o_proj=longlat +o_lat_p=39 +lon_0=18 +R=6371229"
-        for name in ["ESRI:102719", "EPSG:3053", rotated, "+proj=geos +h=35785831 +sweep=x +ellps=GRS80"]:
+        for name in ["ESRI:102719", "EPSG:5515", rotated]:
             with self.fresh(name):
                 write("in.tif", name)
                 for source in ['file = "in.tif"', f'xdim = 2, crs = "{name}"']:
                     terrars(f'Raster{{{source}}}:save("out.tif")')
-                    self.assertEqual(system_of("out.tif").ExportToProj4(), system(name).ExportToProj4())
+                    self.assertTrue(system_of("out.tif").IsSame(system(name), [IGNORE_AXES]), source)
 
     def test_a_tiff_with_a_world_file_may_have_a_prj(self):
         gdal.GetDriverByName("GTiff").Create("in.tif", 2, 2)

@@ -1,7 +1,7 @@
 //! What a coordinate system means, apart from how it is spelt. It is read from WKT 1, ESRI's
 //! dialect or WKT 2, and written as WKT 1, the only kind that programs accept in a `.prj`.
 
-use super::projection::{Measure, POLAR, Projection, WEB_MERCATOR};
+use super::projection::{Measure, Projection, WEB_MERCATOR};
 use super::registry;
 use super::wkt::{Node, authority};
 
@@ -211,10 +211,7 @@ impl Definition {
     }
 
     pub fn to_wkt(&self) -> String {
-        // GDAL misreads the order of the registry's polar axes.
-        let is_polar = self.projection.as_ref().is_some_and(|own| own.method == POLAR);
-        let registered = self.code.and_then(registry::first_version).filter(|_| !is_polar);
-        let flat = match (registered, &self.projection) {
+        let flat = match (self.code.and_then(registry::first_version), &self.projection) {
             (Some(text), _) => text,
             (_, None) => self.base.to_wkt(self.code),
             (_, Some(projection)) if projection.method == WEB_MERCATOR => {

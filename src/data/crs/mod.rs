@@ -105,7 +105,9 @@ impl Crs {
             let claimed = own.code.take();
             own.code = claimed
                 .filter(|&code| registry::epsg(code).is_none_or(|known| known.matches(&own)));
-            Some(own)
+            // WKT 2 may give a code only to the whole of a system with heights.
+            let whole = || registry::epsg(wkt::Node::parse(text)?.child(&["COMPOUNDCRS"])?.code()?);
+            Some(whole().filter(|known| known.matches(&own)).unwrap_or(own))
         };
         let keys = self.keys.as_ref();
         let mut found = self

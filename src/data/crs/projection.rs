@@ -40,7 +40,7 @@ const PARAMETERS: [(&str, &str); 10] = [
 
 const CONFORMAL_CONIC: &str = "Lambert_Conformal_Conic";
 const MERCATOR: &str = "Mercator";
-pub const POLAR: &str = "Polar_Stereographic";
+const POLAR: &str = "Polar_Stereographic";
 pub const WEB_MERCATOR: &str = "Mercator_Auxiliary_Sphere";
 
 /// Each method's name in WKT 1, then its other names, with its numbers in GeoTIFF among them.
