@@ -43,6 +43,12 @@ pub(super) fn read(path: &Path, options: &Options) -> Result<Dataset> {
 
 /// A grid has no thousands marks, so a comma is a decimal one. A word for nodata gives NaN.
 fn number(word: &str) -> Result<f64> {
+    // Most grids are of small whole numbers, which are quicker to read.
+    if word.len() < 5
+        && let Ok(whole) = word.parse::<i16>()
+    {
+        return Ok(whole.into());
+    }
     let plain = word.parse().ok().filter(|number: &f64| number.is_finite());
     plain
         .or_else(|| Some(Marker::parse(word)?.0))

@@ -9,6 +9,9 @@ use super::reference::{Crs, Reference, Transform};
 use super::{Dataset, Options, geotiff};
 use crate::engine::raster::{Kind, Raster};
 
+/// Markers beyond this are rounded freely, as in -3.4e38 for the lowest number of single precision.
+const HUGE: f64 = 1e30;
+
 /// The number that stands for nodata. Files often give it with fewer digits than the cells have.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Marker(pub f64);
@@ -38,8 +41,7 @@ impl Marker {
     fn slack(self) -> f64 {
         match self.0.abs() {
             size if !size.is_finite() => 0.0,
-            // Such as -3.4e38 for the lowest number of single precision.
-            size if size > 1e30 => size * 1e-3,
+            size if size > HUGE => size * 1e-3,
             size if size.fract() != 0.0 || size > 2e19 => size * f64::from(f32::EPSILON) / 2.0,
             _ => 0.0,
         }
@@ -55,7 +57,7 @@ impl Marker {
         let (span, range) = (self.span(), raster.range());
         *span.start() <= range.max
             && *span.end() >= range.min
-            && (0..raster.size()).any(|index| span.contains(&raster.get(index)))
+            && raster.any(|value| (value >= *span.start()) & (value <= *span.end()))
     }
 
     /// A raster without the cells that hold the marker.
@@ -66,7 +68,9 @@ impl Marker {
 
     /// The same, for a raster that already lacks the cells that equal the marker.
     pub fn near_misses_removed_from(self, raster: Raster) -> Raster {
-        if self.slack() > 0.0 { self.removed_from(raster) } else { raster }
+        // Only doubles can come that close to an ordinary marker without being equal to it.
+        let may_miss = self.0.abs() > HUGE || self.slack() > 0.0 && raster.kind() == Kind::Float64;
+        if may_miss { self.removed_from(raster) } else { raster }
     }
 }
 

@@ -1,7 +1,7 @@
 //! Coordinate systems as the keys of a GeoTIFF, by OGC's standard 19-008.
 
 use geotiff_reader::geokeys::{
-    GeoKeyDirectory as Keys, GeoKeySerializeError, GeoKeyValue as Value,
+    GeoKey, GeoKeyDirectory as Keys, GeoKeySerializeError, GeoKeyValue as Value,
 };
 
 use super::definition::{Definition, Geographic, Vertical, degrees_in};
@@ -54,7 +54,7 @@ const MAX_TEXT: usize = 2300;
 /// The numbers of the directory, and the doubles and the text that it points into.
 pub type Tags = (Vec<u16>, Vec<f64>, String);
 
-pub fn to_tags(keys: &Keys) -> Result<Tags, GeoKeySerializeError> {
+fn to_tags(keys: &Keys) -> Result<Tags, GeoKeySerializeError> {
     // GDAL puts bars inside citations, but the library lets them only end one.
     const BAR: &str = "\u{1f}";
     let mut keys = keys.clone();
@@ -65,6 +65,20 @@ pub fn to_tags(keys: &Keys) -> Result<Tags, GeoKeySerializeError> {
     }
     let (directory, numbers, text) = keys.serialize()?;
     Ok((directory, numbers, text.replace(BAR, "|")))
+}
+
+pub fn are_equal(a: &Option<Keys>, b: &Option<Keys>) -> bool {
+    let [a, b] = [a, b].map(|keys| keys.as_ref().map_or(&[][..], |keys| &keys.keys));
+    let is_equal = |(a, b): (&GeoKey, &GeoKey)| {
+        a.id == b.id
+            && match (&a.value, &b.value) {
+                (Value::Short(a), Value::Short(b)) => a == b,
+                (Value::Double(a), Value::Double(b)) => a == b,
+                (Value::Ascii(a), Value::Ascii(b)) => a == b,
+                _ => false,
+            }
+    };
+    a.len() == b.len() && a.iter().zip(b).all(is_equal)
 }
 
 fn code(keys: &Keys, id: u16) -> Option<u16> {

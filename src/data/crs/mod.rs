@@ -159,9 +159,11 @@ impl Crs {
 
     /// Whether data in the two may be combined: they are one system, or one is unknown.
     pub fn agrees_with(&self, other: &Self) -> bool {
-        let tags = |crs: &Self| crs.keys.as_ref().and_then(|keys| geokeys::to_tags(keys).ok());
-        let is_spelt_alike =
-            || self.epsg == other.epsg && self.wkt == other.wkt && tags(self) == tags(other);
+        let is_spelt_alike = || {
+            self.epsg == other.epsg
+                && self.wkt == other.wkt
+                && geokeys::are_equal(&self.keys, &other.keys)
+        };
         if !self.is_known() || !other.is_known() || is_spelt_alike() {
             return true;
         }

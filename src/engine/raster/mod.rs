@@ -171,6 +171,17 @@ impl Raster {
         self.mapped(self.kind(), |index, value| if test(index, value) { f64::NAN } else { value })
     }
 
+    /// Whether the value of some cell passes a test.
+    pub fn any(&self, test: impl Fn(f64) -> bool) -> bool {
+        let mut piece = [0.0; produce::PIECE];
+        (0..self.size()).step_by(produce::PIECE).any(|start| {
+            let piece = &mut piece[..produce::PIECE.min(self.size() - start)];
+            self.read(start, piece);
+            // Without an early exit, the loop vectorises.
+            piece.iter().fold(false, |any, &value| any | test(value))
+        })
+    }
+
     /// Reads consecutive cells.
     pub fn read(&self, start: usize, into: &mut [f64]) {
         f64::load(self, start, into);
