@@ -9,6 +9,7 @@ local log, max, min, select, type = math.log, math.max, math.min, select, type
 local number, toNumber = coerce.number, coerce.toNumber
 
 -- Every number is a double, so integers are the whole numbers that it holds exactly.
+---@type table<string, any>
 local library = { maxinteger = 2 ^ 53, mininteger = -2 ^ 53 }
 local numbers = { library = library }
 

@@ -104,7 +104,7 @@ end
 
 ---What a function or a table gives for some captures, with a number as its text.
 ---@param replacement function|table
----@return fun(...): string|false
+---@return fun(...): string|false|nil
 local function consulting(replacement)
 	return function(...)
 		local value

@@ -49,7 +49,7 @@ end
 ---@return string
 function strings.char(...)
 	if select("#", ...) == 1 then return (character(..., 1)) end
-	local pieces = { ... }
+	local pieces = { ... } ---@type any[]
 	for at = 1, select("#", ...) do
 		pieces[at] = character(pieces[at], at)
 	end

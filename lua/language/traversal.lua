@@ -13,9 +13,9 @@ local traversal = {}
 ---@type table<table, Walk>
 local cursors = setmetatable({}, { __mode = "kv" })
 
----For each table, the length of its sequence when `next` last went past it. This outlasts a cursor.
+---For each table, how much of its sequence `next` has given. This outlasts a cursor, and cleared items.
 ---@type table<table, integer>
-local lengths = setmetatable({}, { __mode = "k" })
+local reached = setmetatable({}, { __mode = "k" })
 
 ---@param map table
 ---@return any key
@@ -30,7 +30,10 @@ end
 ---@param after any
 ---@return Walk
 local function walkFrom(map, after)
-	local length, walk = lengths[map] or rawlen(map), { map = map, at = after, rest = false }
+	local length, walk = reached[map] or 0, { map = map, at = after, rest = false }
+	while not order.isWithin(after, length) and rawget(map, length + 1) ~= nil do
+		length = length + 1
+	end
 	if not order.isWithin(after, length) then order.resume(walk, after, length) end
 	return walk
 end
@@ -47,15 +50,14 @@ function traversal.next(map, after)
 		local key = firstKey(map)
 		if key == nil then return nil end
 		order.expose(map)
-		cursors[map], lengths[map] = nil, key ~= 1 and 0 or nil
+		cursors[map], reached[map] = nil, key == 1 and 1 or nil
 		return key, rawget(map, key)
 	end
 
 	local walk = cursors[map]
 	if not (walk and rawequal(walk.key, after)) then walk = walkFrom(map, after) end
-	local position = not walk.rest and walk.at
 	local key, value = order.step(walk)
-	if position and walk.rest then lengths[map] = position end
+	if not walk.rest then reached[map] = walk.at end
 	walk.key, cursors[map] = key, key ~= nil and walk or nil
 	if key == nil then return nil end
 	return key, value
@@ -69,7 +71,7 @@ local positions, NEAR = setmetatable({}, { __mode = "k" }), 64
 ---@param map table
 ---@return any key Any of its keys.
 local function someKey(map)
-	local key = positions[map]
+	local key = positions[map] ---@type any
 	if key and rawget(map, key) == nil then
 		-- The position is no longer valid if the table has been resized.
 		local isValid, following = pcall(next, map, key)

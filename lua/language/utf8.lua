@@ -44,7 +44,7 @@ local function absolute(text, position) return position >= 0 and position or mat
 ---@param ... integer
 ---@return string
 function utf8.char(...)
-	local pieces = { ... }
+	local pieces = { ... } ---@type any[]
 	for at = 1, select("#", ...) do
 		local code = coerce.whole(pieces[at], at, "char")
 		if code < 0 or code > MAX_CODE then coerce.refuse(at, "char", "value out of range") end

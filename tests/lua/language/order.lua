@@ -140,3 +140,17 @@ test("a loop that stops after one key gives the first, and a later one still giv
 	end
 	equal(first(), nil)
 end)
+
+test("next goes on from a key that has been cleared, and from one that another walk has passed", function()
+	for _, map in ipairs { { [0] = 0, 1 }, { [-1] = 0, 1, 2, 3, [5] = 5, a = 1 } } do
+		local expected, nested, cleared = keys(map), {}, {}
+		for key in next, map do
+			nested[#nested + 1] = next(map) and key
+		end
+		for key in next, map do
+			cleared[#cleared + 1], map[key] = key, nil
+			collectgarbage()
+		end
+		equal({ nested, cleared }, { expected, expected })
+	end
+end)
