@@ -283,6 +283,7 @@ local function ofFrame(frame, options)
 	if not rows[1] then report.fail("the DataFrame has no rows to draw") end
 	go(rows[1])
 	local self = new(current, options)
+	self.look_.isTimeless = true
 	for _, row in ipairs(rows) do
 		go(row)
 		self:update(row)

@@ -111,6 +111,20 @@ local function palette(name, count)
 	return service.palette(name, count) or service.palette(PALETTES[short] or short, count)
 end
 
+---A colour for one more class: the first of the distinct ones that is free, or else a scattered one.
+---@param entries {color: Color}[]
+---@return Color
+function colors.another(entries)
+	local isUsed = {}
+	for _, entry in ipairs(entries) do
+		isUsed[table.concat(entry.color, " ")] = true
+	end
+	for _, code in ipairs(DISTINCT) do
+		if not isUsed[table.concat(split(code), " ")] then return split(code) end
+	end
+	return split(#entries * 0x3779b1 % 0x1000000)
+end
+
 ---The colours of some classes, from a palette, a colour, or a list of colours.
 ---@param color any Default: distinct colours.
 ---@param count integer

@@ -1,12 +1,11 @@
 -- Where a Map's cells and agents are in its picture, and their classes at this moment.
 
-local ffi = require("ffi")
+local check = require("base.check")
 local native = require("base.native")
 local object = require("base.object")
 local report = require("base.report")
 local saving = require("data.saving")
 local stream = require("random.stream")
-local tableNew = require("table.new")
 
 local ground = {}
 
@@ -48,13 +47,30 @@ function ground.of(target)
 	return { count = width * height, width = width, height = height, places = places, site = space.site_ }
 end
 
+---Operations give new Rasters, so a Map can follow a function that gives the latest.
+---@param target table|function
+---@return table
+function ground.current(target)
+	if type(target) ~= "function" then return target end
+	return (check.is("target()", (stream.aside(target)), "Raster"))
+end
+
+---@param target table|function
+---@return Agent[]
+function ground.agentsOf(target)
+	local kind = object.kind(target)
+	if kind == "Society" or kind == "Group" then return target.agents end
+	return kind == "Agent" and { target } or {}
+end
+
+---@alias Visitor fun(place: integer, value: any)
 ---@alias Reader fun(member: table): any
 
 ---Calls `visit` with the place and the value of each cell.
 ---@param self Ground
 ---@param target table
 ---@param read Reader
----@param visit fun(place: integer, value: any)
+---@param visit Visitor
 function ground.eachCell(self, target, read, visit)
 	local step, places = self.step, self.places
 	if places then
@@ -78,21 +94,6 @@ function ground.eachCell(self, target, read, visit)
 	end
 end
 
----The class of each place, a byte each.
----@param self Ground
----@param target table
----@param read Reader
----@param classOf fun(value: any): integer
----@return string
-function ground.cells(self, target, read, classOf)
-	local count = self.count
-	local classes = ffi.new("uint8_t[?]", count)
-	stream.aside(ground.eachCell, self, target, read, function(place, value)
-		if place >= 0 and place < count then classes[place] = classOf(value) end
-	end)
-	return ffi.string(classes, count)
-end
-
 ---The side of the lattice on which the agents of a ContinuousSpace are drawn.
 ground.FINE = 1000
 
@@ -111,27 +112,28 @@ local function finePlace(space, agent)
 	return line(1 - agent.y / space.ydim) * ground.FINE + line(agent.x / space.xdim)
 end
 
----Each place and class that agents have, as `place * 256 + class`.
+---The place of a cell, if it is on this ground.
+---@param self Ground
+---@param cell? Cell
+---@return integer?
+function ground.placeOf(self, cell)
+	return cell and cell.site_ == self.site and self.places and self.places[cell.index_] or nil
+end
+
+local placeOf = ground.placeOf
+
+---Calls `visit` with the place and the value of each agent that is on the ground.
 ---@param self Ground
 ---@param agents Agent[]
 ---@param read Reader
----@param classOf fun(value: any): integer
+---@param visit Visitor
 ---@param space? ContinuousSpace Where they are, if not in cells.
----@return integer[]
-function ground.agents(self, agents, read, classOf, space)
-	local marks, seen, count = tableNew(#agents, 0), tableNew(0, #agents), 0
-	stream.aside(function()
-		for _, agent in ipairs(agents) do
-			local cell = agent.cell
-			local place = cell and cell.site_ == self.site and self.places[cell.index_]
-			if space then place = agent.plane_ == space.plane_ and finePlace(space, agent) end
-			local mark = place and place * 256 + classOf(read(agent))
-			if mark and not seen[mark] then
-				seen[mark], marks[count + 1], count = true, mark, count + 1
-			end
-		end
-	end)
-	return marks
+function ground.eachAgent(self, agents, read, visit, space)
+	for _, agent in ipairs(agents) do
+		local place = placeOf(self, agent.cell)
+		if space then place = agent.plane_ == space.plane_ and finePlace(space, agent) or nil end
+		if place then visit(place, read(agent)) end
+	end
 end
 
 return ground

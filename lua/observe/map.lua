@@ -1,20 +1,17 @@
--- A picture of cells or agents, and a bounded film of how it changes.
+-- A picture of cells or agents.
 
 local check = require("base.check")
 local colors = require("observe.colors")
+local film = require("observe.film")
 local ground = require("observe.ground")
-local newLegend = require("observe.legend")
+local legend = require("observe.legend")
 local object = require("base.object")
 local observer = require("observe.observer")
+local probe = require("observe.probe")
 local report = require("base.report")
-local service = require("base.service")
 local stream = require("random.stream")
 
----A film that outgrows either limit loses every second frame, and goes on at half the rate.
-local MAX_FRAMES, MAX_BYTES = 48, 12e6
-
----What an agent and a shape add to a drawn frame.
-local AGENT_BYTES, SHAPE_BYTES = 120, 400
+local agentsOf = ground.agentsOf
 
 ---@class Map: Observer
 ---@field target table
@@ -27,100 +24,32 @@ local AGENT_BYTES, SHAPE_BYTES = 120, 400
 ---@field base_? Map The Map that gives the cells.
 ---@field space_? ContinuousSpace Where its agents are, if not in cells.
 ---@field look_ table
----@field frames_ table[]
+---@field frames_ Frame[]
 ---@field updates_ integer
 ---@field stride_ integer The updates between frames.
----@field time_? number
-Map_ = { type_ = "Map", save = observer.save }
-
----Operations give new Rasters, so a Map can follow a function that gives the latest.
----@param target table|function
----@return table
-local function current(target)
-	if type(target) ~= "function" then return target end
-	return (check.is("target()", (stream.aside(target)), "Raster"))
-end
-
----@param target Agent|Society|Group
----@return Agent[]
-local function agentsOf(target)
-	local kind = object.kind(target)
-	if kind == "Society" or kind == "Group" then return target.agents end
-	return kind == "Agent" and { target } or {}
-end
-
----@param self Map
----@return table
-local function capture(self)
-	local base, target = self.base_, self.target
-	return {
-		caption = self.time_ and "time " .. observer.text(self.time_) or "",
-		cells = base and ground.cells(self.ground_, current(base.target), base.read_, base.legend_.classOf)
-			or "",
-		agents = ground.agents(self.ground_, agentsOf(target), self.read_, self.legend_.classOf, self.space_),
-	}
-end
+---@field time_? number Of the latest update.
+---@field clock_? Schedule The one that was running then.
+---@field clockTime_? number Its time then.
+Map_ = {
+	type_ = "Map",
+	save = observer.save,
+	memberAt_ = probe.memberAt,
+	pointOf_ = probe.pointOf,
+	valueOf_ = probe.valueOf,
+}
 
 ---Adds the present state to the Map's film.
 ---@param time? number|Event
-function Map_:update(time)
-	self.time_, self.updates_ = observer.timeOf(time), self.updates_ + 1
-	if (self.updates_ - 1) % self.stride_ ~= 0 then return end
-
-	local frames, frame = self.frames_, capture(self)
-	frames[#frames + 1], frame.update = frame, self.updates_
-	local bytes = #frame.cells * (self.ground_.shapes and SHAPE_BYTES or 1) + #frame.agents * AGENT_BYTES
-	if #frames > math.max(math.min(MAX_FRAMES, MAX_BYTES / bytes), 2) then
-		self.frames_, self.stride_ = {}, 2 * self.stride_
-		for at = 1, #frames, 2 do
-			table.insert(self.frames_, frames[at])
-		end
-	end
-end
+function Map_:update(time) film.record(self, observer.timeOf(time)) end
 
 ---@param isLive? boolean Whether to leave the film out.
+---@param isUnfinished? boolean Whether the run may have stopped within an event.
 ---@return table
-function Map_:picture_(isLive)
-	local frames, where = isLive and {} or { table.unpack(self.frames_) }, self.ground_
-	local isCurrent = frames[1] and frames[#frames].update == self.updates_
-	frames[isCurrent and #frames or #frames + 1] = capture(self)
-	return {
-		look = self.look_,
-		frames = frames,
-		width = where.width,
-		height = where.height,
-		shapes = where.shapes,
-	}
-end
-
----The agent, or else the cell, at a point.
----@param at number[] Shares of the width and height.
----@return table?
-function Map_:memberAt_(at)
-	local space = self.space_
-	if space then
-		local point = { x = at[1] * space.xdim, y = (1 - at[2]) * space.ydim }
-		local agent = space:getNearest(point, 1)[1]
-		if agent and space:distance(point, agent) < 0.03 * math.max(space.xdim, space.ydim) then
-			return agent
-		end
-		return self.base_ and self.base_:memberAt_(at)
-	end
-	local where, place = self.ground_, service.placeAt(self:picture_(true), at)
-	if place and where.step then
-		local raster = current(self.target)
-		local x, y =
-			place % where.width * where.step, raster.ydim - 1 - math.floor(place / where.width) * where.step
-		return { type_ = "Raster", x = x, y = y, value = raster:get(x, y) }
-	end
-	for _, agent in ipairs(place and agentsOf(self.target) or {}) do
-		if agent.cell and agent.cell.site_ == where.site and where.places[agent.cell.index_] == place then
-			return agent
-		end
-	end
-	for _, cell in ipairs(place and where.site.cells or {}) do
-		if where.places[cell.index_] == place then return cell end
-	end
+function Map_:picture_(isLive, isUnfinished)
+	local frames, cells, agents = film.develop(self, isLive, isUnfinished)
+	local look, where = object.extend({}, self.look_), self.ground_
+	look.cells, look.agents = legend.shown(cells), legend.shown(agents)
+	return { look = look, frames = frames, width = where.width, height = where.height, shapes = where.shapes }
 end
 
 ---@param options table
@@ -181,12 +110,12 @@ local meta = object.metatable(Map_)
 ---@field target CellularSpace|Trajectory|Agent|Society|Group|Raster|fun(): Raster
 ---@field select? string An attribute, or a function of the cell or agent.
 ---@field grouping? "uniquevalue"|"equalsteps"|"quantil"|"stddeviation"|"placement"|"none"
----@field value? any[] The values to draw. Others are transparent.
+---@field value? any[] The values to draw. Others are transparent. Default: all that appear.
 ---@field label? string|string[]
 ---@field color? string|Color|(string|Color)[] Colours, or a ColorBrewer palette.
 ---@field invert? boolean Whether the colours go the other way.
----@field min? number
----@field max? number
+---@field min? number Lower values get the first class.
+---@field max? number Higher values get the last class.
 ---@field slices? integer Default: 10.
 ---@field precision? integer Decimals in the legend.
 ---@field stdColor? string|(string|Color)[] The colours above the mean.
@@ -205,7 +134,7 @@ local meta = object.metatable(Map_)
 ---@return Map
 function Map(options)
 	local given = object.extend({}, check.options(options or false, KEYS))
-	local target = current(
+	local target = ground.current(
 		check.required(given, "target", "CellularSpace|Trajectory|Agent|Society|Group|Raster|function")
 	)
 	local kind = object.kind(target)
@@ -240,14 +169,12 @@ function Map(options)
 		end
 		return values
 	end
-	self.legend_ = newLegend(given, sample, hasAgents and "circle" or nil)
+	self.legend_ = legend.new(given, sample, hasAgents and "circle" or nil)
 
 	local under = object.kind(given.background) == "Map" and given.background.look_ or nil
 	if under and not hasAgents then report.fail("only a Map of agents can have a Map as its 'background'") end
 	self.look_ = {
 		title = observer.title(given.title) or "",
-		cells = self.base_ and self.base_.legend_.entries or {},
-		agents = hasAgents and self.legend_.entries or {},
 		background = not under and given.background and colors.one(given.background) or nil,
 		grid = check.maybe("grid", given.grid, "boolean", under ~= nil and under.grid),
 		size = check.finite("size", check.positive("size", given.size or 1)),

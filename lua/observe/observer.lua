@@ -18,7 +18,7 @@ local MAX_EXHIBITS = 40
 
 ---@class Observer
 ---@field update fun(self: Observer, time?: number|Event)
----@field picture_? fun(self: Observer, isLive?: boolean): table
+---@field picture_? fun(self: Observer, isLive?: boolean, isUnfinished?: boolean): table
 ---@field isBackground_? boolean Whether it is seen only under another.
 
 ---@type Observer[]
@@ -50,12 +50,26 @@ function observer.shown()
 	return table.move(featured, 1, #featured, #shown + 1, shown)
 end
 
-local function exhibit()
+---Calls a function. If it `mayFail`, an error gives nil.
+---@param mayFail? boolean
+---@param action function
+---@return any
+function observer.attempt(mayFail, action, ...)
+	if not mayFail then return (action(...)) end
+	local isDone, result = pcall(action, ...)
+	return isDone and result or nil
+end
+
+---@param isUnfinished? boolean Whether the run may have stopped within an event, in a state that cannot be read.
+local function exhibit(isUnfinished)
 	local counts = {}
 	for _, self in ipairs(observer.shown()) do
 		local name = self.exhibit_ or object.kind(self):lower()
 		counts[name] = (counts[name] or 0) + 1
-		service.exhibit(counts[name] == 1 and name or name .. "-" .. counts[name], self:picture_())
+		local picture = observer.attempt(isUnfinished, self.picture_, self, false, isUnfinished)
+		if picture then
+			service.exhibit(counts[name] == 1 and name or name .. "-" .. counts[name], picture)
+		end
 	end
 end
 

@@ -1,43 +1,14 @@
 //! The part of a plot between its axes, with the ticks around it.
-//!
-//! In an image it has one width. On a page it takes the width that there is: what goes across is
-//! placed by percentages, so text and symbols keep their size.
 
 use super::axis::Axis;
-use super::canvas::{FAINT, LEADING, RULE, text, text_width, wrap};
+use super::canvas::{FAINT, LEADING, RULE, text, wrap};
 use super::curve::{Curve, Point, Style};
+use super::medium::{Medium, NARROW, Tick, WIDTH, widest};
 use super::plot::Plot;
 
-pub const WIDTH: f64 = 520.0;
 const HEIGHT: f64 = 320.0;
-/// The least width on a page. `pictures.css` hides the spare ticks below the usual one.
-const NARROW: f64 = 230.0;
 /// The room for the name of a category at the side.
 const NAME_WIDTH: f64 = 130.0;
-/// The room for the ticks along the bottom.
-pub const FOOT: f64 = 24.0;
-
-#[derive(Clone, Copy, PartialEq)]
-pub enum Medium {
-    Image,
-    Page,
-}
-
-impl Medium {
-    fn across(self, share: f64) -> String {
-        match self {
-            Self::Image => format!("{:.1}", share * WIDTH),
-            Self::Page => format!("{:.2}%", share * 100.0),
-        }
-    }
-}
-
-/// A share of an axis, and its text.
-type Tick = (f64, String);
-
-fn widest(ticks: &[Tick]) -> f64 {
-    ticks.iter().map(|(_, name)| text_width(name)).fold(0.0, f64::max)
-}
 
 pub struct Area<'a> {
     plot: &'a Plot,
@@ -95,37 +66,17 @@ impl<'a> Area<'a> {
     }
 
     fn ticks(&self, medium: Medium) -> String {
-        let rule = |[from, to]: [f64; 2], [y1, y2]: [f64; 2], color: &str| {
-            let [x1, x2] = [from, to].map(|share| medium.across(share));
-            format!(r#"<line x1="{x1}" y1="{y1:.1}" x2="{x2}" y2="{y2:.1}" stroke="{color}"/>"#)
-        };
         let (bottom, mut drawing) = (self.height, String::new());
         for (share, name) in &self.up_side {
             let y = bottom - share * bottom;
-            drawing += &rule([0.0, 1.0], [y; 2], RULE);
+            drawing += &medium.rule([0.0, 1.0], [y; 2], RULE);
             let lines = if self.is_turned { wrap(name, NAME_WIDTH) } else { vec![name.clone()] };
             for (at, line) in lines.iter().enumerate() {
                 let lower = at as f64 - (lines.len() - 1) as f64 / 2.0;
                 drawing += &text("-8", y + lower * LEADING, "end", FAINT, line);
             }
         }
-        drawing += &rule([0.0, 1.0], [bottom; 2], FAINT);
-
-        // Where numbers would touch, only every second or third is written.
-        let gaps = self.along_bottom.len().saturating_sub(1) as f64;
-        let needed = (widest(&self.along_bottom) + 8.0) * gaps;
-        let every = (needed / (WIDTH - 100.0)).ceil().max(1.0);
-        let when_narrow = every * (needed / every / NARROW).ceil().max(1.0);
-        for (at, (share, name)) in self.along_bottom.iter().enumerate() {
-            drawing += &rule([*share; 2], [bottom, bottom + 5.0], FAINT);
-            let label = text(&medium.across(*share), bottom + 15.0, "middle", FAINT, name);
-            if at as f64 % when_narrow == 0.0 {
-                drawing += &label;
-            } else if at as f64 % every == 0.0 {
-                drawing += &format!(r#"<g class="spare">{label}</g>"#);
-            }
-        }
-        drawing
+        drawing + &medium.foot(&self.along_bottom, bottom)
     }
 
     /// Draws the ticks and the curves, with the origin at the top left of the area.

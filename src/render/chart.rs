@@ -28,6 +28,9 @@ pub struct Look {
     lines: Vec<Line>,
     /// The rows at which the lines start afresh. Those before the first are not drawn.
     starts: Vec<usize>,
+    /// Whether its first column only counts the rows of a table.
+    #[serde(default)]
+    is_timeless: bool,
 }
 
 pub struct Chart {
@@ -56,7 +59,7 @@ impl Chart {
 
         let (mut runs, mut run, mut stretch) = (Vec::new(), Vec::new(), Vec::new());
         rows.each(|at, row| {
-            let time = (x > 0).then_some(row[0]);
+            let time = (x > 0 && !self.look.is_timeless).then_some(row[0]);
             let point = Sample { x: row[x], y: row[line + 1], interval: None, time };
             if at >= first && point.is_finite() {
                 stretch.push(point);

@@ -3,9 +3,13 @@
 use serde::Deserialize;
 
 use super::axis::Axis;
-use super::canvas::{Canvas, Color, FAINT, INK, LINE, MARGIN, RULE, Svg, text_width};
+use super::canvas::{Canvas, Color, FAINT, INK, LINE, MARGIN, RULE, Svg, text, text_width};
+use super::medium::{FOOT, Medium, Tick, WIDTH, widest};
+use super::page;
 
-const WIDTH: f64 = 560.0;
+const EVENTS: &str = "Events";
+/// The height of a module's name with its bars.
+const LANE: f64 = 44.0;
 const ROW: f64 = 30.0;
 const BOX_ROW: f64 = 56.0;
 
@@ -69,36 +73,51 @@ impl Diagram {
     pub fn draw(&self) -> Svg {
         let widest = self.modules.iter().map(|module| text_width(&module.name)).fold(0.0, f64::max);
         match self.kind {
-            Kind::Events => self.events(widest),
+            Kind::Events => self.events(),
             Kind::Objects => self.objects(widest + MARGIN),
             Kind::Modules => self.graph(widest + MARGIN),
         }
     }
 
-    /// A row of bars for each module.
-    fn events(&self, widest: f64) -> Svg {
-        let mut canvas = Canvas::new("Events");
-        let times = Axis::over(self.modules.iter().flat_map(|module| module.bars.concat()));
-        let (left, top) = (MARGIN + widest + 12.0, canvas.top);
-        let bottom = top + ROW * self.modules.len() as f64;
-        for (share, text) in times.ticks() {
-            let x = left + share * WIDTH;
-            canvas.rule([x, top], [x, bottom + 5.0], RULE);
-            canvas.anchored(x, bottom + 15.0, "middle", FAINT, &text);
+    pub(super) fn html(&self) -> String {
+        if !matches!(self.kind, Kind::Events) {
+            return format!(r#"<div class="diagram">{}</div>"#, self.draw().0);
         }
+        let (drawing, height, side) = self.lanes(Medium::Page);
+        page::heading(EVENTS)
+            + &page::fluid(&drawing, height, [side; 2], "")
+            + &page::element("p", "axis below", &self.unit)
+    }
+
+    /// A row of bars for each module. Gives the drawing, its height, and the room that it needs at a side.
+    fn lanes(&self, medium: Medium) -> (String, f64, f64) {
+        let times = Axis::over(self.modules.iter().flat_map(|module| module.bars.concat()));
+        let (ticks, height): (Vec<Tick>, _) =
+            (times.ticks().collect(), LANE * self.modules.len() as f64);
+        let mut drawing: String =
+            ticks.iter().map(|&(share, _)| medium.rule([share; 2], [0.0, height], RULE)).collect();
         for (row, Module { name, color, bars, .. }) in self.modules.iter().enumerate() {
-            let y = top + ROW * row as f64 + 5.0;
-            canvas.anchored(left - 12.0, y + LINE / 2.0, "end", INK, name);
+            let y = LANE * row as f64 + LINE;
+            drawing += &text("4", y - LINE / 2.0, "start", INK, name);
             for bar in bars {
-                let [from, to] = bar.map(|time| left + times.share(time) * WIDTH);
-                let width = (to - from - 1.0).max(1.0);
-                canvas.add(format_args!(
-                    r#"<rect x="{from:.1}" y="{y}" width="{width:.1}" height="{LINE}" fill="{color}"/>"#
-                ));
+                let [from, to] = bar.map(|time| times.share(time));
+                let [x, width] = [from, (to - from - 1.0 / WIDTH).max(2.0 / WIDTH)]
+                    .map(|share| medium.across(share));
+                drawing += &format!(
+                    r#"<rect x="{x}" y="{y}" width="{width}" height="{LINE}" fill="{color}"/>"#
+                );
             }
         }
-        canvas.anchored(left + WIDTH / 2.0, bottom + 38.0, "middle", INK, &self.unit);
-        canvas.finish(left + WIDTH, bottom + 40.0)
+        (drawing + &medium.foot(&ticks, height), height, (widest(&ticks) / 2.0).ceil())
+    }
+
+    fn events(&self) -> Svg {
+        let (mut canvas, (drawing, height, side)) =
+            (Canvas::new(EVENTS), self.lanes(Medium::Image));
+        let (left, bottom) = (MARGIN + side, canvas.top + height + FOOT + LINE / 2.0);
+        canvas.insert([left, canvas.top], &drawing);
+        canvas.anchored(left + WIDTH / 2.0, bottom, "middle", INK, &self.unit);
+        canvas.finish(left + WIDTH + side, bottom)
     }
 
     /// A column for each module, and a row for each object that one passes to another.

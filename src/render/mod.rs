@@ -11,6 +11,7 @@ pub mod ground;
 pub mod image;
 mod legend;
 pub mod map;
+mod medium;
 pub mod page;
 pub mod palette;
 pub mod plot;
@@ -50,9 +51,7 @@ impl Picture {
             Self::Chart(chart) => Ok(chart.plot()?.html()),
             Self::Plot(plot) => Ok(plot.html()),
             Self::Sheet(sheet) => Ok(sheet.html()),
-            Self::Diagram(diagram) => {
-                Ok(format!(r#"<div class="diagram">{}</div>"#, diagram.draw().0))
-            }
+            Self::Diagram(diagram) => Ok(diagram.html()),
         }
     }
 }

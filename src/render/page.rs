@@ -4,6 +4,7 @@
 //! `<figure class="picture" tabindex="0">`, whose content it may replace at any time.
 
 use super::canvas::escape;
+use super::medium::FOOT;
 
 pub const STYLE: &str = include_str!("pictures.css");
 pub const SCRIPT: &str = include_str!("pictures.js");
@@ -18,6 +19,18 @@ pub(super) fn element(tag: &str, class: &str, text: &str) -> String {
 
 pub(super) fn heading(title: &str) -> String {
     element("figcaption", "title", title)
+}
+
+/// A drawing for [`Medium::Page`](super::medium::Medium), with room around it for its ticks.
+pub(super) fn fluid(
+    drawing: &str,
+    height: f64,
+    [left, right]: [f64; 2],
+    attributes: &str,
+) -> String {
+    format!(
+        r#"<div class="plot" style="margin:10px {right}px {FOOT}px {left}px" {attributes}><svg role="img" aria-label="Chart" height="{height}">{drawing}</svg></div>"#
+    )
 }
 
 /// A table whose first row is its heading.

@@ -18,7 +18,7 @@
   let reading;
 
   const plotOf = (/** @type {Element | undefined} */ figure) =>
-    /** @type {HTMLElement | null | undefined} */ (figure?.querySelector(".plot"));
+    /** @type {HTMLElement | null | undefined} */ (figure?.querySelector("[data-readings]"));
 
   const figureOf = (/** @type {Event} */ { target }) =>
     (target instanceof Element && target.closest(".picture")) || undefined;

@@ -1,10 +1,11 @@
 //! Curves between two axes, with a legend.
 
-use super::area::{Area, FOOT, Medium, WIDTH};
+use super::area::Area;
 use super::canvas::{Canvas, Color, INK, LEADING, MARGIN, Svg, attribute, text, wrap};
 use super::curve::Curve;
 pub use super::curve::Trace;
 use super::legend::{self, Key};
+use super::medium::{FOOT, Medium, WIDTH};
 use super::{page, readings};
 
 /// Okabe and Ito's colours, which people who are colour-blind can tell apart, with grey for yellow.
@@ -73,13 +74,9 @@ impl Plot {
 
     pub(super) fn html(&self) -> String {
         let area = Area::of(self);
-        let ([below, beside], [before, after]) = (self.labels(&area), area.sides());
-        let plot = format!(
-            r#"<div class="plot" style="margin:10px {after}px {FOOT}px {before}px" data-readings='{}'><svg role="img" aria-label="Chart. The arrow keys read its numbers." height="{}">{}</svg></div>"#,
-            attribute(&readings::json(self, &area)),
-            area.height,
-            area.draw(Medium::Page)
-        );
+        let [below, beside] = self.labels(&area);
+        let readings = format!("data-readings='{}'", attribute(&readings::json(self, &area)));
+        let plot = page::fluid(&area.draw(Medium::Page), area.height, area.sides(), &readings);
         [
             page::heading(&self.title),
             page::element("p", "axis", beside),

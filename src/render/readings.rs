@@ -15,8 +15,8 @@ fn in_full(number: f64) -> String {
 
 fn heading(plot: &Plot, sample: &Sample) -> String {
     let x = plot.categories.get(sample.x as usize).cloned().unwrap_or_else(|| in_full(sample.x));
-    let when = sample.time.map(|time| format!("Time {}, ", in_full(time))).unwrap_or_default();
-    format!("{when}{} {x}", plot.x_label)
+    let when = sample.time.map(|time| format!("Time: {}, ", in_full(time))).unwrap_or_default();
+    if plot.x_label.is_empty() { when + &x } else { format!("{when}{}: {x}", plot.x_label) }
 }
 
 fn value(sample: &Sample) -> String {

@@ -1,5 +1,9 @@
 //! What a run leaves in its results folder, and the pictures that a model saves.
 
+use std::io::Cursor;
+
+use base64::prelude::{BASE64_STANDARD, Engine};
+
 use crate::support::Folder;
 
 const TANK: &str = "
@@ -38,10 +42,10 @@ fn a_run_that_fails_keeps_what_it_recorded() {
 }
 
 #[test]
-fn the_origin_is_at_the_bottom_left_and_other_values_are_transparent() {
+fn the_origin_is_at_the_bottom_left_and_values_beyond_the_range_get_the_end_class() {
     let folder = Folder::with(
         "local space = CellularSpace{xdim = 2}
-        space:get(0, 0).v, space:get(1, 0).v, space:get(0, 1).v, space:get(1, 1).v = 0, 10, 4.9, 11
+        space:get(0, 0).v, space:get(1, 0).v, space:get(0, 1).v, space:get(1, 1).v = -1, 11, 4.9, 0 / 0
         Map{target = space, select = 'v', min = 0, max = 10, slices = 2, color = {'red', 'blue'},
             background = 'black'}:save('cells.png')
         Map{target = Raster{target = space, select = 'v'}, min = 0, max = 10, slices = 2,
@@ -64,7 +68,69 @@ fn a_long_run_keeps_a_bounded_film_from_start_to_end() {
     folder.terrars("run model.lua --out kept").output();
     let report = folder.read("kept/report.html");
     assert!((24..=49).contains(&report.matches("class=\"frame\"").count()));
-    assert!(report.contains(">time 0<") && report.contains(">time 100001<"));
+    assert!(report.contains(">time 0<") && report.contains(">after time 100001<"));
+}
+
+/// The caption of each frame in the report, with the class of the Map's first cell.
+fn film(script: &str) -> Vec<(String, u8)> {
+    let folder = Folder::with(format!(
+        "local space = CellularSpace{{xdim = 1, instance = Cell{{age = 0}}}}
+        local map = Map{{target = space, select = 'age', min = 1, max = 256, slices = 255}}
+        local cell = space.cells[1]
+        cell.age = 1
+        local grow = Event{{action = function() cell.age = cell.age + 1 end}}
+        {script}"
+    ));
+    folder.terrars("run model.lua --out kept").output();
+    let frame = |frame: &str| {
+        let between = |from, to| frame.split_once(from).unwrap().1.split_once(to).unwrap().0;
+        let bytes = BASE64_STANDARD.decode(between("base64,", "\"")).unwrap();
+        let mut class = [0];
+        png::Decoder::new(Cursor::new(bytes)).read_info().unwrap().next_frame(&mut class).unwrap();
+        (between("<desc>", "<").to_owned(), class[0] - 1)
+    };
+    folder.read("kept/report.html").split("class=\"frame\"").skip(1).map(frame).collect()
+}
+
+#[test]
+fn a_frame_bears_only_a_time_at_which_the_map_had_that_state() {
+    let shows = |script, expected: &[(&str, u8)]| {
+        let frames = film(script);
+        let frames: Vec<_> = frames.iter().map(|(caption, age)| (&**caption, *age)).collect();
+        assert_eq!(frames, expected, "{script}");
+    };
+    shows("map:update(0) Timer{grow}:run(19)", &[("time 0", 0), ("latest state", 19)]);
+    shows(
+        "Timer{grow, Event{start = 0, period = 10, action = map}}:run(19)",
+        &[("time 0", 0), ("time 10", 10), ("after time 19", 19)],
+    );
+    shows(
+        "Timer{grow, Event{action = map}}:run(1) cell.age = 100",
+        &[("time 0", 0), ("time 1", 1), ("after time 1", 99)],
+    );
+    shows("Timer{grow, Event{action = map}}:run(1)", &[("time 0", 0), ("time 1", 1)]);
+
+    let long = film("Timer{grow, Event{start = 0, period = 2, action = map}}:run(203)");
+    assert_eq!(long.last(), Some(&("after time 203".to_owned(), 203)));
+    assert!(long[..long.len() - 1].iter().all(|(caption, age)| *caption == format!("time {age}")));
+}
+
+#[test]
+fn the_film_of_a_field_that_starts_at_zero_has_one_legend_for_all_of_it() {
+    let frames = film(
+        "clean() cell.age = 0
+        Timer{grow, Event{action = Map{target = space, select = 'age', slices = 3}}}:run(5)",
+    );
+    assert_eq!(frames.iter().map(|(_, class)| *class).collect::<Vec<_>>(), [0, 0, 1, 1, 2, 2]);
+}
+
+#[test]
+fn bars_start_at_zero() {
+    let folder = Folder::with(
+        "Chart{target = DataFrame{a = {101, 103}}, style = 'sticks'}:save('bars.svg')",
+    );
+    folder.terrars("run model.lua --out none").output();
+    assert!(folder.read("bars.svg").contains(">0</text>"));
 }
 
 #[test]

@@ -30,6 +30,16 @@ impl FromLua for Frame {
     }
 }
 
+impl FromLua for Ground {
+    fn from_lua(value: Value, lua: &Lua) -> mlua::Result<Self> {
+        let table = Table::from_lua(value, lua)?;
+        Ok(match table.get::<Option<UserDataRef<Geometry>>>("shapes")? {
+            Some(shapes) => Self::Shapes(shapes.0.clone()),
+            None => Self::Lattice { width: table.get("width")?, height: table.get("height")? },
+        })
+    }
+}
+
 impl FromLua for Picture {
     fn from_lua(value: Value, lua: &Lua) -> mlua::Result<Self> {
         let table = Table::from_lua(value, lua)?;
@@ -43,10 +53,7 @@ impl FromLua for Picture {
         let Some(frames) = table.get("frames")? else {
             return Ok(Self::Sheet(lua.from_value(look)?));
         };
-        let ground = match table.get::<Option<UserDataRef<Geometry>>>("shapes")? {
-            Some(shapes) => Ground::Shapes(shapes.0.clone()),
-            None => Ground::Lattice { width: table.get("width")?, height: table.get("height")? },
-        };
+        let ground = Ground::from_lua(Value::Table(table), lua)?;
         Ok(Self::Map(Map { look: lua.from_value(look)?, ground, frames }))
     }
 }
@@ -63,9 +70,8 @@ pub(super) fn add(services: &Services) -> mlua::Result<()> {
     })?;
     services
         .add("readNumbers", |_, numbers: UserDataRef<Numbers>| numbers.0.borrow_mut().numbers())?;
-    services.add("pointOf", |_, (picture, place): (Picture, usize)| {
-        Ok(if let Picture::Map(map) = picture { map.ground.point_of(place) } else { None })
-    })?;
+    services.add("placeAtPoint", |_, (ground, at): (Ground, [f64; 2])| Ok(ground.place_at(at)))?;
+    services.add("pointOfPlace", |_, (ground, place): (Ground, _)| Ok(ground.point_of(place)))?;
     services.add("savePicture", |_, (picture, Target(path)): (Picture, _)| {
         image::save(&picture, &path)
     })?;

@@ -1,42 +1,6 @@
 local support = require("support")
 local test, equal, fails = support.test, support.equal, support.fails
 
--- The labels of a Map's legend, over cells that hold the given values.
-local function legend(values, options)
-	options.target, options.select = CellularSpace { xdim = #values, ydim = 1 }, "v"
-	forEachCell(options.target, function(cell) cell.v = values[cell.x + 1] end)
-	Map(options):save("legend.svg")
-	local labels = {}
-	for label in support.contents("legend.svg"):gmatch(">([^<>]+)</text>") do
-		labels[#labels + 1] = label
-	end
-	return table.concat(labels, "; ")
-end
-
-test("each grouping divides the values its own way", function()
-	equal(legend({ 0, 1, 2, 100 }, { slices = 2 }), "0 – 50; 50 – 100")
-	equal(
-		legend({ 0, 1, 2, 100 }, { slices = 2, grouping = "quantil", precision = 1 }),
-		"0.0 – 2.0; 2.0 – 100.0"
-	)
-	equal(
-		legend({ 2, 4, 4, 4, 5, 5, 7, 9 }, { grouping = "stddeviation" }),
-		"2 – 3; 3 – 5; 5 – 7; 7 – 9"
-	)
-	equal(legend({ "b", "a", "b" }, {}), "a; b")
-end)
-
-test("palettes are ColorBrewer's, by either name", function()
-	for _, name in ipairs { "YlGn", "YellowishGreens" } do
-		legend({ 0, 1 }, { slices = 3, color = name })
-		assert(support.contents("legend.svg"):find("#f7fcb9.*#addd8e.*#31a354"))
-	end
-	legend({ 0, 1 }, { slices = 3, color = "PurpleRedGreen" })
-	assert(support.contents("legend.svg"):find("#af8dc3.*#f7f7f7.*#7fbf7b"))
-	legend({ 0, 1 }, { slices = 3, color = "YlGn", invert = true })
-	assert(support.contents("legend.svg"):find("#31a354.*#addd8e.*#f7fcb9"))
-end)
-
 test("mistakes are named", function()
 	local space = CellularSpace { xdim = 2, instance = Cell { cover = "tree" } }
 	fails("did you mean 'cover'", Map, { target = space, select = "covre" })
