@@ -18,6 +18,7 @@ mod seeds;
 mod slurm;
 #[cfg(unix)]
 mod stopping;
+mod stored;
 #[cfg(unix)]
 mod studies;
 mod support;
