@@ -244,7 +244,7 @@ pub(super) fn must_stop() -> bool {
 }
 
 /// The seconds since Ctrl-C in a session, or zero.
-pub(super) fn interrupted() -> f64 {
+pub fn interrupted() -> f64 {
     INTERRUPTED.get().map_or(0.0, |then| (monitor::clock() - then).max(f64::MIN_POSITIVE))
 }
 
