@@ -47,7 +47,7 @@ end
 ---@param plain metatable
 ---@return metatable
 local function variantOf(plain)
-	local inherited = plain.__index
+	local inherited = plain.__index --[[@as any]]
 	local find = type(inherited) == "function" and inherited or function(_, key) return inherited[key] end
 	local function index(self, key)
 		if key == "x" then return self.x_ end

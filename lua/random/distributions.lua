@@ -49,17 +49,19 @@ local function positive(draw, first, second)
 end
 
 distributions.beta = positive(native.random_beta, "alpha", "beta")
-distributions.exponential = positive(native.random_exponential, "lambda")
 distributions.lognormal = positive(native.random_lognormal, "mean", "sd")
 distributions.poisson = positive(native.random_poisson, "lambda")
 distributions.weibull = positive(native.random_weibull, "lambda", "k")
 
-distributions.exponential.keys = keys("lambda mean")
-function distributions.exponential.start(self, options)
-	if options.lambda and options.mean then report.fail("give 'lambda' or 'mean', not both") end
-	local rate = options.mean and 1 / check.finite("mean", check.positive("mean", options.mean))
-	self.lambda = check.finite("lambda", check.positive("lambda", rate or options.lambda or 1))
-end
+distributions.exponential = {
+	keys = keys("lambda mean"),
+	start = function(self, options)
+		if options.lambda and options.mean then report.fail("give 'lambda' or 'mean', not both") end
+		local rate = options.mean and 1 / check.finite("mean", check.positive("mean", options.mean))
+		self.lambda = check.finite("lambda", check.positive("lambda", rate or options.lambda or 1))
+	end,
+	sample = function(self) return (native.random_exponential(self.stream_, self.lambda)) end,
+}
 
 distributions.normal = {
 	keys = keys("mean sd"),
