@@ -79,7 +79,8 @@ end
 return function(self, options)
 	options = check.named(options)
 	local strategy = check.choose("strategy", options.strategy or "random", STRATEGIES)
-	check.variant(options, STRATEGIES, options.strategy or "random", "strategy")
+	check.variant(options, STRATEGIES, options.strategy or "random", "strategy", report.fail)
+	check.options(options, strategy.keys)
 	local name = check.maybe("name", options.name, "string", "placement")
 	local max = math.min(math.ceil(check.positive("max", options.max or 1)), 2 ^ 31 - 1)
 

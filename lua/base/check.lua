@@ -290,29 +290,30 @@ check.exactly = optionsChecker(report.fail)
 ---Like `check.options`, but every unknown name is a warning.
 check.leniently = optionsChecker(function(message, help) report.warn(message, help) end)
 
----Like `check.options`, for a call that has chosen one of some variants, such as a strategy.
----An argument of another variant is an error.
+---Reports each argument that belongs to another variant than the chosen one, such as another strategy.
 ---@param options table
 ---@param variants table<string, {keys?: table<string, true>}>
 ---@param chosen string
 ---@param what string What a variant is called.
----@param isExact? boolean Whether every unknown name is an error.
----@return table options
-function check.variant(options, variants, chosen, what, isExact)
-	local allowed = variants[chosen].keys or {}
+---@param complain fun(message: string, help: string)
+---@return table others The arguments without those.
+function check.variant(options, variants, chosen, what, complain)
+	local allowed, others = variants[chosen].keys or {}, {}
 	for _, key in ipairs(order.keys(options)) do
 		local owners = {}
 		for name, variant in pairs(variants) do
 			owners[name] = variant.keys and variant.keys[key]
 		end
-		if not allowed[key] and next(owners) then
-			report.fail(
+		if allowed[key] or not next(owners) then
+			others[key] = options[key]
+		else
+			complain(
 				string.format("the %s %s has no '%s'; it takes %s", chosen, what, key, check.list(allowed)),
 				string.format("'%s' goes with %s", key, check.list(owners))
 			)
 		end
 	end
-	return ((isExact and check.exactly or check.options)(options, allowed))
+	return others
 end
 
 ---Requires `value` to lie a whole number of steps from `start`, and returns that number.

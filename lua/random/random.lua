@@ -62,8 +62,11 @@ end
 ---@param seed? integer Default: a number drawn from the generator, so that the run stays repeatable.
 function Random_:reSeed(seed)
 	checkColon(self)
-	if seed then return reseed(1, seed) end
-	stream.reseed()
+	if seed then
+		reseed(1, seed)
+	else
+		stream.reseed()
+	end
 end
 
 ---A value from the distribution.
@@ -124,7 +127,9 @@ local function checkArguments(options, name)
 			'if these are outcomes with their probabilities, add distrib = "categorical"'
 		)
 	end
-	check.variant(options, distributions, name, "distribution", hasDefault)
+	check.variant(options, distributions, name, "distribution", report.fail)
+	local checkRest = hasDefault and check.exactly or check.options
+	checkRest(options, keys)
 end
 
 local meta = object.metatable(Random_)

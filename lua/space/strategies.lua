@@ -213,7 +213,9 @@ return function(self, options)
 	local isScattered = origin and origin.isScattered
 	local chosen = options.strategy or isScattered and "borders" or "moore"
 	local strategy = check.choose("strategy", chosen, STRATEGIES)
-	local rule = strategy.rule(check.variant(options, STRATEGIES, chosen, "strategy"))
+	-- TerraME's models count on such an argument being ignored, as `self` is with "mxn".
+	local own = check.variant(options, STRATEGIES, chosen, "strategy", report.warn)
+	local rule = strategy.rule(check.options(own, strategy.keys))
 	if isScattered and rule.stencil then
 		report.fail(
 			"the file gives these cells no columns and rows",

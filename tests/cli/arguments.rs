@@ -16,7 +16,6 @@ fn one_that_was_meant_for_another_is_an_error_with_the_right_name() {
         ("Group{target = herd, sort = action}", "write 'greater'"),
         ("space:createNeighborhood{warp = true}", "'wrap'"),
         ("space:createNeighborhood{strategy = 'mxn', M = 5}", "'m'"),
-        ("space:createNeighborhood{m = 5}", "\"mxn\""),
         ("herd:createSocialNetwork{quantity = 2, onthefly = true}", "'inmemory'"),
         (
             "herd:createSocialNetwork{strategy = 'erdos', quantity = 2, probability = 1}",
@@ -49,4 +48,16 @@ fn any_other_is_a_warning() {
         run(&source, "").says(0, &["warning", "unknown argument"]);
         run(&source, "--strict").says(1, &["unknown argument"]);
     }
+}
+
+#[test]
+fn an_argument_of_another_neighbourhood_strategy_is_ignored_as_in_terrame() {
+    let ran = run(
+        &format!(
+            "{WORLD} space:createNeighborhood{{m = 5}} print(#space:get(0, 0):getNeighborhood())"
+        ),
+        "",
+    );
+    ran.says(0, &["the moore strategy has no 'm'", "goes with \"mxn\""]);
+    assert_eq!(ran.out, "3\n");
 }
