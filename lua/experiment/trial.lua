@@ -67,7 +67,7 @@ return function(recording, run)
 	---@param isFinal boolean
 	local function noteNaN(name, isFinal)
 		if isFinal == (times[1] == nil) then
-			flaw = flaw or "'" .. name .. "' is NaN, which is not a number"
+			flaw = flaw or ("'" .. name .. "' is NaN, which is not a number")
 		elseif not isFinal then
 			service.noteWarning("'" .. name .. "' is NaN at some times, which the means leave out")
 		end

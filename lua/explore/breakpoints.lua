@@ -119,9 +119,7 @@ local function parse(text)
 			"as in :break model.lua:12, or :break model.lua:12 if self.age > 3"
 		)
 	end
-	return file,
-		tonumber(line), --[[@as integer]]
-		condition or ""
+	return file, math.floor(tonumber(line) or 0), condition or ""
 end
 
 ---Sets a breakpoint on a line, or on the next one that starts a statement.

@@ -13,10 +13,10 @@ local MAX_FRAMES, MAX_LEVEL, MAX_WIDTH = 20, 200, 100
 ---@field path string
 ---@field line integer
 ---@field name? string
----@field variables Variable[] Its locals in their order, and then the outer ones that it uses.
----@field byName table<string, Variable>
+---@field variables Local[] Its locals in their order, and then the outer ones that it uses.
+---@field byName table<string, Local>
 
----@class Variable
+---@class Local
 ---@field name string
 ---@field isOuter? boolean
 ---@field get fun(): any
@@ -28,7 +28,7 @@ local MAX_FRAMES, MAX_LEVEL, MAX_WIDTH = 20, 200, 100
 local frames = { list = {}, chosen = 1 }
 
 ---@param frame Frame
----@param variable Variable
+---@param variable Local
 local function add(frame, variable)
 	if not variable.name:find("^[%a_]") or variable.name:find("^terrars_") then return end
 	local other = frame.byName[variable.name]
@@ -136,7 +136,7 @@ end
 
 ---A variable of the chosen call.
 ---@param name any
----@return Variable?
+---@return Local?
 function frames.variable(name)
 	local frame = frames.list[frames.chosen]
 	return frame and frame.byName[name]
@@ -149,7 +149,8 @@ local function oneLine(value)
 	if type(value) ~= "table" then return display.brief(value) end
 	if object.is(value) then return display.summary(value) end
 	local parts, width = {}, 0
-	for key, field in order.next, value do
+	for _, key in ipairs(order.keys(value)) do
+		local field = rawget(value, key)
 		local text = type(field) == "table" and (rawget(field, "serial_") and display.brief(field) or "{...}")
 			or display.brief(field)
 		parts[#parts + 1] = key == #parts + 1 and text or display.label(key) .. " = " .. text

@@ -11,6 +11,7 @@ local order = require("base.order")
 local pilot = require("explore.pilot")
 local report = require("base.report")
 local scope = require("explore.scope")
+local service = require("base.service")
 local session = require("base.session")
 
 ---@param path string
@@ -109,7 +110,7 @@ function breakpoints.onStop(reason)
 		ending = serve("break> ", report.attempt)
 	until ending or moves.goal ~= goal
 	if not ending or ending.resumes then return end
-	if not ending.again then host.exit(ending.failed and not host.terminal and 1 or 0) end
+	if not ending.again then service.exit(ending.failed and not host.terminal and 1 or 0) end
 	waiting, breakpoints.isOff, session.isMuted = ending, true, true
 	moves.goal = { isEnough = function() return true end }
 end
@@ -130,5 +131,5 @@ return function(failure)
 		if not done then complain(incident) end
 		ending = waiting or serve("> ", pilot.attempt)
 	until ending
-	return ending
+	return ending --[[@as Restart]]
 end

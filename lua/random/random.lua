@@ -13,6 +13,7 @@ local replaysTerraME, unit, wholeNumber = stream.replaysTerraME, stream.unit, st
 ---@class Random
 ---@field distrib string
 ---@field values? any[] The outcomes of a categorical distribution.
+---@field stream_? Handle
 ---@field gives_ string The type of its samples.
 Random_ = { type_ = "Random", gives_ = "number" }
 
