@@ -123,18 +123,36 @@ local function textOf(whole, written)
 	return service.digest(text) .. "#" .. written.rank
 end
 
+---For each prototype that a resume has made, the one in the source that it is a copy of.
+---@type table<any, any>
+local originals = setmetatable({}, { __mode = "k" })
+
+---@param copy any
+---@param original any
+local function noteCopy(copy, original)
+	originals[copy] = original
+	for at = 1, util.funcinfo(original).gcconsts do
+		local inner = util.funck(original, -at)
+		if type(inner) == "proto" then noteCopy(util.funck(copy, -at), inner) end
+	end
+end
+
 ---@param whole Outline
 ---@param info table
 ---@return Written?
 local function match(whole, info)
-	local found = {}
+	local found, proto = {}, originals[info.proto] or info.proto
 	for _, written in ipairs(whole.functions) do
 		if written.first == info.linedefined and written.last == info.lastlinedefined then
 			found[#found + 1] = written
 		end
 	end
 	for _, written in ipairs(found) do
-		if #found == 1 or dump(written.proto, "d") == dump(info.proto, "d") then return written end
+		if #found == 1 or written.proto == proto then return written end
+	end
+	-- The source has been compiled more than once.
+	for _, written in ipairs(found) do
+		if dump(written.proto, "d") == dump(proto, "d") then return written end
 	end
 end
 
@@ -243,6 +261,7 @@ end)()
 function places.factory(written)
 	local header, protos = split(dump(written.proto))
 	local make, given = assert(load(header .. table.concat(protos) .. PARENT .. "\0", nil, "b")), {}
+	noteCopy(util.funcinfo(make()).proto, written.proto)
 	for at, name in ipairs(places.upvalues(written.proto)) do
 		local helper = helperFor(name)
 		given[at] = helper and function() return helper end

@@ -197,3 +197,14 @@ fn a_simulation_resumes_from_its_own_checkpoint() {
     folder.write("modules/tank/tank.lua", format!("{}\n", include_str!("../stored/tank.lua")));
     folder.terrars("run model.lua").says(1, &["tank.lua' has changed"]);
 }
+
+#[test]
+fn two_functions_on_a_line_are_saved_again_after_a_resume() {
+    let before = "local function make() local n = 0 return function() n = n + 1 return n end end";
+    let execute = "model[event:getTime()] = make() print(model[1](), model[event:getTime()]())";
+    let folder = Folder::with(model(before, execute, ""));
+    let whole = folder.terrars("run model.lua --seed 1 --checkpoint c --every 6").output();
+    folder.terrars("run model.lua --resume c --checkpoint d --every 9").output();
+    assert_eq!(folder.terrars("run model.lua --resume d").output(), "11\t1\n");
+    assert!(whole.ends_with("\n11\t1\n"));
+}
