@@ -1,8 +1,10 @@
 -- The `checkpoint` service of a simulation.
 
 local check = require("base.check")
+local display = require("base.display")
 local files = require("modules.files")
 local host = require("base.host")
+local order = require("base.order")
 local report = require("base.report")
 local service = require("base.service")
 local session = require("base.session")
@@ -16,6 +18,7 @@ local checkpoints = {}
 ---@field interval number|false
 ---@field isPending boolean Whether the file holds a run that has yet to be taken up.
 ---@field calls integer How often `spades` has been called.
+---@field parameters table<string, string> The value of each as text, by its full name.
 
 ---The files that this process has made its own.
 ---@type table<string, true>
@@ -43,7 +46,39 @@ function checkpoints.plan(options)
 		interval = files.interval("interval", options.interval),
 		isPending = exists,
 		calls = 0,
+		parameters = {},
 	}
+end
+
+---Notes the parameters, which a simulation must share with the one whose checkpoint it takes up.
+---@param plan Plan
+---@param rows {name: string, value: any, isDerived: boolean}[]
+function checkpoints.noteParameters(plan, rows)
+	for _, row in ipairs(rows) do
+		-- A default may follow from the final time, which may be put off.
+		plan.parameters[row.name] = row.isDerived and "its default"
+			or service.validText((display.dump(row.value, "", true):gsub("\n%s*", " ")))
+	end
+end
+
+---Fails if the simulation has been given a seed or a parameter that the stored one did not have.
+---@param plan Plan
+---@param saved table The checkpoint's own record.
+local function refuseChanges(plan, saved)
+	local changes = {}
+	if host.settings.seedWins and saved.seed ~= stream.seed then
+		changes[1] = string.format("seed = %d, not %d", saved.seed, stream.seed)
+	end
+	for name, value in order.pairs(saved.parameters or {}) do
+		local now = plan.parameters[name]
+		changes[#changes + 1] = now and now ~= value and name .. " = " .. value .. ", not " .. now or nil
+	end
+	if changes[1] then
+		report.fail(
+			"'" .. plan.file .. "' was made with " .. table.concat(changes, "; "),
+			"give those values to go on from it, or remove it to start afresh"
+		)
+	end
 end
 
 ---@param sim Simulation
@@ -68,6 +103,7 @@ local function resume(sim, plan)
 				.. (saved and ", but of " .. saved.modules or "")
 		)
 	end
+	refuseChanges(plan, saved)
 	if saved.calls > plan.calls and saved.time >= live.finalTime then
 		if saved.seed ~= stream.seed then
 			local help = string.format("run with --seed %d", saved.seed)
@@ -104,8 +140,13 @@ function checkpoints.begin(sim)
 
 	local core = sim.core_
 	local function save()
-		local simulation =
-			{ modules = namesOf(sim), calls = plan.calls, time = core.schedule.now, seed = stream.seed }
+		local simulation = {
+			modules = namesOf(sim),
+			calls = plan.calls,
+			time = core.schedule.now,
+			seed = stream.seed,
+			parameters = plan.parameters,
+		}
 		local subject = { file = files.prepare(plan.file), name = "sim", run = core, outside = sim }
 		require("snapshot.state").save(subject, { simulation = simulation })
 	end

@@ -169,6 +169,7 @@ local function resolve(module, params, globals, rows)
 			value = values[name] or false,
 			accepts = accepts(declared.class, min, max),
 			step = declared.class.kinds.number == "whole" and 1 or nil,
+			isDerived = isDefault and type(declared.default) == "function",
 			isHidden = rawget(declared, "isStandard") and values[name] == declared.default,
 		}
 	end

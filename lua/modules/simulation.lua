@@ -202,6 +202,7 @@ function simInit(options)
 		or nil
 
 	local rows = parameters.resolve(core, option("params"), option("globals"))
+	if core.plan then checkpoints.noteParameters(core.plan, rows) end
 	table.insert(
 		rows,
 		1,

@@ -208,3 +208,21 @@ fn two_functions_on_a_line_are_saved_again_after_a_resume() {
     assert_eq!(folder.terrars("run model.lua --resume d").output(), "11\t1\n");
     assert!(whole.ends_with("\n11\t1\n"));
 }
+
+#[test]
+fn a_simulation_with_another_parameter_or_seed_does_not_resume() {
+    let folder = Folder::with(
+        "local sim = simInit{modules = {'g'}, times = {finalTime = 4}, checkpoint = {interval = 2, file = 'c', resume = true}}
+        spades(sim) print(sim:params().g.rate)",
+    );
+    folder.write(
+        "modules/g/g.lua",
+        "defineModule{name = 'g', version = '0.1.0', timeunit = 'year', doEvent = {init = function() end},
+            parameters = {defineParameter{name = 'rate', class = 'number', default = 1}}}",
+    );
+    folder.terrars("run model.lua --seed 1").output();
+    folder
+        .terrars("run model.lua --seed 2 --set rate=5")
+        .says(1, &["seed = 1, not 2; g.rate = 1, not 5"]);
+    assert_eq!(folder.terrars("run model.lua --seed 1 --set rate=1").output(), "1\n");
+}
