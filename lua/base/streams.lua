@@ -6,6 +6,7 @@
 
 local ffi = require("ffi")
 local report = require("base.report")
+local written = require("base.written")
 
 ffi.cdef("int ferror(void *); void clearerr(void *); const char *strerror(int);")
 
@@ -94,11 +95,7 @@ function io.open(path, mode) -- luacheck: ignore 122
 	return handle
 end
 
-function model.io.output(...)
-	local handle = output(...)
-	if type((...)) == "string" then paths[handle] = ... end
-	return handle
-end
+model.io.output = written.choosingOutput(output)
 
 ---Writes out the files that the model has left open, and fails if any file has lost data.
 function streams.finish()

@@ -15,7 +15,7 @@ local function resolve(path, isWritten)
 	return (isWritten and service.targetPath or service.sourcePath)(toText(path))
 end
 
-local open, lines, input, output = io.open, io.lines, model.io.input, model.io.output
+local open, lines, input = io.open, io.lines, model.io.input
 
 ---@diagnostic disable-next-line: duplicate-set-field
 function io.open(path, mode) -- luacheck: ignore 122
@@ -28,8 +28,6 @@ end
 function io.lines(path, ...) return lines(resolve(path), ...) end -- luacheck: ignore 122
 
 function model.io.input(file) return input(resolve(file)) end
-
-function model.io.output(file) return output(resolve(file, true)) end
 
 function model.os.remove(path)
 	local isEmptyFolder = isDirectory(path) and not service.list(path)[1]

@@ -89,6 +89,7 @@ function state.save(subject, header)
 			writer.finish(header)
 		end)
 	end)
+	written.startNotes(subject.file)
 end
 
 ---Replaces the state of the run, and gives what stands for `subject.run` in the file.
@@ -119,11 +120,11 @@ function state.restore(subject)
 		end
 
 		local parts = objects[header.parts][1]
+		written.restore(parts.files, subject.file, header.relocate)
 		debug.setmetatable(_G, parts.globals)
 		for _, name in ipairs(order.keys(session.lasting)) do
 			if parts[name] ~= nil then session.lasting[name].restore(parts[name], header.relocate) end
 		end
-		written.restore(parts.files, header.relocate)
 		run = objects[header.subject][1]
 		jit.flush() -- Compiled code may hold the old values as constants.
 	end)

@@ -213,7 +213,7 @@ fn two_functions_on_a_line_are_saved_again_after_a_resume() {
 fn a_simulation_with_another_parameter_or_seed_does_not_resume() {
     let folder = Folder::with(
         "local sim = simInit{modules = {'g'}, times = {finalTime = 4}, checkpoint = {interval = 2, file = 'c', resume = true}}
-        spades(sim) print(sim:params().g.rate)",
+        spades(sim) print(sim:P('g').rate)",
     );
     folder.write(
         "modules/g/g.lua",
@@ -225,4 +225,29 @@ fn a_simulation_with_another_parameter_or_seed_does_not_resume() {
         .terrars("run model.lua --seed 2 --set rate=5")
         .says(1, &["seed = 1, not 2; g.rate = 1, not 5"]);
     assert_eq!(folder.terrars("run model.lua --seed 1 --set rate=1").output(), "1\n");
+}
+
+#[test]
+fn every_file_goes_back_to_the_checkpoint_however_it_was_opened() {
+    let helpers = "local function put(name, mode, text) local f = io.open(name, mode) f:write(text) f:close() end
+        local function get(name) local f = io.open(name) local text = f:read('a') f:close() return text end";
+    let execute = "local now = event:getTime()
+        if now == 9 and os.getenv('DIE') then os.exit(9) end
+        if now == 1 then io.output('default') end
+        io.write(now) put('appended', 'a', now)
+        if now > 6 then put('late', 'a+', now) put('edited', 'r+', get('edited') .. now) end
+        if now == 2 or now > 6 then put('count', 'w', now == 2 and 1 or get('count') * 2) end";
+    let folder = Folder::with(model(helpers, execute, ""));
+    ["late", "edited"].iter().for_each(|name| folder.write(name, "old"));
+    assert_eq!(
+        Ran::of(folder.command("run model.lua --checkpoint c --every 6").env("DIE", "1")).status,
+        9
+    );
+    for _ in 0..2 {
+        folder.terrars("run model.lua --resume c").output();
+        assert_eq!(
+            ["default", "appended", "late", "edited", "count"].map(|name| folder.read(name)),
+            ["12345678910", "12345678910", "old78910", "old78910", "16"]
+        );
+    }
 }
