@@ -159,7 +159,9 @@ return function(options)
 	for id = 4, count do
 		if metas[id] then
 			debug.setmetatable(objects[id], metas[id])
-			if rawget(metas[id], "restored_") then waking[#waking + 1] = id end
+			-- Only the API's own metatables may ask for a call: the file has made all others.
+			local isOurs = options.catalogue.names[metas[id]]
+			if isOurs and rawget(metas[id], "restored_") then waking[#waking + 1] = id end
 		end
 	end
 	for _, id in ipairs(waking) do

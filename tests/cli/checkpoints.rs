@@ -251,3 +251,11 @@ fn every_file_goes_back_to_the_checkpoint_however_it_was_opened() {
         );
     }
 }
+
+#[test]
+fn opening_a_file_calls_no_function_of_its_choice() {
+    let source = "spades(simInit{objects = {x = setmetatable({}, {restored_ = function() print('called') end})},
+            times = {finalTime = 0}, outputs = {{objectName = 'x'}}})
+        print(type(simInit{inputs = {{file = 'outputs/x_year0.trs', objectName = 'x'}}}.x))";
+    assert_eq!(run(source, "").output(), "table\n");
+}
