@@ -23,6 +23,7 @@ local object = require("base.object")
 ---@field keepsPast boolean Whether the model could tell that `past` tables are reused.
 ---@field beforeRun fun() Called whenever a Timer starts to run.
 ---@field pause? fun(schedule: Schedule, finalTime: number) Called before the events of an outermost run.
+---@field attend? fun() Called now and then during a long event, so that the viewer can stop it.
 ---@field instance? table The latest instance to start running, or the objects of the latest simulation.
 ---@field initialDir string The working folder when the run started.
 ---@field hidesPictures? boolean Whether new pictures are left out of the results.

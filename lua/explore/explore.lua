@@ -9,8 +9,6 @@ local session = require("base.session")
 ---@field again boolean Whether to read the model again.
 ---@field view? boolean Whether to go on in the viewer.
 ---@field failed? boolean Whether any line had an error.
----@field seed? integer
----@field set? table<string, string>
 
 ---@param script? {path: string, source: string, request: Request}
 ---@param inViewer boolean
@@ -26,13 +24,13 @@ return function(script, inViewer)
 	-- Loaded before the script runs, since that may meet a breakpoint.
 	local repl = hasPrompt and require("explore.repl")
 	if repl then require("explore.breakpoints").isOff = inViewer end
-	local problem, incident
-	if script then
-		local done
-		done, incident = pilot.start(script)
-		problem = not done and host.complain(incident --[[@as Incident]]) or nil
+	local failure
+	if script and not inViewer then
+		local done, incident = pilot.start(script)
+		failure = not done and incident or nil
+		if failure then host.complain(failure) end
 	end
 
-	local restart = inViewer and viewer(problem)
-	return restart or repl and repl(problem and incident) or { again = false }
+	local restart = inViewer and viewer(script)
+	return restart or repl and repl(failure) or { again = false }
 end

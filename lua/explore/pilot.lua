@@ -3,11 +3,13 @@
 -- The script is a coroutine, which stops wherever it would run a Timer. The pilot fires
 -- that Timer's events itself, and lets the script go on when they are done.
 
+local ffi = require("ffi")
 local frames = require("explore.frames")
 local launch = require("model.launch")
 local native = require("base.native")
 local report = require("base.report")
 local schedule = require("time.schedule")
+local service = require("base.service")
 local session = require("base.session")
 
 ---@class Pilot
@@ -19,12 +21,29 @@ local session = require("base.session")
 ---@field slots table<string, integer> Their positions in its frame.
 ---@field level? integer That frame.
 ---@field patience number The seconds for which Ctrl-C waits for the end of an event.
+---@field hasRepeated? boolean Whether an event that had done part of its work was made due again.
 local pilot = { finalTime = 0, locals = {}, slots = {}, patience = 0 }
 
----In a session with a prompt, the loader puts a call of this in every loop.
-function _G.string.poll_()
+---The most turns of the model's loops between two checks for a stop. A thread of the host cuts the
+---count short many times a second, which a compiled loop that calls nothing would never see.
+local TURNS = 2e5
+local turnsLeft = ffi.cast("int32_t *", service.countdown())
+
+---If it fails, the count stays at its end, so a `pcall` of the model only leads to the next check.
+local function checkForStop()
 	if native.monitor_interrupted() > pilot.patience then report.fail("interrupted") end
+	if session.attend then session.attend() end
+	turnsLeft[0] = TURNS
 end
+jit.off(checkForStop)
+
+---The loader puts a call of this in every loop, since compiled code runs no hooks.
+local function poll()
+	local left = turnsLeft[0] - 1
+	turnsLeft[0] = left
+	if left < 0 then checkForStop() end
+end
+_G.string.poll_ = poll
 
 ---Reads the top-level locals of the script, which is stopped.
 function pilot.readLocals()
@@ -91,7 +110,11 @@ end
 function pilot.attempt(action, ...)
 	local results = table.pack(report.attempt(frames.watched(action), ...))
 	pilot.patience = 0
-	if not results[1] then schedule.abandon(pilot.thread and pilot.schedule) end
+	if not results[1] then
+		local paused = pilot.thread and pilot.schedule
+		pilot.hasRepeated = pilot.hasRepeated or paused and paused.firing ~= nil
+		schedule.abandon(paused)
+	end
 	return table.unpack(results, 1, results.n)
 end
 
@@ -114,6 +137,7 @@ function pilot.instant()
 	local current = pilot.step() and pilot.schedule
 	while current and schedule.step(current, current.now) do
 		if native.monitor_interrupted() > 0 then return end
+		poll()
 	end
 end
 

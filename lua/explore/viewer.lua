@@ -1,166 +1,153 @@
--- Steers the run as the viewer's page asks, and tells the page what there is to see.
+-- Steers the run as the viewer's pages ask.
 
-local display = require("base.display")
+local capture = require("explore.capture")
+local follow = require("explore.follow")
+local form = require("explore.form")
 local host = require("base.host")
-local inspect = require("explore.inspect")
-local launch = require("model.launch")
 local native = require("base.native")
-local object = require("base.object")
-local observer = require("observe.observer")
+local pace = require("explore.pace")
 local pilot = require("explore.pilot")
+local report = require("base.report")
+local scene = require("explore.scene")
 local service = require("base.service")
-local stream = require("random.stream")
+local session = require("base.session")
 
-local MAX_LINES, MAX_EVENTS, MAX_AGENTS = 200, 12, 5
+---The longest that the run goes without asking for orders, and the shortest that it rests, in seconds.
+local SLICE, NAP = 0.02, 0.004
 
----The longest that the run goes without looking for a command, in seconds.
-local SLICE = 0.02
-
----@class View
+---What the pages want.
+---@class Orders
 ---@field playing boolean
----@field speed number Instants a second; zero for as fast as it goes.
----@field due number When the next instant is.
----@field problem? string
----@field followed? table A cell or an agent.
-local view = { playing = false, speed = 10, due = 0 }
+---@field speed? number Steps a second; zero for as fast as it goes. Without one, `pace` chooses.
+---@field steps 0|1
+---@field reset? Reset
+---@field pointed? Spot Where the pointer rests.
+---@field follow? Spot
+---@field unfollow boolean
 
----@type string[]
-local output = {}
+---A Reset is first asked for, and is due once the form's values are found sound.
+---@alias Reset "asked"|"due"
 
-local print = _G.print
-function _G.print(...)
-	local parts = table.pack(...)
-	for at = 1, parts.n do
-		parts[at] = display.text(parts[at])
-	end
-	local line = table.concat(parts, "\t")
-	if #output == MAX_LINES then table.remove(output, 1) end
-	output[#output + 1] = line:sub(1, 2000)
-	print(line)
+---The error that has ended the run. What its event had changed stays changed, so only Reset goes on.
+---@type string?
+local problem
+
+---Whether the model is being left, for a Reset or because it has called `os.exit`.
+local isLeaving = false
+
+---@param reset Reset|"hold"|nil
+---@return boolean
+local function isResetDue(reset) return reset == "due" or reset == "asked" and form.judge() end
+
+---Called from the model's loops. Pause holds the run right here, so that Play can go on unharmed.
+local function attend()
+	repeat
+		local interruption = service.interruption()
+		isLeaving = isLeaving or isResetDue(interruption)
+		if isLeaving then report.fail("interrupted") end
+		if interruption == "hold" then
+			local frame = report.frames(1)[1]
+			service.hold(frame and frame.path .. ":" .. frame.line or "")
+		end
+	until interruption ~= "hold" or native.monitor_interrupted() > 0
+end
+
+---Stands in for `service.exit`, so that `os.exit` ends the run and not the viewer.
+---@param status integer
+local function exit(status)
+	isLeaving = status == 0
+	report.fail("the model has called os.exit(" .. status .. ")")
 end
 
 ---@param done boolean
----@param problem any
-local function noteProblem(done, problem)
-	if not done then
-		view.playing, view.problem = false, host.complain(problem)
+---@param incident any
+local function noteOutcome(done, incident)
+	if isLeaving then
+		pilot.thread, isLeaving = nil, false
+	elseif not done then
+		problem = host.complain(incident)
 	end
 end
 
----@param member table
----@return table
-local function card(member)
-	local rows = {}
-	for at, name in ipairs(inspect.attributes({ member })) do
-		rows[at] = { observer.text(name), observer.text(member[name]) }
-	end
-	return { title = object.kind(member) .. (member.dead_ and " (dead)" or ""), rows = rows }
-end
+---@return boolean
+local function canGoOn() return pilot.thread ~= nil and not problem end
 
----The followed agent and its cell, or the followed cell and its agents.
----@return table[]
-local function cards()
-	local followed = view.followed
-	if not followed then return {} end
-	local all = { card(followed) }
-	if object.kind(followed) == "Agent" then
-		all[2] = not followed.dead_ and followed.cell and card(followed.cell) or nil
-		return all
-	end
-	for at, agent in ipairs(followed.agents or {}) do
-		if at <= MAX_AGENTS then all[at + 1] = card(agent) end
-	end
-	return all
-end
-
----@return table[]
-local function pictures()
-	local all = {}
-	for at, shown in ipairs(observer.shown()) do
-		all[at] = shown:picture_(true)
-	end
-	return all
-end
-
-local function publish()
-	local drawn, all = pilot.attempt(pictures)
-	if not view.problem then noteProblem(drawn, all) end
-	local isValid, model = pilot.attempt(launch.describe)
-	model = isValid and model or { parameters = {} }
-	local events, waiting = inspect.events(pilot.schedule, MAX_EVENTS)
-	service.publish({
-		title = observer.text(model.model or pilot.path or "terrars"),
-		parameters = model.parameters,
-		seed = stream.seed,
-		time = pilot.now() and observer.text(pilot.now()),
-		playing = view.playing,
-		ended = not pilot.thread,
-		problem = view.problem,
-		output = observer.text(table.concat(output, "\n")),
-		events = events,
-		waiting = waiting,
-		cards = cards(),
-	}, drawn and all or {})
-end
-
----@type table<string, fun(command: table)>
-local OBEY = {}
-
-function OBEY.play()
-	view.playing, view.problem = pilot.thread ~= nil, pilot.thread == nil and view.problem or nil
-end
-
-function OBEY.pause() view.playing = false end
-
-function OBEY.speed(command)
-	view.speed, view.due = command.speed, 0
-end
-
-function OBEY.step()
-	OBEY.play(view)
-	view.playing = false
-	pilot.instant()
-end
-
-function OBEY.inspect(command)
-	local map = observer.shown()[command.picture + 1]
-	if object.kind(map) == "Map" then view.followed = map:memberAt_(command.at) end
-end
-
+---Fires the steps that are due, for at most a slice of time.
 local function play()
-	local started = native.monitor_clock()
+	local now = native.monitor_clock()
+	local last = now + SLICE
 	repeat
 		pilot.instant()
-	until view.speed > 0 or not pilot.thread or native.monitor_clock() > started + SLICE
-	view.playing = pilot.thread ~= nil
-	view.due = view.speed > 0 and math.max(view.due + 1 / view.speed, started) or 0
+		pace.count(now)
+		now = native.monitor_clock()
+	until not pilot.thread or now < pace.due or now > last
 end
 
----Serves the page until it resets the run, or until Ctrl-C.
----@param problem? string Why the script did not start.
----@param isAsked? boolean Whether the user asked at the prompt, and so needs the address.
+---@param orders Orders
+---@return boolean hasChanged Whether the scene must be drawn again.
+local function obey(orders)
+	if orders.unfollow then follow.stop() end
+	if orders.follow then scene.observe(follow.start, orders.follow) end
+	local hasChanged = orders.unfollow or orders.follow ~= nil
+	pace.choose(orders.speed, orders.playing)
+	if not (orders.playing or orders.steps > 0) then return hasChanged end
+
+	if not canGoOn() then
+		service.halt()
+	elseif orders.steps > 0 then
+		noteOutcome(pilot.attempt(pilot.instant))
+		pace.count(native.monitor_clock())
+	elseif native.monitor_clock() >= pace.due then
+		noteOutcome(pilot.attempt(play))
+	else
+		return hasChanged
+	end
+	return true
+end
+
 ---@return Restart?
-return function(problem, isAsked)
-	view.problem = problem
-	service.openViewer(isAsked)
-	local isStale = true
+local function serve()
+	local isStale, patience = true, 0
 	while native.monitor_interrupted() == 0 do
-		if isStale and service.isWatched() then
+		---@type Orders
+		local orders = service.orders(patience)
+		if isResetDue(orders.reset) then return { again = true, view = true } end
+		isStale = obey(orders) or isStale
+
+		local isDrawn = isStale and service.isWatched()
+		if isDrawn then
 			isStale = false
-			publish()
+			form.show(problem ~= nil)
+			scene.publish(problem)
+		end
+		if isDrawn or follow.isNewSpot(orders.pointed) then
+			local done, text = scene.observe(follow.describe, orders.pointed)
+			service.showPointed(done and text or nil)
 		end
 
-		local command =
-			service.nextCommand(view.playing and math.min(view.due - native.monitor_clock(), SLICE) or SLICE)
-		if command and command.name == "reset" then
-			return { again = true, view = true, seed = command.seed, set = command.set }
-		end
-		if command then
-			isStale = true
-			noteProblem(pilot.attempt(OBEY[command.name], command))
-		elseif view.playing and native.monitor_clock() >= view.due then
-			isStale = true
-			noteProblem(pilot.attempt(play))
-		end
+		local rest = pace.due - native.monitor_clock()
+		patience = not orders.playing and SLICE or rest > 0 and math.min(math.max(rest, NAP), SLICE) or 0
 	end
+end
+
+capture.start()
+
+---Serves the pages until they reset the run, or until Ctrl-C.
+---@param script? {path: string, source: string, request: Request} The script to start, unless the REPL has.
+---@param isAsked? boolean Whether the user asked at the prompt, and so needs the address.
+---@return Restart?
+return function(script, isAsked)
+	local exitProcess = service.exit
+	problem, session.attend, service.exit = nil, attend, exit
+	service.openViewer(isAsked)
+	if pilot.hasRepeated then
+		service.showWarning("An event failed part-way and was made due again, so the results may be wrong.")
+	end
+	if script then noteOutcome(pilot.start(script)) end
+	if problem then form.explainFailure() end
+
+	local restart = serve()
+	session.attend, service.exit = nil, exitProcess
+	if not restart then service.leaveViewer() end
+	return restart
 end

@@ -98,13 +98,17 @@ function launch.salvage()
 	return done and outcome or nil
 end
 
----The Model that the script runs, with its parameters and the seed.
----@return table
-function launch.describe()
+---The Model that the script runs, if there is just one.
+---@return Definition?
+function launch.definition()
 	local definitions = candidates(session.hasRun)
 	if #definitions == 0 then definitions = candidates(false) end
-	return describe(#definitions == 1 and definitions[1] or nil)
+	return #definitions == 1 and definitions[1] or nil
 end
+
+---That Model, with its parameters and the seed.
+---@return table
+function launch.describe() return describe(launch.definition()) end
 
 ---Runs a script, and then its Model if the script has run nothing.
 ---@param script function

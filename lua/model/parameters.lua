@@ -21,6 +21,10 @@ local parameters = {}
 ---@field step? number
 ---@field isHidden? boolean
 ---@field declared any Its default, Choice or Mandatory.
+---@field module? string For a parameter of a module, which has a `declaration` and limits instead.
+---@field declaration? Declaration
+---@field min? number|false
+---@field max? number|false
 
 local DECLARABLE = check.set("Choice Mandatory number string boolean function")
 

@@ -168,12 +168,25 @@ local function resolve(module, params, globals, rows)
 			alias = name,
 			value = values[name] or false,
 			accepts = accepts(declared.class, min, max),
+			module = module.name,
+			declaration = declared,
+			min = min,
+			max = max,
 			step = declared.class.kinds.number == "whole" and 1 or nil,
 			isDerived = isDefault and type(declared.default) == "function",
 			isHidden = rawget(declared, "isStandard") and values[name] == declared.default,
 		}
 	end
 	return named
+end
+
+---Why a module would refuse a value that is typed for one of its parameters, if it would.
+---@param row Parameter As `parameters.resolve` gave it.
+---@param text string
+---@return string?
+function parameters.problemWithText(row, text)
+	local declared = row.declaration --[[@as Declaration]]
+	return problemWith(row.module, declared, parse(text, declared.class), row.min, row.max)
 end
 
 ---Gives each module its parameters.

@@ -121,6 +121,7 @@ local function newCore(loaded, times, paths)
 	}
 	core.schedule, core.diagrams = schedule.new(core.timer, core.start), diagrams.of(core)
 	core.timer.schedule_, core.schedule.scale = core.schedule, units.toSeconds(unit, 1)
+	core.schedule.unit = unit.name
 
 	for at, module in
 		ipairs(loaded --[[@as Module[] ]])
@@ -203,11 +204,12 @@ function simInit(options)
 
 	local rows = parameters.resolve(core, option("params"), option("globals"))
 	if core.plan then checkpoints.noteParameters(core.plan, rows) end
-	table.insert(
-		rows,
-		1,
-		{ name = "finalTime", value = sim:finalTime(), accepts = "a number of " .. core.unit.name .. "s" }
-	)
+	table.insert(rows, 1, {
+		name = "finalTime",
+		value = sim:finalTime(),
+		accepts = "a number of " .. core.unit.name .. "s",
+		declared = Choice({ min = sim:start() }),
+	})
 	registry.addSimulation(rows)
 	for _, module in ipairs(core.modules) do
 		objects.declare(core, module)

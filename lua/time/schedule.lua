@@ -26,6 +26,7 @@ schedule.UNQUEUED = UNQUEUED
 ---@field queue Handle
 ---@field events table<integer, Event|false> By slot.
 ---@field scale number How much of its time is one unit of the modeller's.
+---@field unit? string The name of that unit, if it has one.
 ---@field now number
 ---@field undelayed integer How many events were scheduled for `undelayedAt` at that time.
 ---@field undelayedAt? number
@@ -250,6 +251,7 @@ function schedule.fireUntil(self, limit)
 			if slot == 0 then return end
 			fire(self, slot)
 		end
+		if session.attend then session.attend() end
 	end
 end
 

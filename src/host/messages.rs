@@ -170,11 +170,9 @@ pub struct Outcome {
 #[derive(Debug, Default, Deserialize)]
 #[serde(default)]
 pub struct Ending {
-    /// Whether to read the model again, and the changes with which to do so.
+    /// Whether to read the model again, and whether to do so in the viewer.
     pub again: bool,
     pub view: bool,
-    pub seed: Option<i64>,
-    pub set: BTreeMap<String, String>,
     /// Whether any line had an error.
     pub failed: bool,
 }

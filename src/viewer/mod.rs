@@ -1,115 +1,111 @@
-//! The live viewer: what passes between the run and its page.
+//! The live viewer: what passes between the run and its pages.
 //!
-//! The run draws only after the page has taken the last drawing, and never waits for it.
-//! A process has one viewer, which outlives each reading of the model, so this state is global.
+//! The controls, the form and the printed output are kept here and not in Lua. So every tab shows
+//! the same, they outlive each reading of the model, and they answer while an event is running.
+//! A process has one viewer, so this state is global.
+//!
+//! The run draws only after a page has taken the last drawing, and never waits for it.
 
+mod controls;
+mod files;
+mod form;
 mod server;
+mod shared;
+mod transcript;
 
-use std::collections::{BTreeMap, VecDeque};
-use std::path::PathBuf;
-use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
-use std::time::{Duration, Instant, SystemTime};
+use std::path::Path;
+use std::time::{Duration, Instant};
 
 use anyhow::Result;
-use serde::{Deserialize, Serialize};
 
 use crate::render::Picture;
+pub use controls::{Interruption, Orders, Reset};
+pub use form::{Texts, Wishes};
+use shared::{change, shared, wait_while};
 
-/// How often the model's file is checked for a change.
-const FILE_CHECKS: Duration = Duration::from_millis(250);
 /// The least time between two drawings.
 const FRAME: Duration = Duration::from_millis(25);
-const MAX_COMMANDS: usize = 256;
+/// How often the model's files, its output and the time that it has been busy are looked at.
+const TICK: Duration = Duration::from_millis(100);
 
-#[derive(Debug, Deserialize, Serialize)]
-#[serde(tag = "name", rename_all = "lowercase")]
-pub enum Command {
-    Play,
-    Pause,
-    Step,
-    Speed {
-        speed: f64,
-    },
-    /// A point of a Map, as shares of its width and height.
-    Inspect {
-        picture: usize,
-        at: [f64; 2],
-    },
-    Reset {
-        seed: Option<i64>,
-        set: Option<BTreeMap<String, String>>,
-    },
-}
-
-struct Watch {
-    path: PathBuf,
-    modified: Option<SystemTime>,
-    checked: Instant,
-}
-
-struct Shared {
-    address: Option<String>,
-    /// The latest state, as JSON, and its number.
-    state: Option<Arc<str>>,
-    version: u64,
-    /// The number of times that the model has been read.
-    reading: u64,
-    is_wanted: bool,
-    /// When the latest drawing started, and the earliest that the next may.
-    drawing: Option<(Instant, Instant)>,
-    commands: VecDeque<Command>,
-    watch: Option<Watch>,
-}
-
-static SHARED: Mutex<Shared> = Mutex::new(Shared {
-    address: None,
-    state: None,
-    version: 0,
-    reading: 0,
-    is_wanted: true,
-    drawing: None,
-    commands: VecDeque::new(),
-    watch: None,
-});
-
-/// Signals a new command or a new state.
-static CHANGED: Condvar = Condvar::new();
-
-fn shared() -> MutexGuard<'static, Shared> {
-    SHARED.lock().unwrap_or_else(PoisonError::into_inner)
-}
-
-fn wait_while(
-    patience: Duration,
-    is_early: impl FnMut(&mut Shared) -> bool,
-) -> MutexGuard<'static, Shared> {
-    CHANGED
-        .wait_timeout_while(shared(), patience, is_early)
-        .unwrap_or_else(PoisonError::into_inner)
-        .0
-}
-
-fn modified(path: &std::path::Path) -> Option<SystemTime> {
-    path.metadata().and_then(|file| file.modified()).ok()
-}
-
-/// Serves the page, if it is not served yet. Gives its address, and whether that is new.
+/// Serves the page, if it is not served yet, and lets it steer. Gives its address, and whether
+/// that is new.
 pub fn open() -> Result<(String, bool)> {
-    let mut shared = shared();
-    match &shared.address {
-        Some(address) => Ok((address.clone(), false)),
-        None => Ok((shared.address.insert(server::start()?).clone(), true)),
-    }
+    change(|shared| {
+        shared.controls.is_steering = true;
+        if let Some(address) = &shared.address {
+            return Ok((address.clone(), false));
+        }
+        let address = shared.address.insert(server::start()?).clone();
+        std::thread::spawn(|| {
+            loop {
+                std::thread::sleep(TICK);
+                shared::tick();
+            }
+        });
+        Ok((address, true))
+    })
 }
 
-/// Notes a new reading of the model. Saving its file, if it has one, resets the run.
-pub fn begin_reading(path: PathBuf) {
-    let mut shared = shared();
-    shared.reading += 1;
-    shared.watch = Some(Watch { modified: modified(&path), path, checked: Instant::now() });
+/// What the terminal says of the page's address.
+pub fn invitation(address: &str) -> String {
+    format!("viewer at {address}\nCtrl-C leaves it")
 }
 
-/// Whether the page is ready for a new state. If it is, [`publish`] must follow.
+pub fn is_open() -> bool {
+    shared().address.is_some()
+}
+
+/// Takes the run away from the page, until the next [`open`].
+pub fn leave() {
+    change(|shared| shared.controls.leave());
+}
+
+/// Notes a new reading of the model from `path`, and gives the values for it. They are the form's,
+/// unless others are `given`.
+pub fn begin_reading(path: Option<&Path>, given: Option<Texts>) -> Wishes {
+    change(|shared| {
+        shared.controls.restart();
+        shared.files.restart(path);
+        shared.transcript.restart();
+        (shared.failure, shared.pointed) = (None, None);
+        shared.form.apply(given)
+    })
+}
+
+/// Makes saving a file reset the run. Outside a session it does nothing.
+pub fn watch(path: &str) {
+    shared().files.add(Path::new(path));
+}
+
+/// Gives the form its fields, which the pages see with the next scene.
+pub fn show_parameters(parameters: serde_json::Value) {
+    shared().form.parameters = parameters;
+}
+
+/// What the form would give to `--set`.
+pub fn typed_values() -> Texts {
+    shared().form.typed.clone()
+}
+
+/// Shows what is wrong with the form's values, by parameter. If a Reset was asked for, this lets
+/// it go ahead or refuses it. Gives whether one is due.
+pub fn judge(problems: Texts) -> bool {
+    change(|shared| {
+        let is_sound = shared.form.judge(problems) && !shared.files.is_script_missing();
+        shared.controls.settle_reset(is_sound)
+    })
+}
+
+/// Takes out of the form some parameters that the model does not have, and starts again.
+pub fn forget(names: &[String]) {
+    change(|shared| {
+        shared.form.forget(names);
+        shared.controls.ask_reset(Reset::Due);
+    });
+}
+
+/// Whether a page is ready for a new scene. If it is, [`publish`] must follow.
 pub fn is_watched() -> bool {
     let (mut shared, now) = (shared(), Instant::now());
     let is_due = shared.is_wanted && shared.drawing.is_none_or(|(_, next)| now >= next);
@@ -119,50 +115,69 @@ pub fn is_watched() -> bool {
     is_due
 }
 
-pub fn publish(mut state: serde_json::Value, pictures: &[Picture]) -> Result<()> {
-    let drawn =
-        pictures.iter().map(|picture| Ok(picture.still()?.0)).collect::<Result<Vec<_>>>()?;
-    let mut shared = shared();
-    shared.version += 1;
-    state["pictures"] = drawn.into();
-    state["version"] = shared.version.into();
-    state["reading"] = shared.reading.into();
-    shared.state = Some(state.to_string().into());
-    shared.is_wanted = false;
+/// Shows the run as it is now. `scene` is a JSON object, to which this adds the pictures.
+pub fn publish(mut scene: serde_json::Value, pictures: &[Picture]) -> Result<()> {
+    let drawn = pictures.iter().map(Picture::html).collect::<Result<Vec<_>>>()?;
+    let has_started = scene["problem"].is_null();
+    scene["pictures"] = drawn.into();
+    let scene = scene.to_string().into();
+    change(|shared| {
+        shared.scene = Some((shared.version, scene));
+        (shared.is_wanted, shared.controls.is_starting) = (false, false);
+        if has_started {
+            shared.files.forget_earlier();
+        }
 
-    // Drawing takes at most half of the run's time.
-    let now = Instant::now();
-    shared.drawing =
-        shared.drawing.map(|(start, _)| (start, (now + (now - start)).max(start + FRAME)));
-    CHANGED.notify_all();
+        // Drawing takes at most half of the run's time.
+        let now = Instant::now();
+        shared.drawing =
+            shared.drawing.map(|(start, _)| (start, (now + (now - start)).max(start + FRAME)));
+    });
     Ok(())
 }
 
-/// What the page, or a change of the model's file, asks for within some time.
-pub fn next_command(patience: Duration) -> Option<Command> {
-    let mut shared = wait_while(patience, |shared| shared.commands.is_empty());
-    if let Some(watch) = shared.watch.as_mut().filter(|watch| watch.checked.elapsed() > FILE_CHECKS)
-    {
-        watch.checked = Instant::now();
-        if modified(&watch.path).is_some_and(|now| Some(now) != watch.modified) {
-            return Some(Command::Reset { seed: None, set: None });
-        }
+/// Shows what is under the pointer.
+pub fn show_pointed(text: Option<String>) {
+    if shared().pointed != text {
+        change(|shared| shared.pointed = text);
     }
-    shared.commands.pop_front()
 }
 
-/// Gives false if the run is too busy to take it.
-fn send(command: Command) -> bool {
-    let mut shared = shared();
-    let has_room = shared.commands.len() < MAX_COMMANDS;
-    shared.commands.extend(has_room.then_some(command));
-    CHANGED.notify_all();
-    has_room
+/// Shows why there is no run to steer.
+pub fn show_failure(text: String) {
+    change(|shared| (shared.failure, shared.controls.is_starting) = (Some(text), false));
 }
 
-/// A state later than the one that the page has, if one comes soon.
-fn state_after(version: u64) -> Option<Arc<str>> {
-    shared().is_wanted = true;
-    let shared = wait_while(Duration::from_secs(10), |shared| shared.version == version);
-    shared.state.clone().filter(|_| shared.version != version)
+/// Adds to the output that the page shows.
+pub fn echo(text: &[u8]) {
+    shared().transcript.add(text);
+}
+
+pub fn warn(text: String) {
+    change(|shared| shared.transcript.warn(text));
+}
+
+/// What the pages want of a run that is between steps, once they want something new or some time
+/// has passed.
+pub fn orders(patience: Duration) -> Orders {
+    shared().controls.rest();
+    wait_while(patience, |shared| !shared.controls.has_news()).controls.take_orders()
+}
+
+/// Stops Play, for a run that cannot go on.
+pub fn halt() {
+    change(|shared| shared.controls.halt());
+}
+
+/// What the pages want of a run that is part-way through a step.
+pub fn interruption() -> Option<Interruption> {
+    shared().controls.interruption()
+}
+
+/// Waits a little, for a run that was told to hold at some place in the model.
+pub fn hold(place: String) {
+    if shared().controls.hold(place) {
+        change(|_| ());
+    }
+    drop(wait_while(TICK, |shared| shared.controls.interruption() == Some(Interruption::Hold)));
 }

@@ -5,9 +5,25 @@ use std::io::Read;
 use anyhow::{Context, Result, anyhow};
 use tiny_http::{Header, Method, Request, Response, Server};
 
-const PAGE: &str = include_str!("page.html");
-const SCRIPT: &str = include_str!("page.js");
-const STYLE: &str = include_str!("page.css");
+use super::shared::{obey, shared, state_after};
+use crate::render::page;
+
+/// The files of the page, by their names in an address.
+const FILES: [(&str, &str); 12] = [
+    ("pictures.css", page::STYLE),
+    ("pictures.js", page::SCRIPT),
+    ("", include_str!("page/page.html")),
+    ("page.css", include_str!("page/page.css")),
+    ("page.js", include_str!("page/page.js")),
+    ("controls.js", include_str!("page/controls.js")),
+    ("dom.js", include_str!("page/dom.js")),
+    ("form.js", include_str!("page/form.js")),
+    ("lens.js", include_str!("page/lens.js")),
+    ("link.js", include_str!("page/link.js")),
+    ("output.js", include_str!("page/output.js")),
+    ("pane.js", include_str!("page/pane.js")),
+];
+const NO_PAGE: &str = "There is no such page.";
 const MAX_BODY: u64 = 1 << 20;
 const POLICY: &str = "default-src 'none'; script-src 'self'; style-src 'self' 'unsafe-inline'; \
                       img-src data:; connect-src 'self'; frame-ancestors 'none'";
@@ -35,28 +51,38 @@ fn is_local(request: &Request) -> bool {
             .is_none_or(|origin| origin.strip_prefix("http://") == Some(host))
 }
 
+fn file(name: &str) -> Answer {
+    let kind = match name.rsplit('.').next() {
+        Some("js") => "text/javascript",
+        Some("css") => "text/css",
+        _ => "text/html",
+    };
+    let found = FILES.iter().find(|(known, _)| *known == name);
+    found.map_or_else(|| plain(404, NO_PAGE), |(_, text)| (200, kind, (*text).to_owned()))
+}
+
 fn answer(request: &mut Request, token: &str) -> Answer {
     let url = request.url().to_owned();
     let Some(path) = url.strip_prefix(&format!("/{token}/")).filter(|_| is_local(request)) else {
         return plain(403, "Open the address that terrars printed.");
     };
-    match (request.method(), path.split_once('/').unwrap_or((path, ""))) {
-        (Method::Get, ("", "")) => (200, "text/html", PAGE.to_owned()),
-        (Method::Get, ("page.js", "")) => (200, "text/javascript", SCRIPT.to_owned()),
-        (Method::Get, ("page.css", "")) => (200, "text/css", STYLE.to_owned()),
-        (Method::Get, ("state", version)) => match super::state_after(version.parse().unwrap_or(0))
-        {
-            Some(state) => (200, "application/json", state.to_string()),
-            None => plain(204, ""),
-        },
-        (Method::Post, ("command", "")) => {
-            match serde_json::from_reader(request.as_reader().take(MAX_BODY)).map(super::send) {
-                Ok(true) => plain(204, ""),
-                Ok(false) => plain(503, "The model is busy."),
+    let number = |text: &str| text.parse().unwrap_or(0);
+    match (request.method(), &path.split('/').collect::<Vec<_>>()[..]) {
+        (Method::Get, ["output.txt"]) => (200, "text/plain", shared().transcript.whole()),
+        (Method::Get, [name]) => file(name),
+        (Method::Get, ["state", version, printed]) => {
+            match state_after(number(version), number(printed)) {
+                Some(state) => (200, "application/json", state),
+                None => plain(204, ""),
+            }
+        }
+        (Method::Post, ["command"]) => {
+            match serde_json::from_reader(request.as_reader().take(MAX_BODY)).map(obey) {
+                Ok(version) => (200, "application/json", version.to_string()),
                 Err(error) => plain(400, &error.to_string()),
             }
         }
-        _ => plain(404, "There is no such page."),
+        _ => plain(404, NO_PAGE),
     }
 }
 

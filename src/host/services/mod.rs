@@ -19,6 +19,7 @@ use mlua::{BString, FromLuaMulti, Function, IntoLuaMulti, Lua, LuaSerdeExt, Tabl
 
 use super::diagnostic::Diagnostic;
 use super::{Program, Settings, bridge, embedded, hint, loader, monitor, prompt};
+use crate::viewer;
 
 /// The table that `lua/init.lua` receives.
 pub(super) fn table(
@@ -78,8 +79,8 @@ pub(super) fn table(
     };
     host.set("sourceLine", lua.create_function(line)?)?;
 
-    let (known, inline, polls) = (program.clone(), settings.inline, settings.prompt);
-    let marks = settings.prompt;
+    let (known, inline, marks) = (program.clone(), settings.inline, settings.prompt);
+    let polls = settings.prompt || viewer::is_open();
     let translate = move |lua: &Lua, (source, path): (BString, Option<BString>)| {
         let marked = (marks && path.is_some()).then(|| loader::with_marks(&source));
         let polled = polls.then(|| loader::with_polls(marked.as_deref().unwrap_or(&source)));
@@ -89,6 +90,7 @@ pub(super) fn table(
             &known.borrow().vocabulary,
         );
         if let Some(path) = path {
+            viewer::watch(&path.to_string());
             known.borrow_mut().sources.insert(path.to_string(), source.into());
         }
         translation_table(lua, translated)

@@ -1,0 +1,39 @@
+-- Copies to the viewer's page all that a run says in the terminal.
+
+local host = require("base.host")
+local service = require("base.service")
+
+local capture = {}
+
+---Makes a function of the host pass its argument to another too.
+---@param name "warn"|"note"|"say"
+---@param copy fun(said: any)
+local function tap(name, copy)
+	local original = host[name]
+	rawset(host, name, function(said)
+		copy(said)
+		original(said)
+	end)
+end
+
+function capture.start()
+	-- `print` and `io.write` go through this method as well.
+	local methods = getmetatable(io.stdout)
+	local write = methods.write
+	function methods.write(handle, ...)
+		local result, problem, code = write(handle, ...)
+		if not result then return result, problem, code end
+		if handle == io.stdout or handle == io.stderr then service.echo(table.concat({ ... })) end
+		return result
+	end
+
+	local function echoLine(text) service.echo(text .. "\n") end
+	tap("note", echoLine)
+	tap("say", echoLine)
+	tap("warn", function(incident)
+		local frame = incident.frames[1]
+		service.showWarning((frame and frame.path .. ":" .. frame.line .. ": " or "") .. incident.message)
+	end)
+end
+
+return capture
