@@ -2,6 +2,7 @@
 
 local native = require("base.native")
 local report = require("base.report")
+local session = require("base.session")
 
 local memory = {}
 
@@ -62,6 +63,14 @@ function memory.need(bytes)
 	report.fail(
 		text:format(inWords(bytes), inWords(math.max(BUDGET - native.memory_in_use(), 0)), inWords(BUDGET))
 	)
+end
+
+---The engine ends the process when it has overdrawn the budget by a quarter. The viewer must
+---outlive its run, so there this fails first, if the next operation on a Raster could get that far.
+---@param cells number
+function memory.guardRaster(cells)
+	local bytes = 2 * 8 * cells
+	if session.attend then memory.need(math.max(bytes - BUDGET / 4, 0)) end
 end
 
 return memory

@@ -29,7 +29,8 @@ local flow = 0
 ---The speed and the state of Play for which `due` was found.
 local chosen, isPlaying = nil, false
 
----The time between changes of the pictures: the least period of a Map or a Chart, or else one unit.
+---The time between changes of the pictures: the least period of a Map or a Chart. Without one it is
+---a unit of time, or nothing if the run has no final time to get to.
 ---@param waiting Schedule
 ---@return number
 local function picturePeriod(waiting)
@@ -38,7 +39,7 @@ local function picturePeriod(waiting)
 		local isPicture = event.subject_ == "Map" or event.subject_ == "Chart"
 		if isPicture and event.period > 0 then least = math.min(least, event.period) end
 	end
-	return least < math.huge and least or waiting.scale
+	return least < math.huge and least or pilot.finalTime < math.huge and waiting.scale or 0
 end
 
 local function measure()

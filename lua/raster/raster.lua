@@ -2,6 +2,7 @@
 
 local check = require("base.check")
 local file = require("system.file")
+local memory = require("base.memory")
 local native = require("base.native")
 local object = require("base.object")
 local report = require("base.report")
@@ -83,6 +84,7 @@ function raster.wrap(grid, reference)
 		collectgarbage()
 	end
 	local width, height = service.rasterSize(grid)
+	memory.guardRaster(width * height)
 	return setmetatable(
 		{ xdim = width, ydim = height, grid_ = grid, reference_ = reference, serial_ = object.serial() },
 		raster.meta
@@ -99,6 +101,7 @@ function raster.new(width, height, reference, value, storage)
 	if width * height > MAX_CELLS then
 		report.fail(width .. " x " .. height .. " cells are more than the limit of 2 billion")
 	end
+	memory.guardRaster(width * height)
 	return raster.wrap(service.newRaster(width, height, storage or "byte", value or NODATA), reference)
 end
 

@@ -145,7 +145,10 @@ pub fn show_pointed(text: Option<String>) {
 
 /// Shows why there is no run to steer.
 pub fn show_failure(text: String) {
-    change(|shared| (shared.failure, shared.controls.is_starting) = (Some(text), false));
+    change(|shared| {
+        shared.controls.halt();
+        (shared.failure, shared.controls.is_starting) = (Some(text), false);
+    });
 }
 
 /// Adds to the output that the page shows.

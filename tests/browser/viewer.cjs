@@ -132,6 +132,18 @@ inEachBrowser((open) => {
     await shows("#time", "not started");
   });
 
+  test("a Raster that is too large for the memory ends only the run", async (context) => {
+    const { url } = await serve(context, "run wildfire --view --set dim=20", {}, { kilobytes: 800000 });
+    const { shows, press, fill } = drive(await open(context, url));
+    await shows("#time", "not started");
+    await fill("[name=dim]", "10000");
+    await press("reset");
+    await shows("#problem", "out of memory");
+    await fill("[name=dim]", "30");
+    await press("reset");
+    await shows("#time", "not started");
+  });
+
   test("a second tab shows the values and the speed in use", async (context) => {
     const { url, page, shows, holds, press, fill, keys } = await view(context, tank());
     await keys("#speed", "End");
@@ -209,7 +221,7 @@ inEachBrowser((open) => {
       context,
       "repl model.lua",
       { "model.lua": tank() },
-      ":step 2\n:view\n",
+      { input: ":step 2\n:view\n" },
     );
     const { shows, press } = drive(await open(context, url));
     await shows("#time", "time 2");

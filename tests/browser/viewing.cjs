@@ -5,11 +5,12 @@ const path = require("node:path");
 const { TERRARS, folderWith } = require("./support.cjs");
 
 /** Runs `terrars` among some files until the test ends, and gives the address of its viewer. */
-async function serve(context, command, files, input) {
+async function serve(context, command, files, { input = "", kilobytes = "unlimited" } = {}) {
   const folder = folderWith(files);
-  const child = spawn(TERRARS, command.split(" "), { cwd: folder, stdio: ["pipe", "ignore", "pipe"] });
+  const limited = `ulimit -d ${kilobytes}; exec "$0" ${command}`;
+  const child = spawn("sh", ["-c", limited, TERRARS], { cwd: folder, stdio: ["pipe", "ignore", "pipe"] });
   context.after(() => child.kill("SIGKILL"));
-  child.stdin.write(input ?? "");
+  child.stdin.write(input);
   let said = "";
   const url = await new Promise((found, failed) => {
     child.on("exit", () => failed(new Error(said)));

@@ -34,7 +34,7 @@ const POSITIONS = 100;
  * @param {number} [step]
  */
 function scale(min, max, step) {
-  const isWide = min > 0 && max >= 50 * min && !(step && (max - min) / step <= POSITIONS);
+  const isWide = min > 0 && max > 100 * min && !(step && (max - min) / step <= POSITIONS);
   const positions = Math.min(step ? Math.round((max - min) / step) : Infinity, POSITIONS);
   const tidy = (/** @type {number} */ value, digits = 12) => Number(value.toPrecision(digits));
   return {

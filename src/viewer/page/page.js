@@ -30,7 +30,7 @@ function showScene({ title, unit = "time", events: [heading, ...events], waiting
   panes.splice(pictures.length).forEach(({ element }) => element.remove());
   pictures.forEach((html, at) => {
     if (!panes[at]) byId("pictures").append((panes[at] = new Pane()).element);
-    panes[at].show(html, views[at]);
+    panes[at].show(html, views[at], unit);
   });
   byId("hint").hidden = !panes.some((pane) => pane.isMap);
 }

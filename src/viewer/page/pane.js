@@ -72,9 +72,12 @@ export class Pane {
   /**
    * @param {string} html
    * @param {View} view
+   * @param {string} unit The clock's, which a Map does not know.
    */
-  show(html, view) {
+  show(html, view, unit) {
     if (html !== this.#source) this.#figure.innerHTML = this.#source = html;
+    const moment = this.#figure.querySelector(".moment");
+    if (moment) setText(moment, moment.textContent.replace("time", unit));
     this.#view = view;
     this.#tools.hidden = !this.isMap;
     this.#draw();
