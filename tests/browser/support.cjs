@@ -20,8 +20,12 @@ const OPTIONS = {
   chromium: () => ({
     executablePath: onPath("chromium"),
     args: [
-      ...["--disable-gpu", "--disable-quic", "--no-first-run", "--disable-sync"],
-      ...["--disable-background-networking", "--disable-component-update"],
+      "--disable-gpu",
+      "--disable-quic",
+      "--no-first-run",
+      "--disable-sync",
+      "--disable-background-networking",
+      "--disable-component-update",
       ...(process.getuid?.() === 0 ? ["--no-sandbox"] : []),
     ],
   }),

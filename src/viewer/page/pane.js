@@ -36,7 +36,6 @@ export class Pane {
   #tools = make(
     "div",
     { className: "tools" },
-    this.#reading,
     this.#whole,
     this.#zoomButton("−", "Zoom out", 0.5),
     this.#zoomButton("+", "Zoom in", 2),
@@ -49,6 +48,8 @@ export class Pane {
   #view = { position: 0 };
   /** @type {Point | undefined} Where on the map the arrow keys have got to. */
   #keyed;
+  /** @type {Point | undefined} Where on the map the pointer, or else that cursor, is. */
+  #pointed;
   /** @type {{onMap: Point, start: PointerEvent, isDrag: boolean} | undefined} */
   #press;
 
@@ -106,6 +107,15 @@ export class Pane {
     this.#whole.ariaDisabled = String(zoom === 1);
     this.#place(this.#mark, this.#view.mark);
     this.#place(this.#cursor, this.#keyed);
+    this.#placeReading();
+  }
+
+  /** The reading keeps within the map's sides, and above the point where there is room. */
+  #placeReading() {
+    this.#place(this.#reading, this.#pointed);
+    if (!this.#pointed) return;
+    const [across, down] = this.#lens.toView(this.#pointed);
+    this.#reading.style.translate = `${-100 * across}% ${down < 0.2 ? "20px" : "calc(-100% - 16px)"}`;
   }
 
   /**
@@ -116,7 +126,7 @@ export class Pane {
     const inView = onMap && this.#lens.toView(onMap);
     if (!inView?.every((share) => share >= 0 && share <= 1)) return sign.remove();
     Object.assign(sign.style, { left: `${100 * inView[0]}%`, top: `${100 * inView[1]}%` });
-    this.#svg()?.after(sign);
+    if (!sign.isConnected) this.#svg()?.parentElement?.append(sign);
   }
 
   /**
@@ -149,8 +159,9 @@ export class Pane {
   /** @param {Point} [onMap] */
   #point(onMap) {
     if (!onMap && pointedPane !== this) return;
-    pointedPane?.showPointed(pointedPane === this && onMap ? this.#reading.textContent : null);
-    pointedPane = onMap && this;
+    if (pointedPane !== this || !onMap) pointedPane?.showPointed(null);
+    [pointedPane, this.#pointed] = [onMap && this, onMap];
+    this.#placeReading();
     send({ name: "point", spot: onMap && this.#spot(onMap) }, "point");
   }
 
