@@ -127,6 +127,11 @@ fn is_text(field: Field) -> bool {
     !is_value(field) && !is_missing(field)
 }
 
+/// A code such as `01001` is text, but names no column.
+fn is_digits(field: Field) -> bool {
+    !field.is_quoted() && field.word().bytes().all(|byte| byte.is_ascii_digit())
+}
+
 /// Whether two fields are digits in one pattern, as dates and postal codes are.
 fn is_same_code(first: Field, second: Field) -> bool {
     let pattern = |field: Field| field.word().replace(|c: char| c.is_ascii_digit(), "0");
@@ -162,8 +167,9 @@ impl<'a> Sample<'a> {
 
     /// How many columns have text in this row and only numbers below, which marks a header.
     fn columns_headed_by(&self, row: usize) -> usize {
-        let is_headed =
-            |&(column, &name): &(usize, &Field)| is_text(name) && self.is_numbers(column, row + 1);
+        let is_headed = |&(column, &name): &(usize, &Field)| {
+            is_text(name) && !is_digits(name) && self.is_numbers(column, row + 1)
+        };
         self.rows.row(row).iter().enumerate().filter(is_headed).count()
     }
 

@@ -89,6 +89,7 @@ fn doubt_and_damage_are_named() {
         ("Ana,30\nRui,4\n", "header = false"),
         ("2020-01-01,a\n2020-01-02,b\n", "header = false"),
         ("01001,a\n01003,b\n", "header = false"),
+        ("01001,5\n10001,6\n", "header = false"),
         ("Rainfall\nmm\n1\n2\n", "header = 1 or header = 2"),
         ("Survey,2020\nname,town\nAna,Rio\n", "header = 1 or header = 2"),
         ("1.5\n2.5\n", "header = false"),
