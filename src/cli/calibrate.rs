@@ -6,15 +6,17 @@ use anyhow::{Result, bail, ensure};
 
 use super::experiment::{self, Experiment};
 use super::setup::positive;
-use super::{Usage, record, results};
+use super::{Usage, results};
 use crate::data::atomic;
 use crate::data::table::Exact;
 use crate::experiment::calibration::{self, Calibration, Step};
+use crate::experiment::calibration_report;
 use crate::experiment::factor::{Factor, Levels};
 use crate::experiment::objective::{Objective, Observations};
 use crate::experiment::tables::cell;
-use crate::host::{Request, monitor, stop};
-use crate::render::report;
+use crate::host::{monitor, stop};
+use crate::render::Exhibit;
+use crate::render::report::Report;
 
 /// The version of the layout of `calibration.json`.
 const FORMAT: u32 = 1;
@@ -107,7 +109,7 @@ fn prepare<'a>(
         replicates,
         scratch,
         runs: 0,
-        failures: 0,
+        failures: Default::default(),
         first_failure: None,
         ledger: Default::default(),
         warnings: Default::default(),
@@ -128,8 +130,7 @@ struct Finding {
     named: Option<PathBuf>,
     names: Vec<String>,
     steps: Vec<Step>,
-    /// What runs the best candidate.
-    command: String,
+    report: Report,
     json: serde_json::Value,
 }
 
@@ -140,12 +141,10 @@ impl Finding {
         calibration: &Calibration,
         steps: &[Step],
         has_converged: Option<bool>,
-    ) -> Result<Self> {
-        let (Experiment { script, out, setup, .. }, last) =
-            (&args.experiment, &steps[steps.len() - 1]);
-        let request = Request { set: calibration.settings(&last.values), ..setup.request() };
-        let command =
-            record::command(script, &request, calibration.seed_of(0), setup.settings().rng)?;
+    ) -> Self {
+        let (Experiment { script, out, .. }, last) = (&args.experiment, &steps[steps.len() - 1]);
+        let repeat = args.experiment.repeat();
+        let report = calibration_report::report(script, calibration, steps, has_converged, &repeat);
         let values = last.values.iter().map(|value| cell(value).into());
         let json = serde_json::json!({
             "format": FORMAT, "terrars": env!("CARGO_PKG_VERSION"), "script": script, "seed": calibration.seed,
@@ -153,24 +152,26 @@ impl Finding {
             "objective": calibration.objective.name(), "best": last.best,
             "converged": has_converged == Some(true), "generations": steps.len(),
             "parameters": calibration.names.iter().cloned().zip(values).collect::<serde_json::Map<_, _>>(),
-            "replicates": calibration.replicates, "runs": calibration.runs, "failed": calibration.failures, "command": command,
+            "replicates": calibration.replicates, "runs": calibration.runs, "failed": calibration.failures.count,
+            "command": calibration.command(last, &repeat),
         });
         let (names, steps) = (calibration.names.clone(), steps.to_vec());
-        Ok(Self { script: script.clone(), named: out.clone(), names, steps, command, json })
+        Self { script: script.clone(), named: out.clone(), names, steps, report, json }
     }
 
-    /// Writes `calibration.json` and `generations.csv`, and gives their folder.
-    fn write(&self) -> Result<PathBuf> {
+    /// Writes `calibration.json`, `generations.csv` and the report, and gives their folder.
+    fn write(&self, exhibits: impl FnOnce() -> Result<Vec<Exhibit>>) -> Result<PathBuf> {
         let next = || results::next_folder(Path::new(""), &self.script);
         let folder = self.named.clone().map_or_else(next, Ok)?;
         atomic::write(&folder.join("calibration.json"), format!("{:#}\n", self.json).as_bytes())?;
         calibration::write_steps(&folder, &self.names, &self.steps)?;
+        self.report.save(&folder, &exhibits()?)?;
         Ok(folder)
     }
 }
 
 pub(super) fn run(args: &Args) -> Result<()> {
-    let Experiment { script, out, quiet, .. } = &args.experiment;
+    let Experiment { out, quiet, .. } = &args.experiment;
     monitor::start_batch(*quiet);
     let (objective, scratch) = (objective(args)?, tempfile::tempdir()?);
     let scratch_path = scratch.path().to_owned();
@@ -181,8 +182,9 @@ pub(super) fn run(args: &Args) -> Result<()> {
     let size = args.population.map_or(12 * args.vary.len(), usize::from);
     let keep_when_stopped = |calibration: &Calibration, steps: &[Step]| {
         let finding = Finding::new(args, calibration, steps, None);
-        stop::before_exit(|| {
-            monitor::note(&format!("unfinished results in {}", finding?.write()?.display()));
+        stop::before_exit(move || {
+            let folder = finding.write(|| Ok(Vec::new()))?;
+            monitor::note(&format!("unfinished results in {}", folder.display()));
             Ok(())
         });
     };
@@ -204,33 +206,16 @@ pub(super) fn run(args: &Args) -> Result<()> {
         calibration.names.iter().cloned().zip(last.values.iter().cloned()).collect();
     let score = (objective.name().to_owned(), Exact(last.best).to_string());
 
-    let finding = Finding::new(args, &calibration, &steps, Some(has_converged))?;
+    let finding = Finding::new(args, &calibration, &steps, Some(has_converged));
     stop::before_exit(|| Ok(()));
-    let folder = finding.write()?;
-    let facts = [
-        (&*score.0, score.1.clone()),
-        (
-            "generations",
-            format!("{}{}", steps.len(), if has_converged { "" } else { ", not converged" }),
-        ),
-        ("replicates", calibration.replicates.to_string()),
-        ("runs", format!("{}, of which {} failed", calibration.runs, calibration.failures)),
-        ("seed", calibration.seed.to_string()),
-        ("to run the best", finding.command),
-    ];
-    let facts: Vec<_> = facts.into_iter().chain(calibration.warnings.facts()).collect();
-    let found: Vec<_> = best.iter().map(|(name, value)| (&**name, value.clone())).collect();
-    report::save(
-        &folder,
-        &format!("Calibration of {script}"),
-        &facts,
-        &found,
-        &calibration.exhibits(&steps)?,
-    )?;
+    let folder = finding.write(|| calibration.exhibits(&steps))?;
 
     super::print_table(
         &best.iter().chain([&score]).map(|(name, value)| [name, value]).collect::<Vec<_>>(),
     )?;
+    for edge in calibration_report::edges(&calibration, last) {
+        monitor::note(&format!("note: {edge}"));
+    }
     if !has_converged {
         monitor::note(&format!(
             "note: the candidates still differ after {} generations; --generations allows more",
@@ -245,7 +230,7 @@ pub(super) fn run(args: &Args) -> Result<()> {
     match calibration.first_failure {
         Some(first) => bail!(
             "{} of {} runs failed, and their candidates were passed over; the first: {}",
-            calibration.failures,
+            calibration.failures.count,
             calibration.runs,
             first.summary
         ),

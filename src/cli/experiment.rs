@@ -8,6 +8,7 @@ use anyhow::Result;
 
 use super::setup::{Setup, find_script, positive};
 use crate::experiment::pool::{self, Pool};
+use crate::experiment::repeat::Repeat;
 use crate::experiment::worker::{Brief, Failure, Job, Purpose, Reply};
 use crate::host::overlay::Claims;
 use crate::host::{Outcome, Recording, Settings, monitor};
@@ -49,6 +50,10 @@ pub(super) fn give_up(failure: &Failure) -> ! {
 }
 
 impl Experiment {
+    pub fn repeat(&self) -> Repeat {
+        Repeat::new(&self.script, &self.setup.settings(), &self.setup.request())
+    }
+
     pub fn pool(&self, recording: Recording) -> Result<Pool> {
         let brief = Brief {
             script: find_script(&self.script)?,

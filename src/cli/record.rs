@@ -7,8 +7,10 @@ use anyhow::Result;
 use serde::Serialize;
 
 use crate::data::atomic;
+use crate::experiment::repeat::Repeat;
 use crate::host::{Outcome, Request, Rng, Settings};
-use crate::render::{Exhibit, report};
+use crate::render::Exhibit;
+use crate::render::report::{Report, Section};
 
 /// The version of this file's layout.
 const FORMAT: u32 = 1;
@@ -29,19 +31,6 @@ pub(super) struct Record<'a> {
     reason: Option<String>,
 }
 
-/// The command that repeats a run.
-pub(super) fn command(script: &str, request: &Request, seed: i64, rng: Rng) -> Result<String> {
-    let mut command = vec!["terrars".to_owned(), "run".to_owned(), script.to_owned()];
-    let mut option = |name: &str, value: String| command.extend([name.to_owned(), value]);
-    request.model.iter().for_each(|model| option("--model", model.clone()));
-    request.set.iter().for_each(|(name, value)| option("--set", format!("{name}={value}")));
-    option("--seed", seed.to_string());
-    if rng == Rng::Terrame {
-        option("--rng", "terrame".to_owned());
-    }
-    Ok(shlex::try_join(command.iter().map(String::as_str))?)
-}
-
 impl<'a> Record<'a> {
     pub fn new(
         script: &'a str,
@@ -49,10 +38,10 @@ impl<'a> Record<'a> {
         request: &'a Request,
         outcome: &'a Outcome,
         unfinished: Option<String>,
-    ) -> Result<Self> {
+    ) -> Self {
         let values =
             outcome.parameters.iter().map(|parameter| (&*parameter.name, &*parameter.value));
-        Ok(Self {
+        Self {
             format: FORMAT,
             terrars: env!("CARGO_PKG_VERSION"),
             script,
@@ -60,26 +49,29 @@ impl<'a> Record<'a> {
             parameters: values.collect(),
             seed: outcome.seed,
             rng: settings.rng,
-            command: command(script, request, outcome.seed, settings.rng)?,
+            command: Repeat::new(script, settings, request).command(&request.set, outcome.seed),
             status: if unfinished.is_some() { "unfinished" } else { "finished" },
             reason: unfinished,
-        })
+        }
     }
 
     /// Writes the page that shows the run, and its pictures.
     pub fn report(&self, folder: &Path, exhibits: &[Exhibit]) -> Result<()> {
-        let facts = [
-            ("seed", self.seed.to_string()),
-            ("terrars", self.terrars.to_owned()),
-            ("to repeat it", self.command.clone()),
-        ];
-        let reason = self.reason.iter().map(|reason| (self.status, reason.clone()));
-        let facts: Vec<_> = reason.chain(facts).collect();
+        let facts = [("seed", self.seed.to_string()), ("terrars", self.terrars.to_owned())];
+        let run = Section::new("Run").facts(facts).command("To repeat it:", &self.command);
+        let values = self.parameters.iter().map(|(name, &value)| (name, value.to_owned()));
+        let parameters = (values.len() > 0).then(|| Section::new("Parameters").facts(values));
+        let alert = |reason| {
+            format!("This run did not reach its end, so the pictures show only a part: {reason}")
+        };
         let mark = if self.reason.is_some() { " (unfinished)" } else { "" };
-        let title = format!("{}{mark}", self.model.unwrap_or(self.script));
-        let parameters: Vec<_> =
-            self.parameters.iter().map(|(&name, &value)| (name, value.to_owned())).collect();
-        report::save(folder, &title, &facts, &parameters, exhibits)
+        let report = Report {
+            title: format!("{}{mark}", self.model.unwrap_or(self.script)),
+            alerts: self.reason.iter().map(alert).collect(),
+            before: Vec::new(),
+            after: parameters.into_iter().chain([run]).collect(),
+        };
+        report.save(folder, exhibits)
     }
 
     pub fn is_finished(&self) -> bool {

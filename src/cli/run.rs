@@ -117,7 +117,7 @@ struct Run {
 impl Run {
     fn keep(&self, outcome: &Outcome, unfinished: Option<String>) -> Result<()> {
         stop::writing_results();
-        let record = Record::new(&self.given, &self.settings, &self.request, outcome, unfinished)?;
+        let record = Record::new(&self.given, &self.settings, &self.request, outcome, unfinished);
         let exhibits = if self.is_kept { self.host.exhibits() } else { Vec::new() };
         results::keep(self.request.out.as_deref(), &self.start, &self.name, &record, &exhibits)
     }

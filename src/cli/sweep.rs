@@ -13,17 +13,20 @@ use crate::experiment::journal::{self, Entry, Index, Journal, Shard};
 use crate::experiment::ledger::Ledger;
 use crate::experiment::pool::Pool;
 use crate::experiment::progress::Progress;
+use crate::experiment::repeat::Repeat;
 use crate::experiment::sampling::Sampling;
 use crate::experiment::slurm::{self, Cluster};
 use crate::experiment::study::{self, Study};
-use crate::experiment::tables;
 use crate::experiment::worker::{Failure, Job, Purpose};
+use crate::experiment::{sweep_report, tables};
 use crate::host::lock::Lock;
 use crate::host::overlay::{Claims, Shared};
 use crate::host::{Outcome, Recording, monitor, stop};
 
 /// More failures than this are left to `runs.csv`.
 const FAILURES_SHOWN: usize = 3;
+/// More rows of the summary than this are not printed.
+const ROWS_SHOWN: usize = 100;
 const DEFAULT_PARTS: usize = 50;
 
 const EXAMPLES: &str = "\
@@ -169,12 +172,14 @@ fn claim(study: &Study, named: Option<&Path>, is_new: bool) -> Result<(PathBuf, 
 }
 
 /// Has a stop write the runs that have ended, and say how to go on. A shard has only its journal.
-fn keep_when_stopped(study: Study, folder: PathBuf, shard: Shard) {
+fn keep_when_stopped(study: Study, folder: PathBuf, shard: Shard, repeat: Repeat) {
     stop::before_exit(move || {
         let index = Index::read(&folder, study.runs())?;
         if shard == Shard::ALL && index.missing(shard).next().is_some() {
-            index.warnings(shard)?.show();
+            let warnings = index.warnings(shard)?;
+            warnings.show();
             let table = tables::write_unfinished(&folder, &study, &index)?;
+            sweep_report::write_unfinished(&folder, &study, &index, &warnings, &repeat)?;
             monitor::note(&format!("the runs that have ended are in {}", table.display()));
         }
         monitor::say(&format!(
@@ -248,6 +253,18 @@ fn work(
     ended
 }
 
+fn print_means(study: &Study, means: &[Vec<String>]) -> Result<()> {
+    if study.record.is_empty() {
+        return Ok(());
+    }
+    let (all, shown) = (study.design.points(), study.design.points().min(ROWS_SHOWN));
+    super::print_table(&means[..=shown])?;
+    if shown < all {
+        monitor::note(&format!("these are the first {shown} of the {all} rows of summary.csv"));
+    }
+    Ok(())
+}
+
 pub(super) fn run(args: &Args) -> Result<()> {
     let Experiment { out, quiet, jobs, .. } = &args.experiment;
     monitor::start_batch(*quiet);
@@ -268,7 +285,8 @@ pub(super) fn run(args: &Args) -> Result<()> {
     }
 
     let shard = args.shard.or(task).unwrap_or(Shard::ALL);
-    keep_when_stopped(study.clone(), folder.clone(), shard);
+    let repeat = args.experiment.repeat();
+    keep_when_stopped(study.clone(), folder.clone(), shard, repeat.clone());
     if args.slurm && task.is_none() {
         drop(pool);
         let logs = folder.join("slurm");
@@ -290,13 +308,14 @@ pub(super) fn run(args: &Args) -> Result<()> {
     warnings.show();
     match missing {
         0 => {
-            let summary = tables::write(&folder, &study, &index, &warnings)?;
+            let (plots, means) = tables::write(&folder, &study, &index)?;
+            sweep_report::write(&folder, &study, &index, &warnings, &repeat, &plots, &means)?;
             monitor::note(&format!(
                 "seed {}; results in {}",
                 study.seed,
                 folder.join("report.html").display()
             ));
-            super::print_table(&summary)?;
+            print_means(&study, &means)?;
         }
         missing => monitor::note(&format!(
             "{missing} of {} runs are still to do; the part that ends last writes the tables",

@@ -7,11 +7,13 @@ use anyhow::{Result, anyhow};
 
 use super::evolution::Evolution;
 use super::factor::Range;
+use super::failures::{Failed, Failures};
 use super::ledger::Ledger;
 use super::objective::{Objective, Tally};
 use super::plots::digits;
 use super::pool::Pool;
 use super::progress::Progress;
+use super::repeat::Repeat;
 use super::study::seed_for;
 use super::tables::cell;
 use super::warnings::Warnings;
@@ -37,7 +39,7 @@ pub struct Calibration<'a> {
     /// For the files of the runs, which are not kept.
     pub scratch: &'a Path,
     pub runs: usize,
-    pub failures: usize,
+    pub failures: Failures,
     pub first_failure: Option<Failure>,
     pub ledger: Ledger,
     pub warnings: Warnings,
@@ -68,6 +70,11 @@ impl Calibration<'_> {
     /// Every candidate meets the same seeds, so that luck does not decide between two.
     pub fn seed_of(&self, replicate: usize) -> i64 {
         seed_for(self.seed, "", replicate + 1)
+    }
+
+    /// What runs the first replicate of a step's best candidate.
+    pub fn command(&self, step: &Step, repeat: &Repeat) -> String {
+        repeat.command(&self.settings(&step.values), self.seed_of(0))
     }
 
     /// One replicate of a candidate, as the `at`-th run of a batch.
@@ -101,7 +108,10 @@ impl Calibration<'_> {
             };
             if let Some(mut failure) = failure {
                 self.warnings.add(std::mem::take(&mut failure.warnings));
-                (*tally, self.failures) = (None, self.failures + 1);
+                *tally = None;
+                let Job { set, seed, .. } =
+                    self.job(&candidates[at / self.replicates], at % self.replicates, at);
+                self.failures.add(Failed { run: None, set, seed, error: failure.summary.clone() });
                 self.first_failure.get_or_insert(failure);
             }
         }

@@ -210,11 +210,14 @@ impl Index {
         shard.runs(self.places.len()).filter(|&run| self.places[run].is_none())
     }
 
-    pub fn failures(&self, shard: Shard) -> usize {
+    pub fn failed(&self, shard: Shard) -> impl Iterator<Item = usize> {
         shard
             .runs(self.places.len())
             .filter(|&run| self.places[run].is_some_and(|place| place.failed))
-            .count()
+    }
+
+    pub fn failures(&self, shard: Shard) -> usize {
+        self.failed(shard).count()
     }
 
     pub fn warnings(&self, shard: Shard) -> Result<Warnings> {

@@ -5,7 +5,7 @@ use std::path::Path;
 use anyhow::{Result, bail, ensure};
 
 use super::statistics::{Moments, number};
-use crate::data::table::{Column, Value};
+use crate::data::table::{Column, Exact, Value};
 use crate::data::{self, Options, csv};
 use crate::host::{Readings, Recording};
 use crate::render::plot::{Plot, Trace};
@@ -18,6 +18,7 @@ pub enum Objective {
 }
 
 pub struct Observations {
+    file: String,
     /// In order, each once.
     times: Vec<f64>,
     names: Vec<String>,
@@ -84,6 +85,7 @@ impl Observations {
             };
             let series = columns.iter().map(series).collect::<Result<_>>()?;
             Ok(Self {
+                file: path.display().to_string(),
                 times,
                 names: columns.into_iter().map(|column| column.name).collect(),
                 series,
@@ -148,6 +150,41 @@ impl Objective {
         match self {
             Self::Attribute { name, .. } => name,
             Self::Observed(_) => "error",
+        }
+    }
+
+    /// What was observed, as rows for a report.
+    pub fn facts(&self) -> Vec<(&str, String)> {
+        let Self::Observed(Observations { file, times, names, series }) = self else {
+            return Vec::new();
+        };
+        let extent = |values: &Vec<(usize, f64)>| {
+            let places = values.iter().map(|&(at, _)| at);
+            let [first, last] =
+                [places.clone().min(), places.max()].map(|at| Exact(times[at.unwrap_or(0)]));
+            format!("{} observed, from time {first} to {last}", values.len())
+        };
+        let each = names.iter().map(String::as_str).zip(series.iter().map(extent));
+        [("observed file", file.clone())].into_iter().chain(each).collect()
+    }
+
+    /// What its number is, for a reader.
+    pub fn meaning(&self) -> String {
+        const ERROR: &str = "the root mean square of the differences between the observed values and the model's mean at the same times";
+        match self {
+            Self::Attribute { name, sign } => format!(
+                "The search makes '{name}' as {} as it can: its value at the end of a run, as a mean of the replicates.",
+                if *sign > 0.0 { "small" } else { "large" }
+            ),
+            Self::Observed(Observations { names, .. }) if names.len() == 1 => {
+                format!(
+                    "The error is {ERROR}, in the unit of '{}'. Zero is a perfect fit.",
+                    names[0]
+                )
+            }
+            Self::Observed(_) => format!(
+                "Each series has as its own error {ERROR}, divided by the root mean square of its observed values unless all are zero. The error is the root mean square of those, and has no unit: 0 is a perfect fit, and 0.1 is off by about a tenth."
+            ),
         }
     }
 

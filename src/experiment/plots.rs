@@ -1,15 +1,18 @@
 //! The plots of a sweep: each recorded name against each parameter that varies, and against time.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
-use super::design::Block;
+use super::design::{Block, Design};
 use super::statistics::Moments;
 use super::study::Study;
+use super::{effects, factor};
 use crate::data::table::Exact;
 use crate::render::Exhibit;
 use crate::render::plot::{COLORS, Plot, Trace};
 
-const MAX_PLOTS: usize = 40;
+pub const MAX_PLOTS: usize = 300;
+/// The most values of a parameter that are listed.
+const MAX_LISTED: usize = 50;
 const MAX_POINTS: usize = 2000;
 
 /// A number to some significant digits; nothing for NaN.
@@ -19,13 +22,62 @@ pub fn digits(number: f64, count: usize) -> String {
 }
 
 /// At most `most` of the numbers below `count`, evenly apart.
-fn spread(count: usize, most: usize) -> Vec<usize> {
+pub(super) fn spread(count: usize, most: usize) -> Vec<usize> {
     let kept = count.min(most);
     (0..kept).map(|at| at * (count - 1) / (kept - 1).max(1)).collect()
 }
 
-fn numbers(block: &Block, column: usize) -> Option<Vec<f64>> {
-    block.rows.iter().map(|row| row[column].parse().ok()).collect()
+/// A column's values, if all are numbers that an axis can show.
+pub(super) fn numbers(block: &Block, column: usize) -> Option<Vec<f64>> {
+    block.rows.iter().map(|row| factor::number(&row[column])).collect()
+}
+
+/// Each parameter, with its values in a few words.
+pub fn ranges(design: &Design) -> Vec<(&str, String)> {
+    let describe = |block: &Block, column: usize| match numbers(block, column) {
+        Some(all) if all.len() > 12 => {
+            let [low, high] =
+                [f64::min, f64::max].map(|pick| all.iter().copied().fold(f64::NAN, pick));
+            format!("{} values from {} to {}", all.len(), digits(low, 6), digits(high, 6))
+        }
+        _ => {
+            let values = block.rows.iter().take(MAX_LISTED).map(|row| &*row[column]);
+            let more = (block.rows.len() > MAX_LISTED).then_some("and more");
+            values.chain(more).collect::<Vec<_>>().join(", ")
+        }
+    };
+    let columns = design
+        .blocks
+        .iter()
+        .flat_map(|block| block.names.iter().enumerate().map(move |column| (block, column)));
+    columns.map(|(block, (column, name))| (&**name, describe(block, column))).collect()
+}
+
+/// The values that vary at a point, but for those of one block.
+pub(super) fn label(design: &Design, point: usize, except: Option<usize>) -> String {
+    let blocks = design.blocks.iter().zip(design.rows(point)).enumerate();
+    let varied = blocks.filter(|(at, (block, _))| Some(*at) != except && block.rows.len() > 1);
+    let short = |value: &String| value.parse().map_or(value.clone(), |number| digits(number, 4));
+    let pairs = varied.flat_map(|(_, (block, row))| block.names.iter().zip(&block.rows[row]));
+    pairs.map(|(name, value)| format!("{name} = {}", short(value))).collect::<Vec<_>>().join(", ")
+}
+
+/// The points whose course over time is drawn. Together they have every value of a short block.
+fn followed(design: &Design) -> BTreeSet<usize> {
+    let most = COLORS.len();
+    let diagonal = |line: usize| {
+        design.blocks.iter().enumerate().fold(0, |point, (at, block)| {
+            let rows = spread(block.rows.len(), most);
+            point * block.rows.len() + rows[(line + at * (line / rows.len())) % rows.len()]
+        })
+    };
+    let mut points = BTreeSet::new();
+    for point in (0..most).map(diagonal).chain(spread(design.points(), most)) {
+        if points.len() < most {
+            points.insert(point);
+        }
+    }
+    points
 }
 
 pub struct Plots<'a> {
@@ -38,7 +90,7 @@ pub struct Plots<'a> {
 
 impl<'a> Plots<'a> {
     pub fn new(study: &'a Study) -> Self {
-        let drawn = spread(study.design.points(), COLORS.len()).into_iter();
+        let drawn = followed(&study.design).into_iter();
         let histories = drawn.map(|point| (point, vec![Vec::new(); study.record.len()])).collect();
         Self { study, finals: Vec::new(), histories }
     }
@@ -64,105 +116,38 @@ impl<'a> Plots<'a> {
         }
     }
 
-    /// Each parameter, with its values in a few words.
-    pub fn ranges(&self) -> Vec<(&str, String)> {
-        let describe = |block: &Block, column: usize| match numbers(block, column) {
-            Some(all) if all.len() > 12 => {
-                let [low, high] =
-                    [f64::min, f64::max].map(|pick| all.iter().copied().fold(f64::NAN, pick));
-                format!("{} values from {} to {}", all.len(), digits(low, 6), digits(high, 6))
-            }
-            _ => block.rows.iter().take(50).map(|row| &*row[column]).collect::<Vec<_>>().join(", "),
-        };
-        let columns =
-            self.study.design.blocks.iter().flat_map(|block| {
-                block.names.iter().enumerate().map(move |column| (block, column))
-            });
-        columns.map(|(block, (column, name))| (&**name, describe(block, column))).collect()
-    }
-
-    /// The values that vary at a point, but for those of one block.
-    fn label(&self, point: usize, except: Option<usize>) -> String {
-        let design = &self.study.design;
-        let blocks = design.blocks.iter().zip(design.rows(point)).enumerate();
-        let varied = blocks.filter(|(at, (block, _))| Some(*at) != except && block.rows.len() > 1);
-        let short =
-            |value: &String| value.parse().map_or(value.clone(), |number| digits(number, 4));
-        let pairs = varied.flat_map(|(_, (block, row))| block.names.iter().zip(&block.rows[row]));
-        pairs
-            .map(|(name, value)| format!("{name} = {}", short(value)))
-            .collect::<Vec<_>>()
-            .join(", ")
-    }
-
-    /// A recorded name against one parameter, with a trace for some settings of the other blocks.
-    fn against(&self, recorded: usize, at: usize, column: usize) -> Plot {
-        let Study { design, record, .. } = self.study;
-        let (block, xs) = (&design.blocks[at], numbers(&design.blocks[at], column));
-        let mut categories = Vec::new();
-        let mut category = |row: &Vec<String>| {
-            categories.iter().position(|known| *known == row[column]).unwrap_or_else(|| {
-                categories.push(row[column].clone());
-                categories.len() - 1
-            }) as f64
-        };
-        let rows = spread(block.rows.len(), MAX_POINTS);
-        let places: Vec<f64> = rows
-            .iter()
-            .map(|&row| xs.as_ref().map_or_else(|| category(&block.rows[row]), |xs| xs[row]))
-            .collect();
-
-        let stride: usize = design.blocks[at + 1..].iter().map(|later| later.rows.len()).product();
-        let trace = |other: usize| {
-            let first = other / stride * stride * block.rows.len() + other % stride;
-            let point = |(&row, &x): (&usize, &f64)| {
-                self.finals[(first + row * stride) * record.len() + recorded].estimate(x)
-            };
-            let mut points: Vec<_> = rows.iter().zip(&places).map(point).collect();
-            points.sort_by(|a, b| a[0].total_cmp(&b[0]));
-            let label = self.label(first, Some(at));
-            Trace { label, points, is_joined: xs.is_some() && block.names.len() == 1 }
-        };
-        let traces = spread(design.points() / block.rows.len(), COLORS.len())
-            .into_iter()
-            .map(trace)
-            .collect();
-        let (name, x) = (&record[recorded], &block.names[column]);
-        Plot { categories, ..Plot::of(&format!("{name} by {x}"), x, name, traces) }
-    }
-
     fn over_time(&self, recorded: usize) -> Plot {
+        let Study { design, record, .. } = self.study;
         let trace = |(&point, histories): (&usize, &Vec<Vec<[f64; 4]>>)| Trace {
-            label: self.label(point, None),
+            label: label(design, point, None),
             points: histories[recorded].clone(),
             is_joined: true,
         };
-        let name = &self.study.record[recorded];
-        Plot::of(
-            &format!("{name} over time"),
-            "time",
-            name,
-            self.histories.iter().map(trace).collect(),
-        )
+        let (name, drawn, all) = (&record[recorded], self.histories.len(), design.points());
+        let scope = if drawn < all {
+            format!(", for {drawn} of the {all} settings")
+        } else {
+            String::new()
+        };
+        let traces = self.histories.iter().map(trace).collect();
+        Plot { scope, ..Plot::of(&format!("{name} over time"), "time", name, traces) }
     }
 
     pub fn draw(&self) -> Vec<Exhibit> {
-        let blocks =
-            self.study.design.blocks.iter().enumerate().filter(|(_, block)| block.rows.len() > 1);
-        let mut columns: Vec<_> = blocks
-            .flat_map(|(at, block)| (0..block.names.len()).map(move |column| (at, column)))
-            .collect();
-        let is_number = |&(at, column): &(usize, usize)| {
-            numbers(&self.study.design.blocks[at], column).is_some()
-        };
-        if columns.iter().any(is_number) {
-            columns.retain(is_number);
-        }
-        let plots = (0..self.study.record.len()).flat_map(|recorded| {
+        let Study { design, record, every, .. } = self.study;
+        let blocks = design.blocks.iter().enumerate().filter(|(_, block)| block.rows.len() > 1);
+        let columns =
+            blocks.flat_map(|(at, block)| (0..block.names.len()).map(move |column| (at, column)));
+        let plots = record.iter().enumerate().flat_map(|(recorded, name)| {
+            let estimate = move |point, x| self.final_of(point, recorded).estimate(x);
             let finals =
-                columns.iter().map(move |&(at, column)| self.against(recorded, at, column));
-            finals.chain(self.study.every.map(|_| self.over_time(recorded)))
+                columns.clone().map(move |column| effects::plot(design, column, name, estimate));
+            finals.chain(every.map(|_| self.over_time(recorded)))
         });
         plots.filter(|plot| !plot.is_empty()).take(MAX_PLOTS).map(Exhibit::from).collect()
+    }
+
+    fn final_of(&self, point: usize, recorded: usize) -> &Moments {
+        &self.finals[point * self.study.record.len() + recorded]
     }
 }

@@ -1,4 +1,4 @@
-//! The tables and the report of a finished sweep, made from its journals one run at a time.
+//! The tables of a sweep, made from its journals one run at a time.
 
 use std::collections::BTreeMap;
 use std::fs::File;
@@ -11,22 +11,19 @@ use super::journal::{Entry, Index};
 use super::plots::{Plots, digits};
 use super::statistics::Moments;
 use super::study::Study;
-use super::warnings::Warnings;
 use crate::data::atomic::Staged;
 use crate::data::csv;
 use crate::data::table::{Exact, Value};
 use crate::engine::ladder::sortable;
-use crate::render::sheet::Sheet;
-use crate::render::{Exhibit, Picture, report};
 
-/// A longer summary is left to its file.
-const MAX_SHOWN: usize = 40;
+/// The rest of a longer summary is left to its file.
+const MAX_SHOWN: usize = 5000;
 const RESERVED: [&str; 8] =
     ["run", "replicate", "seed", "status", "error", "time", "runs", "failed"];
 const STATISTICS: [&str; 5] = ["n", "mean", "sd", "low", "high"];
 const RUN_COLUMNS: [&str; 4] = ["replicate", "seed", "status", "error"];
 /// Stands in for `runs.csv` while a study that was interrupted misses runs.
-const UNFINISHED: &str = "runs.unfinished.csv";
+pub(super) const UNFINISHED: &str = "runs.unfinished.csv";
 
 type Out<'a, 'b> = &'a mut BufWriter<&'b File>;
 
@@ -148,7 +145,7 @@ impl<'a> Tables<'a> {
             );
             csv::write_row(summary, row.iter(), ',')?;
             plots.add_final(&moments);
-            if self.study.design.points() <= MAX_SHOWN {
+            if point < MAX_SHOWN {
                 let values = self.study.design.values(point).map(str::to_owned);
                 let good = self.study.replicates - failed;
                 let means = moments.iter().map(|each| mean_in_words(each, good));
@@ -222,13 +219,12 @@ pub fn write_unfinished(folder: &Path, study: &Study, index: &Index) -> Result<s
     table?.commit().map(|()| path)
 }
 
-/// Writes the results of a study that misses no run. Gives its summary, if that is short.
-pub fn write(
+/// Writes the tables of a study that misses no run. Gives its plots, and the start of its summary in words.
+pub fn write<'a>(
     folder: &Path,
-    study: &Study,
+    study: &'a Study,
     index: &Index,
-    warnings: &Warnings,
-) -> Result<Vec<Vec<String>>> {
+) -> Result<(Plots<'a>, Vec<Vec<String>>)> {
     let (tables, mut plots, mut shown) = (Tables::new(study, index), Plots::new(study), Vec::new());
     write_both(folder, ["runs.csv", "summary.csv"], |runs, summary| {
         tables.finals(runs, summary, &mut plots).map(|rows| shown = rows)
@@ -239,31 +235,5 @@ pub fn write(
             tables.series(all, summary, &mut plots)
         })?;
     }
-
-    let mut exhibits = plots.draw();
-    if shown.len() > 1 && !study.record.is_empty() {
-        let sheet = Sheet { title: "Means, with 95% confidence".to_owned(), rows: shown.clone() };
-        exhibits.push(Exhibit { name: "means".to_owned(), picture: Picture::Sheet(sheet) });
-    } else {
-        shown.clear();
-    }
-    let facts = [
-        ("runs", study.runs().to_string()),
-        ("failed", index.failures(super::journal::Shard::ALL).to_string()),
-        ("replicates", study.replicates.to_string()),
-        ("seed", study.seed.to_string()),
-        ("terrars", study.terrars.clone()),
-        (
-            "to repeat a row",
-            format!("terrars run {} --set NAME=VALUE ... --seed SEED", study.script),
-        ),
-    ];
-    report::save(
-        folder,
-        &format!("Sweep of {}", study.script),
-        &facts.into_iter().chain(warnings.facts()).collect::<Vec<_>>(),
-        &plots.ranges(),
-        &exhibits,
-    )?;
-    Ok(shown)
+    Ok((plots, shown))
 }

@@ -23,6 +23,9 @@ pub mod symbol;
 
 use canvas::Svg;
 
+/// The most bytes in the stem of a file's name.
+const MAX_NAME: usize = 200;
+
 /// Something that a model shows.
 pub enum Picture {
     Map(map::Map),
@@ -70,6 +73,7 @@ impl From<plot::Plot> for Exhibit {
             .title
             .replace('#', "count-")
             .replace(|c: char| !c.is_alphanumeric() && c != '_', "-");
+        let name = name[..name.floor_char_boundary(MAX_NAME)].to_owned();
         Self { name, picture: Picture::Plot(plot) }
     }
 }

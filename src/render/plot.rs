@@ -1,5 +1,9 @@
 //! Curves between two axes, with a legend.
 
+use std::path::Path;
+
+use anyhow::Result;
+
 use super::area::Area;
 use super::canvas::{Canvas, Color, INK, LEADING, MARGIN, Svg, attribute, text, wrap};
 use super::curve::Curve;
@@ -7,6 +11,9 @@ pub use super::curve::Trace;
 use super::legend::{self, Key};
 use super::medium::{FOOT, Medium, WIDTH};
 use super::{page, readings};
+use crate::data::atomic::Staged;
+use crate::data::csv;
+use crate::data::table::Value;
 
 /// Okabe and Ito's colours, which people who are colour-blind can tell apart, with grey for yellow.
 pub const COLORS: [[u8; 3]; 8] = [
@@ -22,6 +29,8 @@ pub const COLORS: [[u8; 3]; 8] = [
 
 pub struct Plot {
     pub title: String,
+    /// What follows the title, if the plot shows only a part of what there is.
+    pub scope: String,
     pub x_label: String,
     pub y_label: String,
     pub curves: Vec<Curve>,
@@ -34,11 +43,15 @@ impl Plot {
         let [title, x_label, y_label] = [title, x_label, y_label].map(str::to_owned);
         let colored = traces.into_iter().zip(COLORS.into_iter().cycle());
         let curves = colored.map(|(trace, color)| Curve::of(trace, Color(color))).collect();
-        Self { title, x_label, y_label, curves, categories: Vec::new() }
+        Self { title, scope: String::new(), x_label, y_label, curves, categories: Vec::new() }
     }
 
     pub fn is_empty(&self) -> bool {
         self.curves.iter().all(|curve| curve.runs.is_empty())
+    }
+
+    fn heading(&self) -> String {
+        self.title.clone() + &self.scope
     }
 
     fn keys(&self) -> Vec<Key<'_>> {
@@ -51,7 +64,7 @@ impl Plot {
     }
 
     pub fn draw(&self) -> Svg {
-        let (mut canvas, area) = (Canvas::new(&self.title), Area::of(self));
+        let (mut canvas, area) = (Canvas::new(&self.heading()), Area::of(self));
         let ([below, beside], [before, after]) = (self.labels(&area), area.sides());
         let (top, mut left) = (canvas.top + 4.0, MARGIN);
         for line in wrap(beside, area.height) {
@@ -72,13 +85,32 @@ impl Plot {
         canvas.finish(left + WIDTH + after, bottom.max(end))
     }
 
+    /// Writes a row for each point of each curve.
+    pub(super) fn write_csv(&self, path: &Path) -> Result<()> {
+        let staged = Staged::new(path, |out| {
+            let header = ["line", &self.x_label, &self.y_label, "low", "high"];
+            csv::write_header(out, header.into_iter(), ',')?;
+            for curve in &self.curves {
+                for sample in curve.samples() {
+                    let category = self.categories.get(sample.x as usize);
+                    let x = category.map_or(sample.x.into(), |name| name.as_str().into());
+                    let [low, high] = sample.interval.unwrap_or([f64::NAN; 2]).map(Value::from);
+                    let row = [curve.line.label.as_str().into(), x, sample.y.into(), low, high];
+                    csv::write_row(out, row.iter(), ',')?;
+                }
+            }
+            Ok(())
+        });
+        staged?.commit()
+    }
+
     pub(super) fn html(&self) -> String {
         let area = Area::of(self);
         let [below, beside] = self.labels(&area);
         let readings = format!("data-readings='{}'", attribute(&readings::json(self, &area)));
         let plot = page::fluid(&area.draw(Medium::Page), area.height, area.sides(), &readings);
         [
-            page::heading(&self.title),
+            page::heading(&self.heading()),
             page::element("p", "axis", beside),
             plot,
             page::element("p", "axis below", below),

@@ -35,6 +35,20 @@ const RUN = report(
 
 const MODULES = report("", "run", "caribou", "--set", "finalTime=2");
 
+const STUDY = `M = Model{rate = 1, finalTime = 3, init = function() end,
+  source = Choice{"${LONG}", "a river", "rain that is gathered from the roof"},
+  execute = function(m) assert(m.rate ~= 2, "${HOSTILE} ${LONG}") m.total = 1e5 * m.rate + #m.source + math.random() end}`;
+const SOURCES = `source=${LONG},a river,rain that is gathered from the roof`;
+const SWEEP = report(
+  STUDY,
+  ..."sweep model.lua --vary rate=1:9 --replicates 2 --record total --every 1 --vary".split(" "),
+  SOURCES,
+);
+const CALIBRATION = report(
+  STUDY,
+  ..."calibrate model.lua --vary rate=1:4:1 --maximize total --replicates 1".split(" "),
+);
+
 const textOf = (page, selector) => page.$eval(selector, (element) => element.innerText);
 
 /** Each text on the page that is too small, leaves its card, or lies on another in a picture. */
@@ -79,9 +93,10 @@ inEachBrowser((open) => {
     const page = await open(context, RUN);
     await page.focus("input");
     await page.keyboard.press("Home");
+    // With this listener a browser loads the page anew, as it does once it has dropped it from memory.
+    await page.evaluate(() => addEventListener("unload", () => {}));
     await page.goto(MODULES);
-    await page.evaluate(() => history.back());
-    await page.waitForFunction((url) => location.href === url && document.readyState === "complete", {}, RUN);
+    await page.goBack();
     // A browser puts back the state of a form a little after the page has loaded.
     await new Promise((done) => setTimeout(done, 300));
     const [slider, shown] = await page.evaluate(() => [
@@ -104,7 +119,7 @@ inEachBrowser((open) => {
     });
 
     test(`all text can be read at ${width} pixels`, async (context) => {
-      for (const url of [RUN, MODULES]) {
+      for (const url of [RUN, MODULES, SWEEP, CALIBRATION]) {
         assert.deepEqual(await (await open(context, url, width)).evaluate(unreadable), []);
       }
     });

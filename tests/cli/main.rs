@@ -13,6 +13,7 @@ mod module;
 mod parameters;
 mod pictures;
 mod repl;
+mod reports;
 mod seeds;
 #[cfg(unix)]
 mod slurm;
