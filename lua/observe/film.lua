@@ -19,6 +19,9 @@ local MAX_FRAMES, MAX_BYTES = 48, 12e6
 ---What an agent and a shape add to a drawn frame.
 local AGENT_BYTES, SHAPE_BYTES = 120, 400
 
+---The caption of the present when no clock tells its time.
+local UNTIMED = "latest state"
+
 local classify = legend.classify
 
 ---Under an open legend, `cells` or `agents` holds places and numbers in turn, to be classified later.
@@ -98,7 +101,7 @@ end
 ---@param time? number
 function film.record(map, time)
 	map.time_, map.updates_ = time, map.updates_ + 1
-	map.clock_, map.clockTime_ = schedule.current(), schedule.now()
+	map.dial_, map.clockTime_ = schedule.dial(), schedule.now()
 	if (map.updates_ - 1) % map.stride_ ~= 0 then return end
 
 	local frames, frame = map.frames_, capture(map, time and "time " .. observer.text(time) or "")
@@ -117,14 +120,13 @@ end
 ---@param isUnfinished? boolean
 ---@return string
 local function present(map, isUnfinished)
-	local running = schedule.current()
-	-- A Map that has only its first frame from before the run belongs to the run that is going on.
-	local clock = map.clock_ or map.updates_ <= 1 and running
-	local time = clock and schedule.shown(clock, clock.now)
+	local time, isRunning = schedule.read(map.dial_ or {})
 	-- A model that gives its own times has given none for a later moment.
-	if map.clock_ and map.time_ ~= map.clockTime_ then time = time == map.clockTime_ and map.time_ or nil end
-	if not (time and math.abs(time) < math.huge) then return map.time_ and "latest state" or "" end
-	local words = clock ~= running and "after time " or isUnfinished and "stopped at time " or "time "
+	if map.clockTime_ and map.time_ ~= map.clockTime_ then
+		time = time == map.clockTime_ and map.time_ or nil
+	end
+	if not (time and math.abs(time) < math.huge) then return map.time_ and UNTIMED or "" end
+	local words = not isRunning and "after time " or isUnfinished and "stopped at time " or "time "
 	return words .. observer.text(time)
 end
 
@@ -186,7 +188,7 @@ function film.develop(map, isLive, isUnfinished)
 		and isSame(last.cells, now.cells)
 		and isSame(last.agents, now.agents)
 	if isLive or not isRecorded then frames[#frames + 1] = now end
-	if isRecorded and not map.clock_ then now.caption = last.caption end
+	if isRecorded and now.caption == UNTIMED then now.caption = last.caption end
 
 	local base = map.base_
 	return frames,

@@ -49,8 +49,8 @@ end
 ---@return string
 local function written(bound, digits, isFixed)
 	if isFixed then return ("%." .. digits .. "f"):format(bound) end
-	local whole = math.abs(bound) < 1e15 and #string.format("%.0f", math.abs(bound)) or 0
-	return string.format("%." .. math.max(digits, whole) .. "g", bound)
+	local whole = math.abs(bound) < 1e15 and #("%.0f"):format(math.abs(bound)) or 0
+	return ("%." .. math.max(digits, whole) .. "g"):format(bound)
 end
 
 ---The fewest digits that tell bounds apart. Unless `precision` is given, they also tell each class's width.

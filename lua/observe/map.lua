@@ -9,6 +9,7 @@ local object = require("base.object")
 local observer = require("observe.observer")
 local probe = require("observe.probe")
 local report = require("base.report")
+local schedule = require("time.schedule")
 local stream = require("random.stream")
 
 local agentsOf = ground.agentsOf
@@ -28,8 +29,8 @@ local agentsOf = ground.agentsOf
 ---@field updates_ integer
 ---@field stride_ integer The updates between frames.
 ---@field time_? number Of the latest update.
----@field clock_? Schedule The one that was running then.
----@field clockTime_? number Its time then.
+---@field dial_? Dial Of the run in which, or before which, it was last updated or made.
+---@field clockTime_? number That run's time at the update.
 Map_ = {
 	type_ = "Map",
 	save = observer.save,
@@ -154,6 +155,7 @@ function Map(options)
 
 	local self = setmetatable(given, meta)
 	self.read_, self.frames_, self.updates_, self.stride_ = readerOf(given), {}, 0, 1
+	self.dial_ = schedule.dial()
 	if hasAgents then
 		findCells(self)
 	else

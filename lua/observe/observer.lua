@@ -86,6 +86,13 @@ session.lasting.observers = {
 	restore = function(saved)
 		kept, session.afterScript = saved.kept, saved.kept[1] and exhibit or session.afterScript
 		object.extend(observed, saved.observed)
+		-- A checkpoint may hold Maps that have no dial. They belong to the run that resumes.
+		for _, self in ipairs(kept) do
+			if object.kind(self) == "Map" then
+				---@cast self Map
+				self.dial_ = self.dial_ or require("time.schedule").dial()
+			end
+		end
 	end,
 }
 

@@ -31,6 +31,7 @@ schedule.UNQUEUED = UNQUEUED
 ---@field undelayed integer How many events were scheduled for `undelayedAt` at that time.
 ---@field undelayedAt? number
 ---@field firing? integer The slot that `step` is firing.
+---@field dial? Dial
 ---@field owner Timer What actions get as their second argument.
 
 ---@param owner Timer
@@ -193,9 +194,26 @@ local running
 ---@return number?
 function schedule.now() return running and schedule.shown(running, running.now) end
 
----The innermost schedule that is running, if one is.
----@return Schedule?
-function schedule.current() return running end
+---Tells the time of a schedule to something that must not keep its events alive, nor save them.
+---@class Dial
+---@field time? number At the end of the latest run.
+---@field follows? Dial For one that was given out between runs: that of the next run.
+
+---@type Dial
+local upcoming = {}
+
+---The dial of the schedule that is running, or else of the next that will.
+---@return Dial
+function schedule.dial() return running and running.dial or upcoming end
+
+---@param dial Dial
+---@return number? time
+---@return boolean isRunning
+function schedule.read(dial)
+	dial = dial.follows or dial
+	if running and running.dial == dial then return schedule.now(), true end
+	return dial.time, false
+end
 
 ---Fires the next event, if it is due by `limit`.
 ---@param self Schedule
@@ -262,14 +280,16 @@ end
 function schedule.run(self, finalTime, drive)
 	session.beforeRun()
 	local outer, queue = running, self.queue
-	running = self
+	running, self.dial = self, self.dial or {}
+	upcoming.follows = self.dial
+	upcoming = {}
 	if not outer then native.monitor_span(native.queue_next(queue) / self.scale, finalTime / self.scale) end
 	drive = drive or not outer and session.pause or nil
 	if drive then drive(self, finalTime) end
 	schedule.fireUntil(self, finalTime)
 
 	if native.queue_pending(queue) > 0 then self.now = math.max(self.now, finalTime) end
-	running = outer
+	running, self.dial.time = outer, schedule.shown(self, self.now)
 	showTime(schedule.now() or (0 / 0))
 end
 

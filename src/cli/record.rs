@@ -62,7 +62,9 @@ impl<'a> Record<'a> {
         let values = self.parameters.iter().map(|(name, &value)| (name, value.to_owned()));
         let parameters = (values.len() > 0).then(|| Section::new("Parameters").facts(values));
         let alert = |reason| {
-            format!("This run did not reach its end, so the pictures show only a part: {reason}")
+            format!(
+                "This run is unfinished ({reason}). The pictures show only what it had reached."
+            )
         };
         let mark = if self.reason.is_some() { " (unfinished)" } else { "" };
         let report = Report {

@@ -32,7 +32,7 @@ fn summaries(
             "the other settings that have a result there".to_owned()
         }
         whole if whole < count => {
-            format!("{whole} of the {count} other settings, which lack no result")
+            format!("{whole} of the {count} other settings (the rest lack results)")
         }
         _ => format!("the {count} other settings"),
     };

@@ -8,6 +8,7 @@ use super::study::Study;
 use super::{effects, factor};
 use crate::data::table::Exact;
 use crate::render::Exhibit;
+use crate::render::axis::rounded;
 use crate::render::plot::{COLORS, Plot, Trace};
 
 pub const MAX_PLOTS: usize = 300;
@@ -17,8 +18,7 @@ const MAX_POINTS: usize = 2000;
 
 /// A number to some significant digits; nothing for NaN.
 pub fn digits(number: f64, count: usize) -> String {
-    let rounded = format!("{number:.*e}", count - 1).parse().unwrap_or(number);
-    if number.is_nan() { String::new() } else { Exact(rounded).to_string() }
+    if number.is_nan() { String::new() } else { Exact(rounded(number, count)).to_string() }
 }
 
 /// At most `most` of the numbers below `count`, evenly apart.

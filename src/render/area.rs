@@ -9,6 +9,8 @@ use super::plot::Plot;
 const HEIGHT: f64 = 320.0;
 /// The room for the name of a category at the side.
 const NAME_WIDTH: f64 = 130.0;
+/// The most room that the ticks of an upright plot usually take at its sides.
+const USUAL_SIDES: f64 = 70.0;
 
 pub struct Area<'a> {
     plot: &'a Plot,
@@ -33,7 +35,7 @@ impl<'a> Area<'a> {
         let named = plot.categories.iter().enumerate();
         let mut names: Vec<Tick> =
             named.map(|(at, name)| ((at as f64 + 0.5) / count, name.clone())).collect();
-        let is_turned = (widest(&names) + 8.0) * count > NARROW;
+        let is_turned = (widest(&names) + 8.0) * count > NARROW - USUAL_SIDES;
         let (height, along_bottom, up_side) = if is_turned {
             let lines = names.iter().map(|(_, name)| wrap(name, NAME_WIDTH).len()).max();
             names.iter_mut().for_each(|(share, _)| *share = 1.0 - *share);
@@ -76,7 +78,13 @@ impl<'a> Area<'a> {
                 drawing += &text("-8", y + lower * LEADING, "end", FAINT, line);
             }
         }
-        drawing + &medium.foot(&self.along_bottom, bottom)
+        for &(share, _) in self.along_bottom.iter().filter(|_| self.is_turned) {
+            drawing += &medium.rule([share; 2], [0.0, bottom], RULE);
+        }
+        // Categories stand upright only where they all fit.
+        let has_names = !self.is_turned && !self.plot.categories.is_empty();
+        let sides = if has_names { 0.0 } else { self.sides().iter().sum() };
+        drawing + &medium.foot(&self.along_bottom, bottom, sides)
     }
 
     /// Draws the ticks and the curves, with the origin at the top left of the area.

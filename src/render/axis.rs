@@ -1,5 +1,10 @@
 //! The scale along one side of a picture.
 
+/// A number to some significant digits.
+pub fn rounded(number: f64, digits: usize) -> f64 {
+    format!("{number:.*e}", digits - 1).parse().unwrap_or(number)
+}
+
 /// A range with round numbers at its ends, and a step between ticks.
 #[derive(Debug, PartialEq)]
 pub struct Axis {

@@ -108,7 +108,11 @@ impl Diagram {
                 );
             }
         }
-        (drawing + &medium.foot(&ticks, height), height, (widest(&ticks) / 2.0).ceil())
+        (
+            drawing + &medium.foot(&ticks, height, widest(&ticks)),
+            height,
+            (widest(&ticks) / 2.0).ceil(),
+        )
     }
 
     fn events(&self) -> Svg {

@@ -7,9 +7,9 @@ use super::canvas::{FAINT, text, text_width};
 
 /// The width in an image.
 pub const WIDTH: f64 = 520.0;
-/// The least width on a page, and the least at which `pictures.css` shows the spare ticks.
-pub const NARROW: f64 = 230.0;
-const WIDE: f64 = 420.0;
+/// The least room in a figure, and the least at which `pictures.css` shows the spare ticks.
+pub const NARROW: f64 = 300.0;
+const WIDE: f64 = 500.0;
 /// The room for the ticks along the bottom.
 pub const FOOT: f64 = 24.0;
 
@@ -40,15 +40,15 @@ impl Medium {
         format!(r#"<line x1="{x1}" y1="{y1:.1}" x2="{x2}" y2="{y2:.1}" stroke="{color}"/>"#)
     }
 
-    /// The axis along the bottom.
-    pub fn foot(self, ticks: &[Tick], bottom: f64) -> String {
+    /// The axis along the bottom, which leaves the room of `sides` free.
+    pub fn foot(self, ticks: &[Tick], bottom: f64, sides: f64) -> String {
         let mut drawing = self.rule([0.0, 1.0], [bottom; 2], FAINT);
 
         // Where numbers would touch, only every second or third is written.
         let gaps = ticks.len().saturating_sub(1) as f64;
         let needed = (widest(ticks) + 8.0) * gaps;
-        let every = (needed / WIDE).ceil().max(1.0);
-        let when_narrow = every * (needed / every / NARROW).ceil().max(1.0);
+        let every = (needed / (WIDE - sides)).ceil().max(1.0);
+        let when_narrow = every * (needed / every / (NARROW - sides).max(1.0)).ceil().max(1.0);
         for (at, (share, name)) in ticks.iter().enumerate() {
             drawing += &self.rule([*share; 2], [bottom, bottom + 5.0], FAINT);
             let label = text(&self.across(*share), bottom + 15.0, "middle", FAINT, name);

@@ -2,7 +2,7 @@
 //! has its title and legend in HTML, so that they fit any screen.
 
 mod area;
-mod axis;
+pub mod axis;
 pub mod canvas;
 pub mod chart;
 mod curve;

@@ -3,14 +3,14 @@
 use serde_json::{Value, json};
 
 use super::area::Area;
+use super::axis::rounded;
 use super::curve::{Sample, Style};
 use super::plot::Plot;
 use crate::data::table::Exact;
 
 /// A number without the noise that sums leave in its last digits.
 fn in_full(number: f64) -> String {
-    let rounded = if number.fract() == 0.0 { None } else { format!("{number:.11e}").parse().ok() };
-    Exact(rounded.unwrap_or(number)).to_string()
+    Exact(if number.fract() == 0.0 { number } else { rounded(number, 12) }).to_string()
 }
 
 fn heading(plot: &Plot, sample: &Sample) -> String {
@@ -21,8 +21,8 @@ fn heading(plot: &Plot, sample: &Sample) -> String {
 
 fn value(sample: &Sample) -> String {
     match sample.interval.filter(|[low, high]| low < high) {
-        Some([low, high]) => {
-            format!("{} ({} to {})", in_full(sample.y), in_full(low), in_full(high))
+        Some([_, high]) => {
+            format!("{} ± {}", in_full(sample.y), Exact(rounded(high - sample.y, 3)))
         }
         None => in_full(sample.y),
     }

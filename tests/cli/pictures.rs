@@ -99,7 +99,12 @@ fn a_frame_bears_only_a_time_at_which_the_map_had_that_state() {
         let frames: Vec<_> = frames.iter().map(|(caption, age)| (&**caption, *age)).collect();
         assert_eq!(frames, expected, "{script}");
     };
-    shows("map:update(0) Timer{grow}:run(19)", &[("time 0", 0), ("latest state", 19)]);
+    shows("map:update(0) Timer{grow}:run(19)", &[("time 0", 0), ("after time 19", 19)]);
+    shows("map:update(0) cell.age = 8", &[("time 0", 0), ("latest state", 7)]);
+    shows(
+        "map:update(0) Timer{grow}:run(3) Timer{Event{action = print}}:run(9)",
+        &[("time 0", 0), ("after time 3", 3)],
+    );
     shows(
         "Timer{grow, Event{start = 0, period = 10, action = map}}:run(19)",
         &[("time 0", 0), ("time 10", 10), ("after time 19", 19)],

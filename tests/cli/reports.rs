@@ -100,7 +100,7 @@ fn the_page_of_a_failed_run_says_so_first_and_keeps_what_can_still_be_read() {
         BAD = true error('burst')",
     );
     folder.terrars("run model.lua --out o").says(1, &["burst"]);
-    assert!(alerts(&folder)[0].ends_with("failed: model.lua:4: burst"));
+    assert!(alerts(&folder)[0].contains("unfinished (failed: model.lua:4: burst)"));
     assert!(folder.path("o/map.png").exists() && folder.path("o/chart.csv").exists());
 }
 

@@ -103,6 +103,7 @@ fn a_sweep_that_is_stopped_shows_the_runs_that_have_ended() {
     folder.wait_for("s/runs/3/ready");
     assert_eq!(stop(child, "-TERM").0, Some(143));
     assert_eq!(folder.numbers("s/runs.unfinished.csv", "v"), [1.0, 2.0]);
+    assert!(folder.read("s/report.html").contains("The sweep was interrupted"));
     assert!(!folder.path("s/runs.csv").exists());
 
     assert!(folder.command(line).env("GO", "1").output().unwrap().status.success());
@@ -132,6 +133,7 @@ fn a_calibration_that_is_stopped_keeps_its_generations() {
     assert_eq!(stop(child, "-INT").0, Some(130));
     assert_eq!(folder.numbers("c/generations.csv", "generation"), [1.0, 2.0]);
     assert!(folder.read("c/calibration.json").contains(r#""status": "unfinished""#));
+    assert!(folder.read("c/report.html").contains("The search was interrupted"));
 }
 
 #[test]

@@ -195,5 +195,5 @@ test("the edge list and the diagrams show who passes what", function()
 		words("moduleDiagram", { showParents = true }),
 		" Modules, in load order _INPUT_ a in pair b in pair "
 	)
-	equal(words("eventDiagram", {}), " Events 0.0 0.2 0.4 0.6 0.8 1.0 a b Year ")
+	equal(words("eventDiagram", {}), " Events a b 0 1 Year ")
 end)
