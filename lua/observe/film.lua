@@ -25,16 +25,16 @@ local UNTIMED = "latest state"
 local classify = legend.classify
 
 ---Under an open legend, `cells` or `agents` holds places and numbers in turn, to be classified later.
----@class Frame
+---@class MapFrame
 ---@field caption string
 ---@field cells string|number[] The class of each place, a byte each.
 ---@field agents number[] Each place and class that agents have, as `place * 256 + class`.
 ---@field update? integer
 
 ---Calls a visitor with each place and value of one layer of a frame.
----@alias Layer fun(visit: Visitor)
+---@alias FrameLayer fun(visit: Visitor)
 
----@param layer Layer
+---@param layer FrameLayer
 ---@param classes Legend
 ---@param count integer The number of places.
 ---@return string
@@ -46,7 +46,7 @@ local function cellClasses(layer, classes, count)
 	return ffi.string(bytes, count)
 end
 
----@param layer Layer
+---@param layer FrameLayer
 ---@param classes Legend
 ---@param most integer The number of agents.
 ---@return integer[]
@@ -61,7 +61,7 @@ local function agentMarks(layer, classes, most)
 	return marks
 end
 
----@param layer Layer
+---@param layer FrameLayer
 ---@param _ Legend
 ---@param most integer
 ---@return number[]
@@ -77,7 +77,7 @@ end
 
 ---@param map Map
 ---@param caption string
----@return Frame
+---@return MapFrame
 local function capture(map, caption)
 	local where, base = map.ground_, map.base_
 	local frame = { caption = caption, cells = "", agents = {} }
@@ -142,10 +142,10 @@ local function isSame(a, b)
 end
 
 ---Closes the legend of one layer, if it is open, and puts classes in place of the frames' numbers.
----@param frames Frame[]
+---@param frames MapFrame[]
 ---@param key "cells"|"agents"
 ---@param classes Legend
----@param convert fun(layer: Layer, classes: Legend, count: integer): any
+---@param convert fun(layer: FrameLayer, classes: Legend, count: integer): any
 ---@param count integer
 ---@return Legend
 local function settle(frames, key, classes, convert, count)
@@ -173,7 +173,7 @@ end
 ---@param map Map
 ---@param isLive? boolean Whether to give only the present.
 ---@param isUnfinished? boolean Whether to do without the present, if it cannot be read.
----@return Frame[]
+---@return MapFrame[]
 ---@return Legend?
 ---@return Legend?
 function film.develop(map, isLive, isUnfinished)

@@ -16,10 +16,10 @@ local MAX_DISTINCT = 12
 ---What `classOf` gives for a number beyond the bounds.
 local BELOW, ABOVE = -1, -2
 
----@alias Entry {label: string, color: Color, symbol?: string}
+---@alias LegendEntry {label: string, color: Color, symbol?: string}
 
 ---@class Legend
----@field entries Entry[]
+---@field entries LegendEntry[]
 ---@field classOf fun(value: any): integer Its class among those that were made at first, or zero or less.
 ---@field values? any[] The value of each class, if each has one.
 ---@field later? table<any, integer> The classes of values that came later, if none were listed.
@@ -357,7 +357,7 @@ end
 
 ---The entries, with labels that tell of the values beyond the bounds.
 ---@param self? Legend
----@return Entry[]
+---@return LegendEntry[]
 function legend.shown(self)
 	local shown = {}
 	for at, entry in ipairs(self and self.entries or {}) do

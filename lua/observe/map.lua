@@ -25,7 +25,7 @@ local agentsOf = ground.agentsOf
 ---@field base_? Map The Map that gives the cells.
 ---@field space_? ContinuousSpace Where its agents are, if not in cells.
 ---@field look_ table
----@field frames_ Frame[]
+---@field frames_ MapFrame[]
 ---@field updates_ integer
 ---@field stride_ integer The updates between frames.
 ---@field time_? number Of the latest update.
