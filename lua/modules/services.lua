@@ -134,7 +134,9 @@ function services.plot(core, module, views)
 			check.refuse(1, "named with letters, digits, _ and -", name)
 		end
 		local now = core.schedule.now
-		check.is(tostring(name), view, "Map|Chart"):update(units.fromSeconds(module.unit, now))
+		check.is(tostring(name), view, "Map|Chart").timeUnit_ = module.unit ~= core.unit and module.unit.name
+			or nil
+		view:update(units.fromSeconds(module.unit, now))
 		view.exhibit_, view.isBackground_ = module.name .. "_" .. name, not module.plots.screen
 		if module.plots.png then
 			local path = "figures/"

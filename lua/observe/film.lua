@@ -96,6 +96,11 @@ local function capture(map, caption)
 	return frame
 end
 
+---@param map Map
+---@param time number
+---@return string
+local function moment(map, time) return (map.timeUnit_ or "time") .. " " .. observer.text(time) end
+
 ---Counts an update, and takes a frame if one is due.
 ---@param map Map
 ---@param time? number
@@ -104,7 +109,7 @@ function film.record(map, time)
 	map.dial_, map.clockTime_ = schedule.dial(), schedule.now()
 	if (map.updates_ - 1) % map.stride_ ~= 0 then return end
 
-	local frames, frame = map.frames_, capture(map, time and "time " .. observer.text(time) or "")
+	local frames, frame = map.frames_, capture(map, time and moment(map, time) or "")
 	frames[#frames + 1], frame.update = frame, map.updates_
 	local bytes = #frame.cells * (map.ground_.shapes and SHAPE_BYTES or 1) + #frame.agents * AGENT_BYTES
 	if #frames > math.max(math.min(MAX_FRAMES, MAX_BYTES / bytes), 2) then
@@ -122,12 +127,11 @@ end
 local function present(map, isUnfinished)
 	local time, isRunning = schedule.read(map.dial_ or {})
 	-- A model that gives its own times has given none for a later moment.
-	if map.clockTime_ and map.time_ ~= map.clockTime_ then
+	if map.timeUnit_ or map.clockTime_ and map.time_ ~= map.clockTime_ then
 		time = time == map.clockTime_ and map.time_ or nil
 	end
 	if not (time and math.abs(time) < math.huge) then return map.time_ and UNTIMED or "" end
-	local words = not isRunning and "after time " or isUnfinished and "stopped at time " or "time "
-	return words .. observer.text(time)
+	return (not isRunning and "after " or isUnfinished and "stopped at " or "") .. moment(map, time)
 end
 
 ---@param a string|number[]

@@ -29,6 +29,7 @@ local agentsOf = ground.agentsOf
 ---@field updates_ integer
 ---@field stride_ integer The updates between frames.
 ---@field time_? number Of the latest update.
+---@field timeUnit_? string Of its times, if its module's unit is not the simulation's.
 ---@field dial_? Dial Of the run in which, or before which, it was last updated or made.
 ---@field clockTime_? number That run's time at the update.
 Map_ = {

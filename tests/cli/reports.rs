@@ -105,6 +105,13 @@ fn the_page_of_a_failed_run_says_so_first_and_keeps_what_can_still_be_read() {
 }
 
 #[test]
+fn a_map_names_its_unit_of_time_if_that_is_not_the_simulations() {
+    let folder = Folder::new();
+    folder.terrars("run caribou --seed 1 --set finalTime=1 --out o").output();
+    assert_eq!(texts(&folder, "<p class=\"moment\">").last().unwrap(), "month 12");
+}
+
+#[test]
 fn the_page_of_a_calibration_explains_its_result() {
     let folder = model("assert(m.a > 0.2, 'too dry') m.v, m.w = m.a, m.b");
     folder.write("seen.csv", "time,v,w\n1,5,0.5\n2,5,0.5\n");
