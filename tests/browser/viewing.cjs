@@ -34,7 +34,10 @@ function drive(page) {
       `${selector} ${isThere ? "with" : "without"} ${wanted}`,
       (selector, property, wanted, isThere) =>
         Boolean(document.querySelector(selector)?.[property].includes(wanted)) === isThere,
-      ...[selector, property, wanted, isThere],
+      selector,
+      property,
+      wanted,
+      isThere,
     );
   const box = (selector) => page.$eval(selector, (element) => element.getBoundingClientRect().toJSON());
   /** A point of the window, from shares of an element's width and height. */

@@ -40,14 +40,13 @@ function showPanel() {
   const { controls, form, warnings, missing, pointed, failure } = panel;
   showControls(panel, scene);
   if (isCurrent(panel)) showForm(form, scene?.seed);
-  panes.forEach((pane) => pane.showPointed(pointed));
+  // Part-way through a step the run answers no pointer, so its last answer may be of another place.
+  const isOccupied = (controls.busy ?? controls.held) !== null;
+  panes.forEach((pane) => pane.showPointed(isOccupied || !controls.steering ? null : pointed));
 
   // The scene is then that of an earlier reading.
   const isOutdated = controls.starting || failure !== null;
-  document.body.classList.toggle(
-    "outdated",
-    failure !== null || (isOutdated && (controls.busy ?? controls.held) !== null),
-  );
+  document.body.classList.toggle("outdated", failure !== null || (isOutdated && isOccupied));
   const gone = missing.map((path) => `${path} is gone. Put it back to read the model again.`);
   const notices = [...gone, form.notice ?? [], ...warnings, ...(isOutdated ? [] : (scene?.troubles ?? []))];
   setText(byId("warnings"), notices.flat().join("\n"));
