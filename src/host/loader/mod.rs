@@ -217,6 +217,21 @@ mod tests {
         assert!(translated(&polled).inlined.is_some());
     }
 
+    #[test]
+    fn only_a_loop_between_two_digits_has_no_poll() {
+        for (head, is_polled) in [
+            ("for i = -1, 1", false),
+            ("for i = 1, 10", true),
+            ("for i = 1, n - 1", true),
+            ("for i = 0, 1, 0", true),
+            ("for i = 1, 1 / 0", true),
+            ("while 1", true),
+        ] {
+            let source = format!("{head} do end").into_bytes();
+            assert_eq!(with_polls(&source) != source, is_polled, "{head}");
+        }
+    }
+
     const PIECES: &str = "forEachCell(cs,|function(c)|end)|end|return|local x =|x|(|)|..|//|%|==|for i =|do|Event{a =|~|1|0then|if|;|\n|--|[[|]]|'é'|\"|{|}|,|break|_ENV|.past|next(x)|not|`|\\|\r";
 
     proptest! {

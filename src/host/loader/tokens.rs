@@ -88,6 +88,7 @@ impl Scan {
             refuse_foreign_operator(&tokens[at], &mask)?;
             scan.note(&tokens, at, &mask);
             match tokens[at].kind {
+                Kind::Symbol(Symbol::Do) if ends_short_for(&tokens[..at]) => {}
                 Kind::Symbol(Symbol::Do | Symbol::Repeat) => scan.repeats.push(tokens[at].span.end),
                 Kind::Symbol(Symbol::Goto) => scan.repeats.push(tokens[at].span.start),
                 Kind::Symbol(Symbol::Return) if starts_call(&tokens[at + 1..]) => {
@@ -246,6 +247,18 @@ fn starts_call(tokens: &[Token]) -> bool {
     let mut kinds = tokens.iter().map(|token| token.kind);
     kinds.next() == Some(Kind::Name)
         && kinds.find(|kind| !is_path(kind)) == Some(Kind::Symbol(Symbol::LeftParen))
+}
+
+/// Whether these tokens end with the head of a loop between two digits, as in `for dx = -1, 1`.
+/// It soon ends, and a poll would cost more than its body often does.
+fn ends_short_for(tokens: &[Token]) -> bool {
+    let mut back = tokens.iter().rev().filter(|token| token.kind != Kind::Symbol(Symbol::Minus));
+    let [comma, equal, start] = [Symbol::Comma, Symbol::Equal, Symbol::For].map(Kind::Symbol);
+    [Kind::Number, comma, Kind::Number, equal, Kind::Name, start].into_iter().all(|kind| {
+        back.next().is_some_and(|token| {
+            token.kind == kind && (kind != Kind::Number || token.span.len() == 1)
+        })
+    })
 }
 
 fn refuse_foreign_operator(token: &Token, mask: &str) -> Result<(), Refusal> {
