@@ -15,7 +15,7 @@ local function resolve(path, isWritten)
 	return (isWritten and service.targetPath or service.sourcePath)(toText(path))
 end
 
-local open, lines, input = io.open, io.lines, model.io.input
+local open, input = io.open, model.io.input
 
 ---@diagnostic disable-next-line: duplicate-set-field
 function io.open(path, mode) -- luacheck: ignore 122
@@ -23,9 +23,6 @@ function io.open(path, mode) -- luacheck: ignore 122
 	if isChanged and isFile(path) then service.copyFile(path, path) end
 	return open(resolve(path, isChanged or type(mode) == "string" and mode:find("^[wa]")), mode)
 end
-
----@diagnostic disable-next-line: duplicate-set-field
-function io.lines(path, ...) return lines(resolve(path), ...) end -- luacheck: ignore 122
 
 function model.io.input(file) return input(resolve(file)) end
 

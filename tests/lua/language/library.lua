@@ -130,3 +130,22 @@ end)
 test("an error may be a number", function()
 	equal({ pcall(function() error(42) end) }, { false, 42 })
 end)
+
+test("lines of any length keep their zero bytes", function()
+	local written = { "a\0b", "", "\0" }
+	for length = 252, 258 do
+		written[#written + 1] = ("\0x"):rep(300):sub(1, length)
+	end
+	for _, last in ipairs { "end\0", ("y"):rep(254), ("y"):rep(255), ("y"):rep(510) } do
+		local lines, found = { table.unpack(written) }, {}
+		lines[#lines + 1] = last
+		for line in io.lines(t.file("lines.txt", table.concat(lines, "\n"))) do
+			found[#found + 1] = line
+		end
+		t.equal(found, lines)
+	end
+	local blind = io.open("other.txt", "w")
+	t.equal({ blind:read(), blind:read("a"), blind:close() }, { [3] = true })
+	t.fails("closed file", blind.read, blind)
+	t.equal({ io.open("lines.txt"):read("L", "*l", "l") }, { "a\0b\n", "", "\0" })
+end)
