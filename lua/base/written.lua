@@ -111,6 +111,7 @@ function written.choosingOutput(choose)
 		if not handle then
 			require("base.report").fail(problem --[[@as string]])
 		end
+		---@cast handle file*
 		output = { path = fixed(tostring(file)), handle = handle }
 		return choose(handle)
 	end
