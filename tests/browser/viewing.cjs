@@ -14,6 +14,7 @@ async function serve(context, command, files, { input = "", kilobytes = "unlimit
   let said = "";
   const url = await new Promise((found, failed) => {
     child.on("exit", () => failed(new Error(said)));
+    setTimeout(() => failed(new Error(`terrars gave no address:\n${said}`)), 20000).unref();
     child.stderr.on("data", (text) => {
       const match = (said += text).match(/(http\S+)\n/);
       if (match) found(match[1]);
