@@ -107,7 +107,7 @@ local function moment(map, time) return (map.timeUnit_ or "time") .. " " .. obse
 function film.record(map, time)
 	map.time_, map.updates_ = time, map.updates_ + 1
 	map.dial_, map.clockTime_ = schedule.dial(), schedule.now()
-	if (map.updates_ - 1) % map.stride_ ~= 0 then return end
+	if map.film == false or (map.updates_ - 1) % map.stride_ ~= 0 then return end
 
 	local frames, frame = map.frames_, capture(map, time and moment(map, time) or "")
 	frames[#frames + 1], frame.update = frame, map.updates_

@@ -8,6 +8,7 @@ local legend = require("observe.legend")
 local object = require("base.object")
 local observer = require("observe.observer")
 local probe = require("observe.probe")
+local registry = require("model.registry")
 local report = require("base.report")
 local schedule = require("time.schedule")
 local stream = require("random.stream")
@@ -19,6 +20,7 @@ local agentsOf = ground.agentsOf
 ---@field title? string
 ---@field select? string
 ---@field background? Map|string|Color
+---@field film? boolean
 ---@field legend_ Legend
 ---@field read_ Reader
 ---@field ground_ Ground
@@ -34,7 +36,6 @@ local agentsOf = ground.agentsOf
 ---@field clockTime_? number That run's time at the update.
 Map_ = {
 	type_ = "Map",
-	save = observer.save,
 	memberAt_ = probe.memberAt,
 	pointOf_ = probe.pointOf,
 	valueOf_ = probe.valueOf,
@@ -43,6 +44,18 @@ Map_ = {
 ---Adds the present state to the Map's film.
 ---@param time? number|Event
 function Map_:update(time) film.record(self, observer.timeOf(time)) end
+
+---Writes the Map as it is now to a `.png` or `.svg` file, or over time to a `.gif`.
+---@param target File|string
+function Map_:save(target)
+	if self.film == false and tostring(target):lower():find("%.gif$") then
+		report.fail(
+			"this Map has kept no frames for a GIF; give it film = true",
+			"in a sweep or a calibration, a Map keeps none unless it is told to"
+		)
+	end
+	observer.save(self, target)
+end
 
 ---@param isLive? boolean Whether to leave the film out.
 ---@param isUnfinished? boolean Whether the run may have stopped within an event.
@@ -104,7 +117,7 @@ local function checkAttribute(members, name)
 end
 
 local KEYS = check.set(
-	"target select grouping value label color invert min max slices precision stdColor stdDeviation title grid background symbol size font"
+	"target select grouping value label color invert min max slices precision stdColor stdDeviation title grid film background symbol size font"
 )
 local meta = object.metatable(Map_)
 
@@ -124,6 +137,7 @@ local meta = object.metatable(Map_)
 ---@field stdDeviation? "full"|"half"|"quarter"
 ---@field title? string|ModelInstance
 ---@field grid? boolean
+---@field film? boolean Whether it keeps frames, for the report and a GIF. Default: true, but false in an experiment.
 ---@field background? Map|string|Color What lies under agents.
 ---@field symbol? string|string[] For agents.
 ---@field size? number The width of an agent, in cells.
@@ -157,6 +171,7 @@ function Map(options)
 	local self = setmetatable(given, meta)
 	self.read_, self.frames_, self.updates_, self.stride_ = readerOf(given), {}, 0, 1
 	self.dial_ = schedule.dial()
+	self.film = check.maybe("film", given.film, "boolean", not registry.request.recording)
 	if hasAgents then
 		findCells(self)
 	else

@@ -151,6 +151,19 @@ fn a_gif_has_its_frames_even_when_nothing_is_recorded() {
 }
 
 #[test]
+fn an_experiment_films_a_map_only_when_told_to() {
+    let folder = Folder::with(
+        "M = Model{film = false, finalTime = 3, init = function(model)
+            model.map = Map{target = CellularSpace{xdim = 2}, film = model.film or nil}
+        end, execute = function(model) model.map:update() model.map:save('film.gif') end}",
+    );
+    let sweep = folder.terrars("sweep model.lua --vary film=false,true --record finalTime --out s");
+    sweep.says(1, &["run 1 failed", "no frames for a GIF; give it film = true"]);
+    let file = std::fs::File::open(folder.path("s/runs/2/film.gif")).unwrap();
+    assert_eq!(gif::Decoder::new(file).unwrap().into_iter().count(), 3);
+}
+
+#[test]
 fn observing_changes_no_result() {
     let source = |observers: &str| {
         format!(
