@@ -8,7 +8,7 @@ use std::alloc::{GlobalAlloc, Layout};
 use std::cell::Cell;
 use std::ffi::c_void;
 use std::ptr::NonNull;
-use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::sync::atomic::{AtomicPtr, AtomicUsize, Ordering::Relaxed};
 use std::sync::{LazyLock, Mutex};
 
 use libmimalloc_sys::{mi_free, mi_malloc, mi_realloc};
@@ -24,6 +24,10 @@ const RESERVE: usize = 32 << 20;
 static NATIVE: AtomicUsize = AtomicUsize::new(0);
 static LUA: AtomicUsize = AtomicUsize::new(0);
 static ALLOWANCE: AtomicUsize = AtomicUsize::new(usize::MAX);
+
+/// Addresses that are held back, and never touched. A limit on addresses also counts code, stacks
+/// and gaps, so the system may refuse Lua before the allowance does. This is then the reserve.
+static HELD_BACK: AtomicPtr<c_void> = AtomicPtr::new(std::ptr::null_mut());
 
 /// The least of the machine's memory, this process's limits and its control groups'.
 #[cfg(unix)]
@@ -175,7 +179,10 @@ unsafe extern "C" fn for_lua(
     }
     // SAFETY: as above.
     let moved = unsafe { if block.is_null() { mi_malloc(new) } else { mi_realloc(block, new) } };
-    if !moved.is_null() {
+    if moved.is_null() {
+        // SAFETY: the block is null or came from `malloc`, and the swap lets only this call have it.
+        unsafe { libc::free(HELD_BACK.swap(std::ptr::null_mut(), Relaxed)) };
+    } else {
         LUA.store(used, Relaxed);
     }
     moved
@@ -188,6 +195,10 @@ fn in_use() -> usize {
 /// Gives a new state the allocator that can refuse. That of mlua aborts instead, and is slower.
 pub(super) fn adopt(lua: &Lua) -> mlua::Result<()> {
     ALLOWANCE.store(*BUDGET, Relaxed);
+    if HELD_BACK.load(Relaxed).is_null() {
+        // SAFETY: the call touches no memory of ours.
+        HELD_BACK.store(unsafe { libc::malloc((*BUDGET / 8).min(3 * RESERVE)) }, Relaxed);
+    }
     // SAFETY: the new allocator takes the old one's blocks, and the stack is left alone.
     unsafe {
         lua.exec_raw((), |state| {
