@@ -161,9 +161,11 @@ commands["break"] = function(rest)
 end
 
 function commands.unbreak(rest)
-	breakpoints.remove(
-		rest ~= "" and check.integer(":unbreak", tonumber(rest) or rest, 1, #breakpoints.list) or nil
-	)
+	local number = tonumber(rest) --[[@as integer?]]
+	if rest ~= "" and not breakpoints.list[number or 0] then
+		report.fail("there is no breakpoint " .. rest, ":break lists them")
+	end
+	breakpoints.remove(number)
 end
 
 local function requireCalls()

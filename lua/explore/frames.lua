@@ -148,10 +148,12 @@ end
 local function oneLine(value)
 	if type(value) ~= "table" then return display.brief(value) end
 	if object.is(value) then return display.summary(value) end
+	local meta = getmetatable(value)
+	if type(meta) == "table" and meta.__pairs then return "{...}" end
 	local parts, width = {}, 0
 	for _, key in ipairs(order.keys(value)) do
 		local field = rawget(value, key)
-		local text = type(field) == "table" and (rawget(field, "serial_") and display.brief(field) or "{...}")
+		local text = type(field) == "table" and (object.is(field) and display.brief(field) or "{...}")
 			or display.brief(field)
 		parts[#parts + 1] = key == #parts + 1 and text or display.label(key) .. " = " .. text
 		width = width + #parts[#parts]

@@ -130,9 +130,10 @@ fn a_local_can_be_mended_at_a_breakpoint() {
 
 #[test]
 fn a_breakpoint_outlives_a_reload_and_so_reaches_init() {
-    let input = ":break model:7\n:reload\nmodel.start\n:where\n:step\nmodel.start\n:break 99\n";
+    let input =
+        ":break model:7\n:reload\nmodel.start\n:where\n:step\nmodel.start\n:break 99\n:unbreak 4\n";
     let ran = piped(&Folder::with(HOT.replace("90000", "0")), "repl model.lua", input);
-    ran.says(1, &["no statement starts on line 99"]);
+    ran.says(1, &["no statement starts on line 99", "no breakpoint 4"]);
     assert!(ran.out.contains("model.start = 7\n") && ran.out.contains("\nnil\n"), "{}", ran.out);
     assert!(ran.out.ends_with("\n7\n"), "{}", ran.out);
 }
