@@ -1,7 +1,8 @@
 //! The Lua files that travel inside the binary: the API and the example models.
 
+use std::borrow::Cow;
 use std::cell::RefCell;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use include_dir::{Dir, include_dir};
 use mlua::{Function, Lua};
@@ -15,6 +16,15 @@ static MODELS: Dir = include_dir!("$CARGO_MANIFEST_DIR/models");
 /// How the chunk names of API files start. Messages never show such a file.
 pub(super) const INTERNAL: &str = "terrars:";
 
+/// The text of a file of the API. `TERRARS_API` names a folder to read in place of the embedded
+/// one, so that whoever works on the API needs no build after an edit.
+fn api_file(path: &str) -> std::io::Result<Cow<'static, [u8]>> {
+    match std::env::var_os("TERRARS_API") {
+        Some(folder) => Ok(std::fs::read(PathBuf::from(folder).join(path))?.into()),
+        None => Ok(API.get_file(path).ok_or(std::io::ErrorKind::NotFound)?.contents().into()),
+    }
+}
+
 /// Compiles one file of the API, named as `require` names it. A thread's later states
 /// load the bytecode that its first has made.
 pub(super) fn module(lua: &Lua, name: &str) -> mlua::Result<Function> {
@@ -25,9 +35,8 @@ pub(super) fn module(lua: &Lua, name: &str) -> mlua::Result<Function> {
         return loaded;
     }
     let path = format!("{}.lua", name.replace('.', "/"));
-    let file = API.get_file(&path).ok_or_else(|| mlua::Error::runtime(format!("no {path}")))?;
-    let function =
-        lua.load(file.contents()).set_name(format!("={INTERNAL}{name}")).into_function()?;
+    let text = api_file(&path).map_err(|cause| mlua::Error::runtime(format!("{path}: {cause}")))?;
+    let function = lua.load(&*text).set_name(format!("={INTERNAL}{name}")).into_function()?;
     COMPILED.with_borrow_mut(|known| known.insert(name.to_owned(), function.dump(false)));
     Ok(function)
 }
