@@ -39,7 +39,7 @@ end
 
 ---The globals that few models use, by the module that defines them when one is first called.
 local LAZY = {
-	["base.arguments"] = [[
+	["compat.arguments"] = [[
 		customError customWarning defaultTableValue defaultValueMsg defaultValueWarning deprecatedFunction
 		deprecatedFunctionMsg incompatibleTypeError incompatibleTypeMsg incompatibleValueError
 		incompatibleValueMsg integerArgument integerArgumentMsg integerTableArgument
@@ -98,7 +98,7 @@ jit.opt.start("hotloop=1500", "hotexit=100")
 for _, name in ipairs({
 	"base.memory",
 	"base.elements",
-	"base.utilities",
+	"compat.utilities",
 	"random.random",
 	"space.cellular_space",
 	"space.loops",
@@ -117,14 +117,14 @@ local launch = private.require("model.launch")
 private.require("base.session").given = private.require("base.object").extend({}, _G)
 
 return {
-	launch = function(...) return private.require("base.report").attempt(launch.script, ...) end,
+	launch = function(...) return private.require("base.errors").attempt(launch.script, ...) end,
 	salvage = launch.salvage,
 	verify = function(tool, path, source)
 		private.require("base.session").enter(path)
 		return private.require("verify." .. tool)(path, source)
 	end,
 	metadata = function(path)
-		return private.require("base.report").attempt(private.require("modules.library").describe, path)
+		return private.require("base.errors").attempt(private.require("modules.library").describe, path)
 	end,
 	doc = function(name)
 		local manual = private.require("explore.manual")

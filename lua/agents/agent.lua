@@ -1,12 +1,12 @@
 -- An individual that acts, moves, sends messages, breeds and dies.
 
 local check = require("base.check")
+local errors = require("base.errors")
 local floating = require("agents.floating")
 local machine = require("agents.machine")
 local mail = require("agents.mail")
 local object = require("base.object")
 local placement = require("agents.placement")
-local report = require("base.report")
 local roster = require("agents.roster")
 
 local depart, inheritPlaces, vacate = roster.depart, placement.inherit, placement.vacate
@@ -28,7 +28,7 @@ local agent = {}
 Agent_ = object.extend({ type_ = "Agent", dead_ = false, places_ = {} }, require("agents.movement"))
 object.extend(Agent_, floating.methods)
 Agent_.class_ = object.extend(Agent_, machine.methods)
-Agent_.notify = require("base.notify")
+Agent_.notify = require("collections.notify")
 
 ---Called once for each agent that a Society makes from this instance.
 function Agent_:init() end
@@ -44,7 +44,7 @@ end
 ---@param message Message
 function Agent_:on_message(message)
 	local text = "agent '%s' got a message from '%s' but has no function 'on_message'"
-	report.fail(text:format(tostring(self.id), tostring(message.sender.id)))
+	errors.fail(text:format(tostring(self.id), tostring(message.sender.id)))
 end
 
 ---Sends a message. With a `delay`, it waits for the `synchronize` of the sender's Society.
@@ -74,9 +74,9 @@ end
 function agent.network(self, name)
 	local network = self:getSocialNetwork(name)
 	if network then return network end
-	local help = report.suggest(name, self.socialnetworks)
+	local help = errors.suggest(name, self.socialnetworks)
 		or "call createSocialNetwork() or addSocialNetwork() first"
-	report.fail("the agent has no SocialNetwork" .. (name and " named '" .. name .. "'" or ""), help)
+	errors.fail("the agent has no SocialNetwork" .. (name and " named '" .. name .. "'" or ""), help)
 	return network --[[@as SocialNetwork]]
 end
 
@@ -103,7 +103,7 @@ function Agent_:sample(name) return (agent.network(self, name):sample()) end
 ---@return Agent
 function Agent_:reproduce(attributes)
 	local society = self.parent
-	if object.kind(society) ~= "Society" then report.fail("only an agent of a Society can reproduce") end
+	if object.kind(society) ~= "Society" then errors.fail("only an agent of a Society can reproduce") end
 	local child = (society --[[@as Society]]):add(attributes ~= nil and check.named(attributes) or nil)
 	if child.dead_ then return child end
 	inheritPlaces(child, self)
@@ -122,11 +122,11 @@ function agent.grave(parent)
 		type_ = "<Dead Agent>",
 		dead_ = true,
 		parent = parent or false,
-		execute = function() report.warn("a dead agent cannot execute") end,
+		execute = function() errors.warn("a dead agent cannot execute") end,
 	}
 	local function refuse(_, key)
 		if not object.isPrivate(key) then
-			report.fail("cannot use '" .. tostring(key) .. "' of a dead agent")
+			errors.fail("cannot use '" .. tostring(key) .. "' of a dead agent")
 		end
 	end
 	return object.metatable(remains, { id = object.identify }, setmetatable({}, { __index = refuse }))
@@ -207,7 +207,7 @@ end
 ---@param attributes? table
 ---@return Agent
 function derive(base, attributes)
-	if base.id then report.fail("an Agent with an 'id' is an individual, so nothing can inherit from it") end
+	if base.id then errors.fail("an Agent with an 'id' is an individual, so nothing can inherit from it") end
 	if not rawget(base, "heirs_") then
 		local function inherit(_, key)
 			if not agent.isInherited(key) then return Agent_[key] end

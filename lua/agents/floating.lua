@@ -2,9 +2,9 @@
 
 local check = require("base.check")
 local coordinates = require("agents.coordinates")
+local errors = require("base.errors")
 local loops = require("base.loops")
 local native = require("base.native")
-local report = require("base.report")
 local tags = require("agents.tags")
 
 local finite, is, sqrt = check.finite, check.is, math.sqrt
@@ -57,7 +57,7 @@ end
 local function planeOf(agent)
 	local plane = agent.plane_
 	if not plane then
-		report.fail("the agent is not in a ContinuousSpace", "call createPlacement(), or the space's add()")
+		errors.fail("the agent is not in a ContinuousSpace", "call createPlacement(), or the space's add()")
 	end
 	return plane --[[@as Plane]]
 end

@@ -1,11 +1,11 @@
 -- An ordered selection of agents, and the methods that it shares with a whole Society.
 
 local check = require("base.check")
+local errors = require("base.errors")
 local mail = require("agents.mail")
 local object = require("base.object")
-local report = require("base.report")
 local roster = require("agents.roster")
-local selection = require("base.selection")
+local selection = require("collections.selection")
 
 local group = {}
 
@@ -19,7 +19,7 @@ local Agents = {
 	members_ = "agents",
 	unit_ = "agent",
 	createSocialNetwork = require("agents.networks"),
-	notify = require("base.notify"),
+	notify = require("collections.notify"),
 }
 group.shared = Agents
 
@@ -50,7 +50,7 @@ end
 local function findById(self, id)
 	if not group.hasId(self, id) then listIds(self) end
 	return self.ids_[id]
-		or report.fail("the " .. object.kind(self) .. " has no agent with the id '" .. id .. "'")
+		or errors.fail("the " .. object.kind(self) .. " has no agent with the id '" .. id .. "'")
 end
 
 ---The agent at a position, or the one with an id.
@@ -88,7 +88,7 @@ function Agents:remove(which)
 
 	---@cast which Agent
 	if which.parent ~= self and not roster.holds(self.roster_, which) then
-		report.fail("agent '" .. tostring(which.id) .. "' is not in this " .. object.kind(self))
+		errors.fail("agent '" .. tostring(which.id) .. "' is not in this " .. object.kind(self))
 	end
 	roster.remove(self.roster_, which)
 	if self.ids_ then self.ids_[which.id or false] = nil end

@@ -1,9 +1,9 @@
 -- State machines. An Agent is in one state; an Automaton has one for each cell.
 
 local check = require("base.check")
+local errors = require("base.errors")
 local object = require("base.object")
 local order = require("base.order")
-local report = require("base.report")
 
 local kind = object.kind
 
@@ -77,7 +77,7 @@ local function settle(owner, state, event, cell)
 		state = check.choose("target", target, owner.machine_.named)
 		owner.state_, owner.jumpedAt_ = state, event.time
 	end
-	report.fail("the state machine has jumped a million times without settling")
+	errors.fail("the state machine has jumped a million times without settling")
 	return state
 end
 
@@ -127,7 +127,7 @@ function methods.getLatency(self) return self.jumpedAt_ or 0 end
 ---@return State
 local function firstState(self)
 	return self.machine_ and self.machine_.states[1]
-		or report.fail("the " .. kind(self) .. " has no State")
+		or errors.fail("the " .. kind(self) .. " has no State")
 		or {}
 end
 
@@ -163,7 +163,7 @@ end
 ---@field machine_? Machine
 ---@field states_ table<Cell, State>
 ---@field [any] any
-Automaton_ = object.extend({ type_ = "Automaton", notify = require("base.notify") }, methods)
+Automaton_ = object.extend({ type_ = "Automaton", notify = require("collections.notify") }, methods)
 
 ---Runs the rules on each cell of its trajectories, once those are switched on.
 ---@param event Event

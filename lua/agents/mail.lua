@@ -4,9 +4,9 @@
 -- same time form a batch, and the engine's queue orders the batches.
 
 local check = require("base.check")
+local errors = require("base.errors")
 local native = require("base.native")
 local object = require("base.object")
-local report = require("base.report")
 local sort = require("base.sort")
 
 local maybe, positive, required = check.maybe, check.positive, check.required
@@ -50,7 +50,7 @@ local function deliver(message)
 	local handler = receiver[name]
 	if type(handler) ~= "function" then
 		local text = "agent '%s' got a message but has no function '%s'"
-		report.fail(text:format(tostring(receiver.id), name), report.suggest(name, receiver.class_))
+		errors.fail(text:format(tostring(receiver.id), name), errors.suggest(name, receiver.class_))
 	end
 	return handler(receiver, message)
 end
@@ -87,7 +87,7 @@ function mail.send(sender, message)
 		return deliver(message)
 	end
 	if kind(sender.parent) ~= "Society" then
-		report.fail("only an agent of a Society can send a message with a delay")
+		errors.fail("only an agent of a Society can send a message with a delay")
 	end
 	local box = sender.parent.mailbox_
 	local batch = batchFor(box, box.now + delay)

@@ -1,11 +1,11 @@
 -- The methods by which an Agent finds and changes its cell.
 
 local check = require("base.check")
+local errors = require("base.errors")
 local layer = require("space.layer")
 local native = require("base.native")
 local occupants = require("agents.occupants")
 local placement = require("agents.placement")
-local report = require("base.report")
 local stream = require("random.stream")
 
 local is, maybe, sampleNeighbor = check.is, check.maybe, layer.sample
@@ -32,7 +32,7 @@ function Agent:getCells(name) return (placement.cells(self, placementName(1, nam
 function Agent:enter(cell, name)
 	is(1, cell, "Cell")
 	name = placementName(2, name)
-	if placement.cell(self, name) then report.warn("the agent is already in a cell", "use move() instead") end
+	if placement.cell(self, name) then errors.warn("the agent is already in a cell", "use move() instead") end
 	enter(self, cell, name)
 end
 

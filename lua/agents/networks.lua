@@ -1,13 +1,13 @@
 -- The strategies of `createSocialNetwork`.
 
 local check = require("base.check")
+local errors = require("base.errors")
 local layer = require("space.layer")
 local memory = require("base.memory")
 local native = require("base.native")
 local network = require("agents.social_network")
 local occupants = require("agents.occupants")
 local placement = require("agents.placement")
-local report = require("base.report")
 local stream = require("random.stream")
 
 local BYTES_PER_LINK = 24
@@ -47,7 +47,7 @@ end
 ---Fails unless there is room for a network.
 ---@param links number
 local function reserve(links)
-	if links > 2 ^ 27 then report.fail("a network cannot have more than 134 million links in all") end
+	if links > 2 ^ 27 then errors.fail("a network cannot have more than 134 million links in all") end
 	memory.need(BYTES_PER_LINK * links)
 end
 
@@ -183,7 +183,7 @@ local function infer(options)
 	local found
 	for key, strategy in pairs(IMPLIED) do
 		if options[key] ~= nil and found then
-			report.fail("these arguments fit several strategies", "give a 'strategy'")
+			errors.fail("these arguments fit several strategies", "give a 'strategy'")
 		end
 		found = options[key] ~= nil and strategy or found
 	end
@@ -248,13 +248,13 @@ end
 return function(self, options)
 	local chosen = check.named(options).strategy or infer(options or {})
 	local strategy = check.choose("strategy", chosen, STRATEGIES)
-	check.variant(options, STRATEGIES, chosen, "strategy", report.fail)
+	check.variant(options, STRATEGIES, chosen, "strategy", errors.fail)
 	check.options(options, strategy.keys)
 	local name = check.maybe("name", options.name, "string", "1")
 	local inMemory = check.maybe("inmemory", options.inmemory, "boolean", true)
 	local symmetric = check.maybe("symmetric", options.symmetric, "boolean", false)
 	if symmetric and not inMemory then
-		report.fail("a network that is not in memory cannot be 'symmetric'")
+		errors.fail("a network that is not in memory cannot be 'symmetric'")
 	end
 
 	local agents = table.move(self.agents, 1, #self, 1, {})

@@ -4,10 +4,10 @@
 -- there in two private fields, whose names depend on the placement's.
 
 local check = require("base.check")
+local errors = require("base.errors")
 local floating = require("agents.floating")
 local native = require("base.native")
 local object = require("base.object")
-local report = require("base.report")
 local tags = require("agents.tags")
 
 local maybe, takeSeat, freeSeat = check.maybe, native.occupancy_enter, native.occupancy_leave
@@ -58,8 +58,8 @@ function placement.name(position, name) return (maybe(position, name, "string", 
 ---@param name string
 ---@param known table
 local function refuse(owner, name, known)
-	local help = report.suggest(name, known) or "call createPlacement() on an Environment that holds it first"
-	report.fail(
+	local help = errors.suggest(name, known) or "call createPlacement() on an Environment that holds it first"
+	errors.fail(
 		"the " .. owner .. " has no placement" .. (name == DEFAULT and "" or " named '" .. name .. "'"),
 		help
 	)
@@ -118,7 +118,7 @@ placement.cell = cellOf
 ---@return Cell
 function placement.currentCell(agent, name)
 	local cell = cellOf(agent, name)
-	if not cell then report.fail("the agent is not in a cell", "put it in one with enter()") end
+	if not cell then errors.fail("the agent is not in a cell", "put it in one with enter()") end
 	return cell --[[@as Cell]]
 end
 

@@ -1,11 +1,11 @@
 -- The strategies of `createPlacement`.
 
 local check = require("base.check")
+local errors = require("base.errors")
 local native = require("base.native")
 local object = require("base.object")
 local order = require("base.order")
 local placement = require("agents.placement")
-local report = require("base.report")
 local showAsAttribute = require("agents.views")
 local stream = require("random.stream")
 
@@ -32,7 +32,7 @@ local STRATEGIES = {
 ---@return Trajectory
 local function alone(cell)
 	if object.kind(cell.parent) ~= "CellularSpace" then
-		report.fail("the Cell must belong to a CellularSpace")
+		errors.fail("the Cell must belong to a CellularSpace")
 	end
 	local only = Trajectory({ target = cell.parent, build = false })
 	only:add(cell)
@@ -50,7 +50,7 @@ local function contents(environment)
 		local kind = object.kind(element)
 		if kind == "CellularSpace" or kind == "ContinuousSpace" or kind == "Trajectory" or kind == "Cell" then
 			if space then
-				report.fail("a placement needs an Environment with only one space, Trajectory or Cell")
+				errors.fail("a placement needs an Environment with only one space, Trajectory or Cell")
 			end
 			space = kind == "Cell" and alone(element) or element
 		elseif kind == "Society" then
@@ -59,11 +59,11 @@ local function contents(environment)
 		elseif kind == "Agent" then
 			agents[#agents + 1], hasAgents = element, true
 		elseif kind == "Group" then
-			report.fail("a Group cannot be placed", "put its Society in the Environment")
+			errors.fail("a Group cannot be placed", "put its Society in the Environment")
 		end
 	end
-	if not space then report.fail("a placement needs a CellularSpace in the Environment") end
-	if not hasAgents then report.fail("a placement needs a Society or an Agent in the Environment") end
+	if not space then errors.fail("a placement needs a CellularSpace in the Environment") end
+	if not hasAgents then errors.fail("a placement needs a Society or an Agent in the Environment") end
 	return space, --[[@as Cells]]
 		societies,
 		agents
@@ -79,7 +79,7 @@ end
 return function(self, options)
 	options = check.named(options)
 	local strategy = check.choose("strategy", options.strategy or "random", STRATEGIES)
-	check.variant(options, STRATEGIES, options.strategy or "random", "strategy", report.fail)
+	check.variant(options, STRATEGIES, options.strategy or "random", "strategy", errors.fail)
 	check.options(options, strategy.keys)
 	local name = check.maybe("name", options.name, "string", "placement")
 	local max = math.min(math.ceil(check.positive("max", options.max or 1)), 2 ^ 31 - 1)
@@ -96,13 +96,13 @@ return function(self, options)
 	end
 	for _, society in ipairs(societies) do
 		if society.placements[name] then
-			report.fail("a Society of this Environment already has the placement '" .. name .. "'")
+			errors.fail("a Society of this Environment already has the placement '" .. name .. "'")
 		end
 	end
 	local seats = strategy.seats and strategy.seats(#agents, #space, max)
 	if strategy.seats and not seats then
 		local text = "%d agents do not fit in %d cells, with at most %d in each"
-		report.fail(text:format(#agents, #space, max), "raise 'max', or use more cells")
+		errors.fail(text:format(#agents, #space, max), "raise 'max', or use more cells")
 	end
 
 	local whole = space

@@ -152,7 +152,7 @@ local function updateIndex(self)
 	for position = index.listed + 1, #list do
 		if index.positions[list[position].serial_] then return false end
 		index.positions[list[position].serial_] = position
-		native.tally_push(index.living)
+		native.totals_push(index.living)
 	end
 	index.listed = #list
 
@@ -160,7 +160,7 @@ local function updateIndex(self)
 		local serial = log[departure % LOG_LENGTH + 1]
 		local position = index.positions[serial]
 		if position and (list[position].dead_ or self.removed and self.removed[list[position]]) then
-			native.tally_strike(index.living, position)
+			native.totals_strike(index.living, position)
 			index.positions[serial], index.holes = nil, index.holes + 1
 		end
 	end
@@ -186,7 +186,7 @@ local function countHoles(self)
 	compact(self)
 	self.scans = self.scans + 1
 	if self.scans > SCANS_BEFORE_INDEX and #self.list > SHORT then
-		self.index = { positions = {}, living = native.tally_new(), listed = 0, holes = 0 }
+		self.index = { positions = {}, living = native.totals_new(), listed = 0, holes = 0 }
 	end
 	return 0
 end
@@ -204,7 +204,7 @@ end
 ---@return Agent?
 function roster.get(self, position)
 	if countHoles(self) == 0 then return self.list[position] end
-	return self.list[native.tally_find(self.index.living, math.min(position, 2 ^ 31 - 1))]
+	return self.list[native.totals_find(self.index.living, math.min(position, 2 ^ 31 - 1))]
 end
 
 ---Lets go of the dead of a list that holds little else. The list that a model may still be

@@ -1,9 +1,9 @@
 -- The connections of one agent.
 
-local links = require("base.links")
+local errors = require("base.errors")
+local links = require("collections.links")
 local object = require("base.object")
 local order = require("base.order")
-local report = require("base.report")
 local roster = require("agents.roster")
 local sort = require("base.sort")
 
@@ -30,7 +30,7 @@ SocialNetwork_.isConnection = links.contains
 ---@param weight? number Default: 1.
 function SocialNetwork_:add(agent, weight)
 	if object.kind(agent) == "Agent" and agent.id == nil then
-		report.fail("an agent needs an id to join a SocialNetwork")
+		errors.fail("an agent needs an id to join a SocialNetwork")
 	end
 	links.methods.add(self, agent, weight)
 	self.sorted_ = false

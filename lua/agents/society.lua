@@ -3,16 +3,16 @@
 local agent = require("agents.agent")
 local check = require("base.check")
 local display = require("base.display")
+local errors = require("base.errors")
 local group = require("agents.group")
 local mail = require("agents.mail")
 local memory = require("base.memory")
 local object = require("base.object")
 local order = require("base.order")
 local placement = require("agents.placement")
-local report = require("base.report")
 local roster = require("agents.roster")
 local specialize = require("base.specialize")
-local summaries = require("base.summaries")
+local summaries = require("collections.summaries")
 local tableNew = require("table.new")
 
 local append, isInherited, serial = group.append, agent.isInherited, object.serial
@@ -70,7 +70,7 @@ local function bear(self, attributes, id)
 	local number, nothing = self.autoincrement, nil
 	local newborn
 	if number > MAX_AGENTS and #self >= MAX_AGENTS then
-		report.fail("a Society cannot have more than 100 million agents")
+		errors.fail("a Society cannot have more than 100 million agents")
 	end
 	self.autoincrement = number + 1
 	-- Room for all its fields at once saves growing the table. The nils reserve it too.
@@ -119,7 +119,7 @@ end
 local function bearNamed(self, attributes)
 	local id = idText(attributes.id)
 	if group.hasId(self, id) then
-		report.fail("the Society already has an agent with the id '" .. id .. "'")
+		errors.fail("the Society already has an agent with the id '" .. id .. "'")
 	end
 	local newborn = bear(self, attributes, id)
 	countPast(self, id)
@@ -148,7 +148,7 @@ function Society_:add(newcomer)
 	end
 
 	---@cast newcomer Agent
-	if newcomer.parent == self then report.fail("the agent is already in this Society") end
+	if newcomer.parent == self then errors.fail("the agent is already in this Society") end
 	-- Its old Society still lists it, but will not be told of its death.
 	if object.kind(newcomer.parent) == "Society" then roster.recount(newcomer.parent.roster_) end
 	newcomer.parent, newcomer.id = self, newcomer.id or tostring(self.autoincrement)
@@ -198,10 +198,10 @@ CLASS.__index = nil
 ---@param model Agent
 local function adopt(self, model)
 	if model.id ~= nil then
-		report.fail("the 'instance' cannot have an 'id', since each agent gets its own")
+		errors.fail("the 'instance' cannot have an 'id', since each agent gets its own")
 	end
 	if model.parent and model.parent.instance ~= model then
-		report.fail("the 'instance' cannot have a 'parent'")
+		errors.fail("the 'instance' cannot have a 'parent'")
 	end
 
 	local class = flatten(model, object.extend({}, Agent_))
@@ -270,7 +270,7 @@ local meta = group.metatable(Society_)
 function Society(options)
 	local self = check.named(options)
 	local model = check.required(self, "instance", "Agent")
-	if self.file and self.quantity then report.fail("give 'quantity' or 'file', not both") end
+	if self.file and self.quantity then errors.fail("give 'quantity' or 'file', not both") end
 	local quantity = self.file and 0
 		or check.integer("quantity", check.required(self, "quantity", "number"), 0, MAX_AGENTS)
 	object.extend(self, {

@@ -3,9 +3,9 @@
 -- An argument is named by its key or its position. Most checks return the value.
 
 local display = require("base.display")
+local errors = require("base.errors")
 local object = require("base.object")
 local order = require("base.order")
-local report = require("base.report")
 local session = require("base.session")
 local unknown = require("base.unknown")
 
@@ -63,7 +63,7 @@ local unions = setmetatable({}, {
 ---@param expected string
 ---@param value any
 ---@param help? string
-function check.refuse(name, expected, value, help) report.fail(check.refusal(name, expected, value), help) end
+function check.refuse(name, expected, value, help) errors.fail(check.refusal(name, expected, value), help) end
 
 ---@param types string
 ---@return string
@@ -106,7 +106,7 @@ end
 ---@return string?
 local function misspelling(options, key, known)
 	for _, given in ipairs(options[key] == nil and order.keys(options) or {}) do
-		if not (known and known[given]) and report.suggest(given, { [key] = true }) then return given end
+		if not (known and known[given]) and errors.suggest(given, { [key] = true }) then return given end
 	end
 end
 
@@ -129,7 +129,7 @@ function check.misspelt(options, types)
 	for _, key in ipairs(order.keys(types)) do
 		local given = misspelling(options, key, types)
 		if given then
-			local complain = unions[types[key]][kind(options[given])] and report.fail or report.warn
+			local complain = unions[types[key]][kind(options[given])] and errors.fail or errors.warn
 			complain(
 				string.format("unknown argument '%s'; did you mean '%s'?", given, key),
 				"an attribute of that name can be set after this call"
@@ -202,7 +202,7 @@ end
 ---@return T
 function check.choose(name, value, options)
 	if options[value] == nil then
-		check.refuse(name, "one of " .. check.list(options), value, report.suggest(value, options))
+		check.refuse(name, "one of " .. check.list(options), value, errors.suggest(value, options))
 	end
 	return options[value]
 end
@@ -212,7 +212,7 @@ end
 ---@return table
 function check.table(value)
 	if value ~= nil and kind(value) ~= "table" then
-		report.fail(
+		errors.fail(
 			"this takes a table of arguments, not " .. display.brief(value),
 			"write {...} instead of (...)"
 		)
@@ -225,7 +225,7 @@ end
 ---@return table
 function check.named(value)
 	local options = check.table(value)
-	if options[1] ~= nil then report.fail("every argument needs a name", "write name = value") end
+	if options[1] ~= nil then errors.fail("every argument needs a name", "write name = value") end
 	return options
 end
 
@@ -237,10 +237,10 @@ end
 ---@param complain Complaint
 local function reportUnknownKeys(options, allowed, complain)
 	for _, key in ipairs(order.keys(options)) do
-		if type(key) ~= "string" then report.fail("every argument needs a name", "write name = value") end
+		if type(key) ~= "string" then errors.fail("every argument needs a name", "write name = value") end
 		if allowed[key] == nil then
 			local mistake = unknown.mistake(key, options, allowed)
-			local help = report.suggest(key, allowed)
+			local help = errors.suggest(key, allowed)
 				or next(allowed) and "this takes " .. check.list(allowed)
 			if mistake then
 				complain("unknown argument '" .. key .. "'; " .. mistake, nil, true)
@@ -281,14 +281,14 @@ end
 ---Requires a table of named arguments. A name that is not a key of `allowed` is an error if it was
 ---meant for one, and else a warning.
 check.options = optionsChecker(
-	function(message, help, isMistake) (isMistake and report.fail or report.warn)(message, help) end
+	function(message, help, isMistake) (isMistake and errors.fail or errors.warn)(message, help) end
 )
 
 ---Like `check.options`, but every unknown name is an error.
-check.exactly = optionsChecker(report.fail)
+check.exactly = optionsChecker(errors.fail)
 
 ---Like `check.options`, but every unknown name is a warning.
-check.leniently = optionsChecker(function(message, help) report.warn(message, help) end)
+check.leniently = optionsChecker(function(message, help) errors.warn(message, help) end)
 
 ---Reports each argument that belongs to another variant than the chosen one, such as another strategy.
 ---@param options table
@@ -324,7 +324,7 @@ end
 ---@return integer
 function check.onStep(name, value, start, step)
 	local steps, problem = check.steps(value, start, step)
-	if problem then report.fail(label(name) .. " " .. problem) end
+	if problem then errors.fail(label(name) .. " " .. problem) end
 	return steps
 end
 

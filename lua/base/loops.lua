@@ -10,7 +10,7 @@
 -- `present` is true for an item, false for one to skip, and nil to end early.
 
 local check = require("base.check")
-local report = require("base.report")
+local errors = require("base.errors")
 local specialize = require("base.specialize")
 
 local loops = {}
@@ -79,7 +79,7 @@ local function invert(replacement)
 		local finished, outcome = false, nil
 		arguments[arguments.n] = function(...)
 			if finished then
-				report.fail(
+				errors.fail(
 					"a replaced forEach function called its callback too late",
 					"run with --no-inline"
 				)

@@ -1,7 +1,7 @@
 -- Keeps a run within the memory that it may use.
 
+local errors = require("base.errors")
 local native = require("base.native")
-local report = require("base.report")
 local session = require("base.session")
 
 local memory = {}
@@ -60,7 +60,7 @@ function memory.need(bytes)
 	collectAll()
 	if native.memory_in_use() + bytes <= BUDGET then return end
 	local text = "out of memory: this needs about %s, and %s of the %s that a run may use are free"
-	report.fail(
+	errors.fail(
 		text:format(inWords(bytes), inWords(math.max(BUDGET - native.memory_in_use(), 0)), inWords(BUDGET))
 	)
 end

@@ -1,14 +1,14 @@
 -- The functions of `src/host/services` that can fail. A failure becomes the model's error.
 
+local errors = require("base.errors")
 local host = require("base.host")
-local report = require("base.report")
 
 local services = host.services()
 
 ---@param done boolean
 ---@return any ...
 local function results(done, ...)
-	if not done then report.fail((...)) end
+	if not done then errors.fail((...)) end
 	return ...
 end
 

@@ -4,8 +4,8 @@
 -- Even that nil is unreliable: compiled code repeats a call whose result it did not expect, and
 -- the second call succeeds, since C has dropped its buffer. So this asks C's error flag.
 
+local errors = require("base.errors")
 local ffi = require("ffi")
-local report = require("base.report")
 local written = require("base.written")
 
 ffi.cdef("int ferror(void *); void clearerr(void *); const char *strerror(int);")
@@ -44,7 +44,7 @@ local function refuse(handle)
 	local problem = ffi.string(C.strerror(ffi.errno()))
 	if handle == io.stdout or handle == io.stderr then require("base.service").stopIfUnread() end
 	C.clearerr(handle)
-	report.fail(describe(handle, problem))
+	errors.fail(describe(handle, problem))
 end
 
 function methods.write(handle, ...)
@@ -74,7 +74,7 @@ function methods.close(handle)
 	handle = handle or io.output()
 	if not paths[handle] then return close(handle) end
 	local failure = settle(handle)
-	if failure then report.fail(failure) end
+	if failure then errors.fail(failure) end
 	return true
 end
 
@@ -102,7 +102,7 @@ function streams.finish()
 	for handle in next, paths do
 		methods.flush(handle)
 	end
-	if lost then report.fail(lost) end
+	if lost then errors.fail(lost) end
 end
 
 return streams

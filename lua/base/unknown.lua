@@ -3,7 +3,7 @@
 -- One that was meant for a known argument would have changed the result, so it is an error.
 -- Any other is only a warning.
 
-local report = require("base.report")
+local errors = require("base.errors")
 
 local unknown = {}
 
@@ -54,7 +54,7 @@ function unknown.mistake(key, options, allowed)
 			return "did you mean '" .. name .. "'?"
 		end
 	end
-	return report.suggest(key, absent)
+	return errors.suggest(key, absent)
 end
 
 return unknown

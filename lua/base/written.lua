@@ -109,7 +109,7 @@ function written.choosingOutput(choose)
 		if type(file) ~= "string" and type(file) ~= "number" then return choose(file) end
 		local handle, problem = written.open(tostring(file), "w")
 		if not handle then
-			require("base.report").fail(problem --[[@as string]])
+			require("base.errors").fail(problem --[[@as string]])
 		end
 		---@cast handle file*
 		output = { path = fixed(tostring(file)), handle = handle }

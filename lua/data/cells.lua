@@ -2,10 +2,10 @@
 
 local check = require("base.check")
 local display = require("base.display")
+local errors = require("base.errors")
 local file = require("system.file")
 local object = require("base.object")
 local records = require("data.records")
-local report = require("base.report")
 local site = require("space.site")
 
 local cells = {}
@@ -49,7 +49,7 @@ local function locate(self, xy)
 		end
 		return false
 	elseif xy then
-		if #xy ~= 2 then report.fail('\'xy\' must name two attributes, as in {"col", "row"}') end
+		if #xy ~= 2 then errors.fail('\'xy\' must name two attributes, as in {"col", "row"}') end
 		self.x, self.y =
 			self.columns[records.require(self, "xy", xy[1])], self.columns[records.require(self, "xy", xy[2])]
 		return false
@@ -67,7 +67,7 @@ local function locate(self, xy)
 		return false
 	elseif not (self.shapes or self.width) then
 		local help = "it has " .. table.concat(self.names, ", ") .. "; name the two with 'xy'"
-		report.fail("'" .. self.file:name() .. "' has no columns x and y, nor col and row", help)
+		errors.fail("'" .. self.file:name() .. "' has no columns x and y, nor col and row", help)
 	end
 
 	local width = self.width or self.rows
@@ -85,7 +85,7 @@ local function checkCoordinates(self)
 		if type(x) ~= "number" or type(y) ~= "number" or x % 1 ~= 0 or y % 1 ~= 0 then
 			local text = "row %d of '%s' is at (%s, %s), but coordinates must be whole numbers"
 			local help = "to work them out, give xy = function(row) return column, line end"
-			report.fail(text:format(row, self.file:name(), display.brief(x), display.brief(y)), help)
+			errors.fail(text:format(row, self.file:name(), display.brief(x), display.brief(y)), help)
 		end
 	end
 end
@@ -111,7 +111,7 @@ local function freeNames(self)
 			drop(self, at)
 		elseif site.BUILT_IN[name] or name == "index_" or name == "site_" or name == "type_" then
 			self.names[at] = name:upper()
-			report.warn(
+			errors.warn(
 				"attribute '" .. name .. "' is loaded as '" .. name:upper() .. "'",
 				"choose a name with 'as'"
 			)
@@ -126,7 +126,7 @@ local function openLayer(space)
 		local name = tostring(space.layer)
 		space.layer = require("data.gis").Layer({ project = space.project, name = name })
 	elseif space.project and space.project ~= space.layer.project then
-		report.fail("give a Layer, or a Project and the name of a layer")
+		errors.fail("give a Layer, or a Project and the name of a layer")
 	end
 	space.project, space.file = space.layer.project, space.layer.file
 	space.encoding = space.encoding or space.layer.encoding
@@ -140,11 +140,11 @@ function cells.read(space)
 	if space.file then space.file = file.source("file", space.file) end
 	local format = space.file and space.file:extension():lower()
 	if format and not space.project and check.maybe("source", space.source, "string", format) ~= format then
-		report.fail("'source' is '" .. space.source .. "', but the file is a ." .. format)
+		errors.fail("'source' is '" .. space.source .. "', but the file is a ." .. format)
 	end
 
 	local self = records.read(space) --[[@as Sheet]]
-	if self.rows == 0 then report.fail("'" .. self.file:name() .. "' has no rows") end
+	if self.rows == 0 then errors.fail("'" .. self.file:name() .. "' has no rows") end
 	local countsUp = locate(self, space.xy)
 	if space.zero ~= nil then countsUp = check.choose("zero", space.zero, ZEROS) end
 	checkCoordinates(self)

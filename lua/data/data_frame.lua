@@ -2,11 +2,11 @@
 
 local check = require("base.check")
 local display = require("base.display")
+local errors = require("base.errors")
 local file = require("system.file")
 local loading = require("language.loading")
 local object = require("base.object")
 local order = require("base.order")
-local report = require("base.report")
 local service = require("base.service")
 
 local dataFrame = {}
@@ -110,7 +110,7 @@ function DataFrame_:save(target)
 	local extension = target:extension():lower()
 	if extension == "csv" then return target:write(self) end
 	if extension ~= "lua" then
-		report.fail("a DataFrame is saved as .csv or .lua, not as '" .. target:name() .. "'")
+		errors.fail("a DataFrame is saved as .csv or .lua, not as '" .. target:name() .. "'")
 	end
 	service.writeFile(target.filename, "return " .. display.dump(self.data_, "", true) .. "\n")
 end
@@ -269,10 +269,10 @@ function DataFrame(options)
 		if type(key) == "number" then
 			self:add(values, first + (key - 1) * step)
 		elseif not SETTINGS[key] then
-			if options[1] ~= nil then report.fail("give a DataFrame rows or named columns, not both") end
+			if options[1] ~= nil then errors.fail("give a DataFrame rows or named columns, not both") end
 			length = length or #check.is(key, values, "table")
 			if #check.is(key, values, "table") ~= length then
-				report.fail("column '" .. key .. "' has " .. #values .. " values, not " .. length)
+				errors.fail("column '" .. key .. "' has " .. #values .. " values, not " .. length)
 			end
 			self.data_[key] = {}
 			for position, value in order.pairs(values) do
@@ -281,12 +281,12 @@ function DataFrame(options)
 		end
 	end
 
-	if #self == 0 and (first ~= 1 or step ~= 1) then report.fail("'first' and 'step' need some rows") end
+	if #self == 0 and (first ~= 1 or step ~= 1) then errors.fail("'first' and 'step' need some rows") end
 	if
 		options.last
 		and check.onStep("last", check.finite("last", options.last), first, step) ~= #self - 1
 	then
-		report.fail("the rows end at " .. tostring(self.last_) .. ", not at " .. options.last)
+		errors.fail("the rows end at " .. tostring(self.last_) .. ", not at " .. options.last)
 	end
 	return self
 end

@@ -1,9 +1,9 @@
 -- What cells from a file know of their shape.
 
 local check = require("base.check")
+local errors = require("base.errors")
 local native = require("base.native")
 local object = require("base.object")
-local report = require("base.report")
 local service = require("base.service")
 
 local geometry = {}
@@ -64,7 +64,7 @@ end
 function geometry.borders(home, corners)
 	local origin = home.origin
 	if not (origin and origin.shapes and origin.rows == #home.cells) then
-		report.fail("strategy 'borders' needs a whole CellularSpace from a Shapefile or GeoJSON")
+		errors.fail("strategy 'borders' needs a whole CellularSpace from a Shapefile or GeoJSON")
 	end
 	service.borders(origin and origin.shapes, corners)
 	return (native.take_adjacency())

@@ -1,10 +1,10 @@
 -- The part of TerraME's `gis` package by which models reach their files.
 
 local check = require("base.check")
+local errors = require("base.errors")
 local file = require("system.file")
 local object = require("base.object")
 local order = require("base.order")
-local report = require("base.report")
 local service = require("base.service")
 
 local gis = {}
@@ -15,7 +15,7 @@ local FORMAT = 1
 ---@param what string
 local function unsupported(what)
 	local help = "terrars only reads and saves the files of layers; prepare them in QGIS, R or GDAL"
-	report.fail(what .. " of the gis package is not supported", help)
+	errors.fail(what .. " of the gis package is not supported", help)
 end
 
 ---A list of layers, kept in a file.
@@ -56,7 +56,7 @@ end
 ---The number of a raster's bands.
 ---@return integer
 function Layer_:bands()
-	return #(service.read(self.file, {}).bands or report.fail("layer '" .. self.name .. "' is not a raster"))
+	return #(service.read(self.file, {}).bands or errors.fail("layer '" .. self.name .. "' is not a raster"))
 end
 
 ---Deletes the layer's files.
@@ -77,14 +77,14 @@ local function restore(source)
 	first:close()
 	if line:find("^%s*<") then
 		local help = "name the layers' files in a new Project, or use CellularSpace{file = ...}"
-		report.fail(
+		errors.fail(
 			"'" .. source:name() .. "' is a TerraView or QGIS project, which terrars cannot read",
 			help
 		)
 	end
 	local contents = service.readJson(source.filename)
 	if type(contents) ~= "table" or contents.format ~= FORMAT or type(contents.layers) ~= "table" then
-		report.fail("'" .. source:name() .. "' is not a project that this version of terrars can read")
+		errors.fail("'" .. source:name() .. "' is not a project that this version of terrars can read")
 	end
 	return contents
 end

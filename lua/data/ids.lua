@@ -2,7 +2,7 @@
 
 local check = require("base.check")
 local display = require("base.display")
-local report = require("base.report")
+local errors = require("base.errors")
 
 local ids = {}
 
@@ -48,7 +48,7 @@ local function byAttribute(space, name)
 		local id = cell[name]
 		if id ~= nil then
 			if cells[id] then
-				report.fail("two cells have the " .. name .. " '" .. tostring(display.plain(id)) .. "'", HELP)
+				errors.fail("two cells have the " .. name .. " '" .. tostring(display.plain(id)) .. "'", HELP)
 			end
 			cells[id] = cell
 		end
@@ -93,13 +93,13 @@ local function onlyReading(space, naming, lists)
 		if all(lists, reading) then
 			found = found or reading
 			if not all(lists, function(id) return reading(id) == found(id) end) then
-				report.fail("the ids of '" .. naming.source:name() .. "' can be read in two ways", HELP)
+				errors.fail("the ids of '" .. naming.source:name() .. "' can be read in two ways", HELP)
 			end
 		end
 	end
 	if not found then
 		local text = "the ids of '%s', which is for %d cells, do not fit these %d"
-		report.fail(text:format(naming.source:name(), naming.links.count, #space.site_.cells), HELP)
+		errors.fail(text:format(naming.source:name(), naming.links.count, #space.site_.cells), HELP)
 	end
 	return found --[[@as Lookup]]
 end
@@ -116,7 +116,7 @@ local function lookup(space, naming, lists)
 	if name then return byAttribute(space, name) end
 	if key and not OWN_ID[key:lower()] then
 		local text = "the ids of '%s' are values of '%s', but the cells have no such attribute"
-		report.fail(text:format(naming.source:name(), key), HELP)
+		errors.fail(text:format(naming.source:name(), key), HELP)
 	end
 	if not key and naming.links.count then return onlyReading(space, naming, lists) end
 
@@ -134,7 +134,7 @@ function ids.finder(space, naming, lists)
 	return function(id, line)
 		local cell = find(id)
 		if not cell then
-			report.fail(
+			errors.fail(
 				("line %d of '%s' has the id '%s', which no cell has"):format(line, naming.source:name(), id)
 			)
 		end

@@ -1,11 +1,11 @@
 -- The rows that a file gives to a CellularSpace or a Society.
 
 local check = require("base.check")
+local errors = require("base.errors")
 local file = require("system.file")
 local object = require("base.object")
 local order = require("base.order")
 local raster = require("raster.raster")
-local report = require("base.report")
 local service = require("base.service")
 local tableNew = require("table.new")
 
@@ -53,8 +53,8 @@ function records.require(self, argument, name)
 	local at = records.find(self, check.is(argument, name, "string"))
 	if at then return at end
 	local known = check.set(table.concat(self.names, " "))
-	local help = report.suggest(name, known) or ("it has " .. table.concat(self.names, ", "))
-	report.fail("'" .. self.file:name() .. "' has no attribute '" .. name .. "'", help)
+	local help = errors.suggest(name, known) or ("it has " .. table.concat(self.names, ", "))
+	errors.fail("'" .. self.file:name() .. "' has no attribute '" .. name .. "'", help)
 	return 0
 end
 
@@ -78,12 +78,12 @@ local function addBands(self, image, nameOf)
 		local grid = raster.wrap(band, image.reference)
 		if self.width and (self.width ~= grid.xdim or self.height ~= grid.ydim) then
 			local text = "'%s' has %d x %d cells, but '%s' has %d x %d"
-			report.fail(
+			errors.fail(
 				text:format(nameOf(at - 1), grid.xdim, grid.ydim, self.file:name(), self.width, self.height)
 			)
 		end
 		if #grid > 1e8 then
-			report.fail("the file has more cells than a CellularSpace holds", "open it as a Raster")
+			errors.fail("the file has more cells than a CellularSpace holds", "open it as a Raster")
 		end
 		self.width, self.height, self.rows, self.reference =
 			grid.xdim, grid.ydim, #grid, self.reference or image.reference
@@ -114,7 +114,7 @@ local function readDirectory(options)
 		local names = "'" .. self.file:name() .. "' and '" .. source:name() .. "'"
 		self.reference = raster.joined(self.reference, image.reference, self.width, self.height, names)
 	end)
-	if not self.file then report.fail("'" .. options.directory .. "' has no .tif file") end
+	if not self.file then errors.fail("'" .. options.directory .. "' has no .tif file") end
 	addPositions(self)
 	return self
 end
@@ -146,7 +146,7 @@ local function readFile(options)
 	local isPgm = (extension or ""):lower() == "pgm"
 	local name = check.maybe("attrname", options.attrname, "string", isPgm and stem or nil)
 	if name and #dataset.bands > 1 then
-		report.fail("'attrname' names one band, but there are " .. #dataset.bands, "choose it with 'band'")
+		errors.fail("'attrname' names one band, but there are " .. #dataset.bands, "choose it with 'band'")
 	end
 	addBands(self, dataset, function(band) return name or ("b" .. (options.band or band)) end)
 	if not isPgm then addPositions(self) end
@@ -166,7 +166,7 @@ local function rename(self, renames)
 	local seen = {}
 	for _, name in ipairs(self.names) do
 		if seen[name] then
-			report.fail(
+			errors.fail(
 				"two attributes of '" .. self.file:name() .. "' would be named '" .. name .. "'",
 				"rename one with 'as'"
 			)
@@ -199,7 +199,7 @@ local function fillGaps(self, options, fileNames)
 			if column[row] == nil then
 				if not missing and rawget(options.instance or {}, name) == nil then
 					local text = "row %d of '%s' has no value for '%s'"
-					report.fail(
+					errors.fail(
 						text:format(row, self.file:name(), name),
 						"say what stands for it, as in missing = 0"
 					)

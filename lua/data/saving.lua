@@ -2,11 +2,11 @@
 
 local check = require("base.check")
 local display = require("base.display")
+local errors = require("base.errors")
 local file = require("system.file")
 local native = require("base.native")
 local object = require("base.object")
 local raster = require("raster.raster")
-local report = require("base.report")
 local service = require("base.service")
 
 local saving = {}
@@ -38,7 +38,7 @@ local function rowsOf(space, cells)
 	for at, cell in ipairs(cells) do
 		rows[at] = cell.index_
 		if cell.site_ ~= space.site_ or cell.index_ > space.site_.origin.rows then
-			report.fail(
+			errors.fail(
 				"the cell at ("
 					.. cell.x
 					.. ", "
@@ -91,7 +91,7 @@ end
 local function valueOf(cell, name)
 	local value = object.read(cell, name)
 	if value ~= nil and not SIMPLE[type(value)] then
-		report.fail(
+		errors.fail(
 			"'" .. name .. "' is a " .. object.kind(value) .. " in some cell, which a file cannot hold"
 		)
 	end
@@ -109,7 +109,7 @@ local function columnOf(space, cells, name)
 		any = any or values[at] ~= nil
 	end
 	if not any then
-		report.fail("the cells have no attribute '" .. name .. "'", report.suggest(name, space.site_.noted))
+		errors.fail("the cells have no attribute '" .. name .. "'", errors.suggest(name, space.site_.noted))
 	end
 	return values
 end
@@ -140,7 +140,7 @@ end
 function saving.toRaster(space, cells, name, lattice)
 	lattice = lattice or saving.lattice(space, cells)
 	if not lattice then
-		report.fail("the shapes of the cells are not a regular grid", "save them as .shp or .geojson")
+		errors.fail("the shapes of the cells are not a regular grid", "save them as .shp or .geojson")
 	end
 	---@cast lattice Lattice
 	local result, values =
@@ -148,7 +148,7 @@ function saving.toRaster(space, cells, name, lattice)
 	for at, index in ipairs(lattice.indices) do
 		local value = values[at]
 		if type(value) == "string" then
-			report.fail(
+			errors.fail(
 				"a raster holds numbers, but '" .. name .. "' is " .. display.brief(value) .. " in some cell"
 			)
 		end
@@ -221,7 +221,7 @@ local function saveRaster(space, cells, target, names)
 	for at, name in ipairs(names) do
 		bands[at] = saving.toRaster(space, cells, name, lattice).grid_
 	end
-	if #bands == 0 then report.fail("the cells have no attribute to save") end
+	if #bands == 0 then errors.fail("the cells have no attribute to save") end
 	return service.writeImage(target.filename, bands, lattice and lattice.reference)
 end
 
@@ -263,7 +263,7 @@ function saving.save(self, target, names)
 			check.refuse(1, "a .csv, .shp, .geojson, .tif or .asc file", target:name())
 		end
 		for _, warning in ipairs((isRaster and saveRaster or saveFeatures)(space, cells, target, names)) do
-			report.warn(warning)
+			errors.warn(warning)
 		end
 	end
 	if layer then require("data.gis").Layer({ project = space.project, name = layer, file = target }) end

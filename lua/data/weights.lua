@@ -1,11 +1,11 @@
 -- `loadNeighborhood`: neighbourhoods from GAL, GWT and GPM files.
 
 local check = require("base.check")
+local errors = require("base.errors")
 local file = require("system.file")
 local ids = require("data.ids")
 local object = require("base.object")
 local order = require("base.order")
-local report = require("base.report")
 local service = require("base.service")
 
 local weights = {}
@@ -71,13 +71,13 @@ function weights.intoSpace(self, options)
 	local links = service.readWeights(source.filename)
 	local own, other = links.layers[1], links.layers[2]
 	if other and stem(other) ~= stem(own) then
-		report.fail(
+		errors.fail(
 			"'" .. source:name() .. "' links two layers",
 			"use loadNeighborhood() on an Environment that holds both"
 		)
 	end
 	if check.maybe("check", options.check, "boolean", true) and own and not isLayer(self, own) then
-		report.fail(
+		errors.fail(
 			"'" .. source:name() .. "' was made for the layer '" .. own .. "'",
 			"to use it all the same, give check = false"
 		)
@@ -93,7 +93,7 @@ function weights.intoEnvironment(self, options)
 	check.maybe("bidirect", options.bidirect, "boolean")
 	local links, spaces = service.readWeights(source.filename), {}
 	if #links.layers < 2 or stem(links.layers[1]) == stem(links.layers[2]) then
-		report.fail(
+		errors.fail(
 			"'" .. source:name() .. "' does not link two layers",
 			"use loadNeighborhood() on its CellularSpace"
 		)
@@ -105,7 +105,7 @@ function weights.intoEnvironment(self, options)
 			end
 		end
 		if not spaces[at] then
-			report.fail("the Environment has no CellularSpace of the layer '" .. name .. "'")
+			errors.fail("the Environment has no CellularSpace of the layer '" .. name .. "'")
 		end
 	end
 	link(spaces[1], spaces[2], links, options)

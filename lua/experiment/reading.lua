@@ -1,9 +1,9 @@
 -- The value of a name that an experiment records, such as `total`, `herd.energy` or `#herd`.
 
+local errors = require("base.errors")
 local loading = require("language.loading")
 local object = require("base.object")
 local order = require("base.order")
-local report = require("base.report")
 
 ---@type table<string, boolean>
 local isInSource = setmetatable({}, {
@@ -37,7 +37,7 @@ return function(name)
 	local keys = {}
 	for key in (path:gsub("%(%)", "") .. "."):gmatch("(.-)[.:]") do
 		if not key:find("^[%w_]+$") then
-			report.usage(
+			errors.usage(
 				"cannot record '" .. name .. "'",
 				"name an attribute or a function, as in herd.energy or #herd"
 			)
@@ -54,9 +54,9 @@ return function(name)
 			if type(owner) == "table" then value = field(owner, key) end
 			if value == nil then
 				if isFinal and not isInSource[key] then
-					report.usage(
+					errors.usage(
 						"the model has no '" .. name .. "' to record",
-						type(owner) == "table" and report.suggest(key, owner) or nil
+						type(owner) == "table" and errors.suggest(key, owner) or nil
 					)
 				end
 				return isCount and 0 or nil
@@ -64,7 +64,7 @@ return function(name)
 			-- The summary of a text attribute counts its values, and leaves out those that no member has.
 			isCount = type(value) == "function"
 				and owner.members_ ~= nil
-				and debug.getinfo(value, "S").source == "=terrars:base.summaries"
+				and debug.getinfo(value, "S").source == "=terrars:collections.summaries"
 			if type(value) == "function" then value = value(owner) end
 		end
 		if counts ~= "" and (type(value) == "table" or type(value) == "string") then return #value end
@@ -73,7 +73,7 @@ return function(name)
 			counts ~= ""
 			or type(value) ~= "number" and type(value) ~= "string" and type(value) ~= "boolean"
 		then
-			report.usage(
+			errors.usage(
 				"cannot record '" .. name .. "', since '" .. path .. "' is a " .. object.kind(value),
 				type(value) == "table"
 						and "record its size, as #" .. path .. ", or a field, as " .. path .. ".NAME"

@@ -1,9 +1,9 @@
 -- One run of a sweep or a calibration: what it records, and when.
 
+local errors = require("base.errors")
 local host = require("base.host")
 local native = require("base.native")
 local reading = require("experiment.reading")
-local report = require("base.report")
 local schedule = require("time.schedule")
 local service = require("base.service")
 local session = require("base.session")
@@ -96,7 +96,7 @@ return function(recording, run)
 				return
 			end
 			if #series >= MAX_READINGS * (#readers + 1) then
-				report.usage("a run cannot have more than a million readings", "give a longer --every")
+				errors.usage("a run cannot have more than a million readings", "give a longer --every")
 			end
 			schedule.fireUntil(waiting, math.min(due, finalTime))
 			series[#series + 1], index, latest = time, index + 1, due
@@ -109,10 +109,10 @@ return function(recording, run)
 		status = (code == nil or code == true) and 0 or code
 		error(EXITED .. "(" .. tostring(code) .. ")", 2)
 	end)
-	local done, incident = report.attempt(run)
+	local done, incident = errors.attempt(run)
 	if not done and status ~= 0 then error(incident) end
 	if times[index] then
-		report.usage(
+		errors.usage(
 			"the run ends before time " .. times[index] .. ", which is observed",
 			"give the model a later finalTime"
 		)

@@ -3,11 +3,11 @@
 -- The loader has put a mark on each line, which calls `string.reach_` if there is such a function.
 
 local display = require("base.display")
+local errors = require("base.errors")
 local frames = require("explore.frames")
 local loading = require("language.loading")
 local order = require("base.order")
 local pilot = require("explore.pilot")
-local report = require("base.report")
 local scope = require("explore.scope")
 local service = require("base.service")
 local stream = require("random.stream")
@@ -87,9 +87,9 @@ local function findFile(name)
 		if stem == wanted then return path, loaded.source end
 		found[#found + 1], names[path:match("[^/]*$")] = stem:sub(-#wanted) == wanted and path or nil, true
 	end
-	if found[2] then report.fail("'" .. name .. "' may be " .. table.concat(found, " or ")) end
+	if found[2] then errors.fail("'" .. name .. "' may be " .. table.concat(found, " or ")) end
 	if found[1] then return found[1], loading.chunks["@" .. found[1]].source end
-	return report.fail("the model has loaded no file '" .. name .. "'", report.suggest(name, names)) or "", ""
+	return errors.fail("the model has loaded no file '" .. name .. "'", errors.suggest(name, names)) or "", ""
 end
 
 ---@param path string
@@ -114,7 +114,7 @@ local function parse(text)
 	local place, condition = text:match("^(.-%d)%s+if%f[%W]%s*(.+)$")
 	local file, line = (place or text):match("^(.-):?(%d+)$")
 	if not line or file ~= "" and not (place or text):find(":%d+$") then
-		report.fail(
+		errors.fail(
 			":break needs a line",
 			"as in :break model.lua:12, or :break model.lua:12 if self.age > 3"
 		)
@@ -131,7 +131,7 @@ function breakpoints.set(text)
 	for _, line in ipairs(service.markedLines(source)) do
 		if line >= wanted then return add(path, line, condition) end
 	end
-	return report.fail("no statement starts on line " .. wanted .. " of '" .. path .. "', or after it") or {}
+	return errors.fail("no statement starts on line " .. wanted .. " of '" .. path .. "', or after it") or {}
 end
 
 ---Removes one breakpoint, or all.

@@ -2,6 +2,7 @@
 
 local breakpoints = require("explore.breakpoints")
 local check = require("base.check")
+local errors = require("base.errors")
 local frames = require("explore.frames")
 local inspect = require("explore.inspect")
 local manual = require("explore.manual")
@@ -10,7 +11,6 @@ local native = require("base.native")
 local object = require("base.object")
 local observer = require("observe.observer")
 local pilot = require("explore.pilot")
-local report = require("base.report")
 local scope = require("explore.scope")
 local stream = require("random.stream")
 
@@ -69,7 +69,7 @@ end
 ---@return table
 local function find(kind, name, types)
 	if name ~= "" then return (check.is(name, scope.expression(name)(), types or kind)) end
-	return scope.find(kind) or report.fail("no " .. kind .. " has a name here") or {}
+	return scope.find(kind) or errors.fail("no " .. kind .. " has a name here") or {}
 end
 
 function commands.step(rest)
@@ -92,7 +92,7 @@ function commands.continue()
 end
 
 commands["until"] = function(rest)
-	if rest == "" then report.fail(":until needs an expression", "as in :until #herd < 10") end
+	if rest == "" then errors.fail(":until needs an expression", "as in :until #herd < 10") end
 	local condition = scope.expression(rest)
 	local function isEnough()
 		pilot.readLocals()
@@ -139,9 +139,9 @@ end
 
 function commands.cell(rest)
 	local name, x, y = rest:match("^(.-)%s*(%-?%d+)[%s,]+(%-?%d+)$")
-	if not x then report.fail(":cell needs two whole numbers", "as in :cell 3 4, or :cell forest 3 4") end
+	if not x then errors.fail(":cell needs two whole numbers", "as in :cell 3 4, or :cell forest 3 4") end
 	local cell = find("CellularSpace", name):get(tonumber(x), tonumber(y))
-	if not cell then report.fail("there is no cell at (" .. x .. ", " .. y .. ")") end
+	if not cell then errors.fail("there is no cell at (" .. x .. ", " .. y .. ")") end
 	say(tostring(cell))
 	for _, agent in ipairs(cell.agents or {}) do
 		say("  " .. tostring(agent))
@@ -163,14 +163,14 @@ end
 function commands.unbreak(rest)
 	local number = tonumber(rest) --[[@as integer?]]
 	if rest ~= "" and not breakpoints.list[number or 0] then
-		report.fail("there is no breakpoint " .. rest, ":break lists them")
+		errors.fail("there is no breakpoint " .. rest, ":break lists them")
 	end
 	breakpoints.remove(number)
 end
 
 local function requireCalls()
 	if not frames.list[1] then
-		report.fail("no call is under way", "this works after an error or at a :break")
+		errors.fail("no call is under way", "this works after an error or at a :break")
 	end
 end
 
@@ -198,7 +198,7 @@ end
 
 function commands.view()
 	if breakpoints.isStopped then
-		report.fail("the viewer cannot open in the middle of an event", "end it with :step")
+		errors.fail("the viewer cannot open in the middle of an event", "end it with :step")
 	end
 	breakpoints.isOff = true
 	frames.show({})
@@ -213,7 +213,7 @@ function commands.help(rest)
 	say(
 		rest == "" and HELP
 			or manual.describe(rest)
-			or report.fail("nothing is named '" .. rest .. "'", report.suggest(rest, _G))
+			or errors.fail("nothing is named '" .. rest .. "'", errors.suggest(rest, _G))
 			or ""
 	)
 end

@@ -1,10 +1,10 @@
 -- The model's calls at the moment of an error or a break, with their variables.
 
 local display = require("base.display")
+local errors = require("base.errors")
 local host = require("base.host")
 local object = require("base.object")
 local order = require("base.order")
-local report = require("base.report")
 
 local MAX_FRAMES, MAX_LEVEL, MAX_WIDTH = 20, 200, 100
 
@@ -109,7 +109,7 @@ end
 ---@param thread thread
 ---@return Incident
 local function examine(problem, thread)
-	local incident = report.describe(problem, thread)
+	local incident = errors.describe(problem, thread)
 	incident.calls = incident.calls or read(thread, false)
 	return incident
 end

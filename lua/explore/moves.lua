@@ -4,12 +4,12 @@
 -- changes the goal of the move that is under way.
 
 local display = require("base.display")
+local errors = require("base.errors")
 local frames = require("explore.frames")
 local inspect = require("explore.inspect")
 local native = require("base.native")
 local observer = require("observe.observer")
 local pilot = require("explore.pilot")
-local report = require("base.report")
 local scope = require("explore.scope")
 local stream = require("random.stream")
 
@@ -55,7 +55,7 @@ end
 function moves.make()
 	if not moves.goal then return end
 	if not pilot.thread then
-		report.fail("there is nothing left to run", pilot.path and "start again with :reload")
+		errors.fail("there is nothing left to run", pilot.path and "start again with :reload")
 	end
 	frames.show({})
 	local count, last = 0, nil

@@ -3,11 +3,11 @@
 -- The script is a coroutine, which stops wherever it would run a Timer. The pilot fires
 -- that Timer's events itself, and lets the script go on when they are done.
 
+local errors = require("base.errors")
 local ffi = require("ffi")
 local frames = require("explore.frames")
 local launch = require("model.launch")
 local native = require("base.native")
-local report = require("base.report")
 local schedule = require("time.schedule")
 local service = require("base.service")
 local session = require("base.session")
@@ -31,7 +31,7 @@ local turnsLeft = ffi.cast("int32_t *", service.countdown())
 
 ---If it fails, the count stays at its end, so a `pcall` of the model only leads to the next check.
 local function checkForStop()
-	if native.monitor_interrupted() > pilot.patience then report.fail("interrupted") end
+	if native.monitor_interrupted() > pilot.patience then errors.fail("interrupted") end
 	if session.attend then session.attend() end
 	turnsLeft[0] = TURNS
 end
@@ -74,11 +74,11 @@ local function resume(...)
 	pilot.level = nil
 	if coroutine.status(thread) == "dead" then
 		pilot.thread = nil
-		if not done then error(report.describe(result, thread)) end
+		if not done then error(errors.describe(result, thread)) end
 		return
 	elseif result ~= pilot then
 		pilot.thread = nil
-		report.fail("attempt to yield from outside a coroutine")
+		errors.fail("attempt to yield from outside a coroutine")
 	end
 
 	pilot.finalTime = finalTime
@@ -103,12 +103,12 @@ function pilot.start(script)
 	return pilot.attempt(resume, script.path, script.source, script.request)
 end
 
----Like `report.attempt`. An event that fails or is interrupted is left due again.
+---Like `errors.attempt`. An event that fails or is interrupted is left due again.
 ---@param action function
 ---@return boolean done
 ---@return any ...
 function pilot.attempt(action, ...)
-	local results = table.pack(report.attempt(frames.watched(action), ...))
+	local results = table.pack(errors.attempt(frames.watched(action), ...))
 	pilot.patience = 0
 	if not results[1] then
 		local paused = pilot.thread and pilot.schedule

@@ -1,8 +1,8 @@
 -- `--profile`: where a run's time goes, and what keeps its lines from being compiled.
 
+local errors = require("base.errors")
 local host = require("base.host")
 local order = require("base.order")
-local report = require("base.report")
 local sampler = require("jit.profile") ---@type any
 local sort = require("base.sort")
 local util = require("jit.util") ---@type any
@@ -142,7 +142,7 @@ return function(run)
 
 	rawget(jit, "attach")(noteTrace, "trace")
 	sampler.start("li1", noteSample)
-	local done, result = report.attempt(function()
+	local done, result = errors.attempt(function()
 		main = coroutine.running()
 		return run()
 	end)

@@ -3,13 +3,13 @@
 local breakpoints = require("explore.breakpoints")
 local commands = require("explore.commands")
 local display = require("base.display")
+local errors = require("base.errors")
 local frames = require("explore.frames")
 local host = require("base.host")
 local loading = require("language.loading")
 local moves = require("explore.moves")
 local order = require("base.order")
 local pilot = require("explore.pilot")
-local report = require("base.report")
 local scope = require("explore.scope")
 local service = require("base.service")
 local session = require("base.session")
@@ -44,7 +44,7 @@ local function obey(text)
 	local name, rest = text:match("^%s*:(%a+)%s*(.-)%s*$")
 	if name then
 		if not commands[name] then
-			report.fail("there is no command :" .. name, report.suggest(name, commands) or "see :help")
+			errors.fail("there is no command :" .. name, errors.suggest(name, commands) or "see :help")
 		end
 		return commands[name](rest)
 	end
@@ -107,7 +107,7 @@ function breakpoints.onStop(reason)
 	local ending
 	moves.announce(reason .. "\n" .. frames.describe(1))
 	repeat
-		ending = serve("break> ", report.attempt)
+		ending = serve("break> ", errors.attempt)
 	until ending or moves.goal ~= goal
 	if not ending or ending.resumes then return end
 	if not ending.again then service.exit(ending.failed and not host.terminal and 1 or 0) end

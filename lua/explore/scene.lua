@@ -1,5 +1,6 @@
 -- Tells the viewer's pages what there is to see of the run.
 
+local errors = require("base.errors")
 local follow = require("explore.follow")
 local form = require("explore.form")
 local inspect = require("explore.inspect")
@@ -7,7 +8,6 @@ local object = require("base.object")
 local observer = require("observe.observer")
 local pace = require("explore.pace")
 local pilot = require("explore.pilot")
-local report = require("base.report")
 local schedule = require("time.schedule")
 local service = require("base.service")
 local stream = require("random.stream")
@@ -22,7 +22,7 @@ local UNITS = { "second", "minute", "hour", "day", "week", "month", "year", "gen
 ---@param action function
 ---@return boolean done
 ---@return any resultOrIncident
-function scene.observe(action, ...) return stream.aside(report.attempt, action, ...) end
+function scene.observe(action, ...) return stream.aside(errors.attempt, action, ...) end
 
 ---The unit of the clock: that of a simulation, or else the one that a Chart names on its time axis.
 ---@param pictures table[]

@@ -1,11 +1,11 @@
 -- The names that a line at the prompt can use, and what they hold.
 
+local errors = require("base.errors")
 local frames = require("explore.frames")
 local loading = require("language.loading")
 local object = require("base.object")
 local order = require("base.order")
 local pilot = require("explore.pilot")
-local report = require("base.report")
 local session = require("base.session")
 
 ---@class Scope
@@ -68,7 +68,7 @@ end
 
 ---A "did you mean" for the name that was missed, if one is spelt like it.
 ---@return string?
-function scope.hint() return report.suggest(scope.missed, allNames()) end
+function scope.hint() return errors.suggest(scope.missed, allNames()) end
 
 ---The first object of a type that has a name.
 ---@param kind string

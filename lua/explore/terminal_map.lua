@@ -1,6 +1,6 @@
 -- A Map in a terminal: each character is two cells, one above the other.
 
-local report = require("base.report")
+local errors = require("base.errors")
 
 local MAX_COLUMNS, MAX_ROWS = 76, 60
 local RESET, BLANK = "\27[0m", { 255, 255, 255 }
@@ -16,7 +16,7 @@ return function(map)
 	local picture = map:picture_(true)
 	local look, frame, width, height = picture.look, picture.frames[1], picture.width, picture.height
 	if not width then
-		report.fail("a terminal can show only a grid of cells", "use :view, or the Map's save()")
+		errors.fail("a terminal can show only a grid of cells", "use :view, or the Map's save()")
 	end
 
 	local zoom = math.min(MAX_COLUMNS / width, MAX_ROWS / height)

@@ -1,13 +1,13 @@
 -- Steers the run as the viewer's pages ask.
 
 local capture = require("explore.capture")
+local errors = require("base.errors")
 local follow = require("explore.follow")
 local form = require("explore.form")
 local host = require("base.host")
 local native = require("base.native")
 local pace = require("explore.pace")
 local pilot = require("explore.pilot")
-local report = require("base.report")
 local scene = require("explore.scene")
 local service = require("base.service")
 local session = require("base.session")
@@ -44,9 +44,9 @@ local function attend()
 	repeat
 		local interruption = service.interruption()
 		isLeaving = isLeaving or isResetDue(interruption)
-		if isLeaving then report.fail("interrupted") end
+		if isLeaving then errors.fail("interrupted") end
 		if interruption == "hold" then
-			local frame = report.frames(1)[1]
+			local frame = errors.frames(1)[1]
 			service.hold(frame and frame.path .. ":" .. frame.line or "")
 		end
 	until interruption ~= "hold" or native.monitor_interrupted() > 0
@@ -56,7 +56,7 @@ end
 ---@param status integer
 local function exit(status)
 	isLeaving = status == 0
-	report.fail("the model has called os.exit(" .. status .. ")")
+	errors.fail("the model has called os.exit(" .. status .. ")")
 end
 
 ---@param done boolean

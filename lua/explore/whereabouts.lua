@@ -17,9 +17,9 @@ local BY_FUNCTION = { [roster.compact] = "dropping the dead", [stream.shuffle] =
 local BY_MODULE = {
 	past = "synchronize",
 	["agents.mail"] = "delivering messages",
-	["base.selection"] = "rebuilding a Group or Trajectory",
+	["collections.selection"] = "rebuilding a Group or Trajectory",
 	["base.sort"] = "sorting",
-	["base.summaries"] = "going through cells or agents",
+	["collections.summaries"] = "going through cells or agents",
 	["space.past"] = "synchronize",
 	["space.cellular_space"] = "making cells",
 	["agents.society"] = "making agents",

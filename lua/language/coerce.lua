@@ -3,7 +3,7 @@
 -- An argument is named by its position and its function, as in Lua's own messages.
 
 local display = require("base.display")
-local report = require("base.report")
+local errors = require("base.errors")
 
 local abs, byte, find, floor, max, min = math.abs, string.byte, string.find, math.floor, math.max, math.min
 local getmetatable, rawget, tonumber, tostring, type = debug.getmetatable, rawget, tonumber, tostring, type
@@ -71,7 +71,7 @@ function coerce.tostring(value)
 	local describe, name = coerce.metafield(value, "__tostring"), coerce.metafield(value, "__name")
 	if describe then
 		text = toText((describe(value)))
-		if not text then report.fail("'__tostring' must return a string") end
+		if not text then errors.fail("'__tostring' must return a string") end
 		return text --[[@as string]]
 	end
 	return type(name) == "string" and string.format("%s: %p", name, value) or tostring(value)
@@ -81,7 +81,7 @@ end
 ---@param name string
 ---@param reason string
 function coerce.refuse(at, name, reason)
-	report.fail(string.format("bad argument #%d to '%s' (%s)", at, name, reason))
+	errors.fail(string.format("bad argument #%d to '%s' (%s)", at, name, reason))
 end
 
 ---@param value any

@@ -6,9 +6,9 @@
 
 local coerce = require("language.coerce")
 local display = require("base.display")
+local errors = require("base.errors")
 local ffi = require("ffi")
 local native = require("base.native")
-local report = require("base.report")
 
 ffi.cdef([[
 	char *fgets(char *, int, void *); char *memchr(const char *, int, size_t);
@@ -126,7 +126,7 @@ local function records(file, closes, ...)
 	local formats, count = { ... }, select("#", ...)
 	local function pass(first, ...)
 		if first ~= nil then return first, ... end
-		if ... then report.fail((...)) end
+		if ... then errors.fail((...)) end
 		if closes then file:close() end
 	end
 	return function()
@@ -150,7 +150,7 @@ function files.lines(path, ...)
 	if path == nil then return io.input():lines(...) end
 	local file, problem = io.open(coerce.text(path, 1, "lines"))
 	if not file then
-		report.fail(problem --[[@as string]])
+		errors.fail(problem --[[@as string]])
 	end
 	return records(file --[[@as file*]], true, ...)
 end

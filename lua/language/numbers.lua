@@ -2,7 +2,7 @@
 
 local check = require("base.check")
 local coerce = require("language.coerce")
-local report = require("base.report")
+local errors = require("base.errors")
 local stream = require("random.stream")
 
 local log, max, min, select, type = math.log, math.max, math.min, select, type
@@ -114,7 +114,7 @@ function library.random(low, high)
 		low, high = 1, low
 	end
 	low, high = check.integer(1, toNumber(low) or low), check.integer(2, toNumber(high) or high)
-	if low > high then report.fail("bad argument to 'random' (interval is empty)") end
+	if low > high then errors.fail("bad argument to 'random' (interval is empty)") end
 	return (stream.integer(low, high))
 end
 

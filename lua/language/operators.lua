@@ -3,10 +3,10 @@
 -- After the operands come their names for an error message, such as "field 'a',variable 'b'".
 
 local coerce = require("language.coerce")
+local errors = require("base.errors")
 local ffi = require("ffi")
 local native = require("base.native")
 local object = require("base.object")
-local report = require("base.report")
 
 local abs, floor, rawequal, type = math.abs, math.floor, rawequal, type
 local isWhole, metafield, toNumber, toText = coerce.isWhole, coerce.metafield, coerce.toNumber, coerce.toText
@@ -21,7 +21,7 @@ local signed, unsigned = ffi.typeof("int64_t"), ffi.typeof("uint64_t")
 ---@param at integer Which of the names is the value's.
 local function refuse(action, value, names, at)
 	local name, kind = names:match(("[^,]*,"):rep(at - 1) .. "([^,]*)"), "a " .. type(value) .. " value"
-	report.fail("attempt to " .. action .. " " .. (name ~= "" and name .. " (" .. kind .. ")" or kind))
+	errors.fail("attempt to " .. action .. " " .. (name ~= "" and name .. " (" .. kind .. ")" or kind))
 end
 
 ---Makes an operator that converts strings and honours a metamethod, as Lua's do.
@@ -67,7 +67,7 @@ end
 ---@return fun(a: any, b: any, names: string): any
 local function bitwise(event, apply)
 	return operator(event, "perform bitwise operation on", function(a, b)
-		if not (isWhole(a) and isWhole(b)) then report.fail("number has no integer representation") end
+		if not (isWhole(a) and isWhole(b)) then errors.fail("number has no integer representation") end
 		return (tonumber(signed(apply(signed(a), signed(b))))) --[[@as number]]
 	end)
 end

@@ -1,8 +1,8 @@
 -- `string.pack`, `string.packsize` and `string.unpack`, as section 6.4.2 of Lua 5.3's manual has them.
 
 local coerce = require("language.coerce")
+local errors = require("base.errors")
 local ffi = require("ffi")
-local report = require("base.report")
 
 local packing = {}
 
@@ -48,9 +48,9 @@ local function readOption(format, at)
 	local digits = string.match(format, "^[iIsc!](%d+)", at) or ""
 	local size = tonumber(digits)
 	if size and letter ~= "c" and (size < 1 or size > 16) then
-		report.fail("integral size (" .. digits .. ") out of limits [1,16]")
+		errors.fail("integral size (" .. digits .. ") out of limits [1,16]")
 	end
-	if letter == "c" and not size then report.fail("missing size for format option 'c'") end
+	if letter == "c" and not size then errors.fail("missing size for format option 'c'") end
 	return letter, size, at + 1 + #digits
 end
 
@@ -84,7 +84,7 @@ local function parse(format, name)
 		elseif ORDERS[letter] ~= nil then
 			isLittle = ORDERS[letter]
 		elseif letter ~= " " then
-			report.fail("invalid format option '" .. letter .. "'")
+			errors.fail("invalid format option '" .. letter .. "'")
 		end
 	end
 	return fields
@@ -113,7 +113,7 @@ local function integerOf(packed, field)
 	local isNegative = (isSigned or width == 8) and bytes[width] >= 128
 	for at = 9, field.size do
 		if bytes[at] ~= (isNegative and isSigned and 255 or 0) then
-			report.fail(field.size .. "-byte integer does not fit into Lua Integer")
+			errors.fail(field.size .. "-byte integer does not fit into Lua Integer")
 		end
 	end
 	local number = isNegative and -1 or 0

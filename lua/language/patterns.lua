@@ -4,7 +4,7 @@
 -- and `gsub` accept an empty one at the same place, so "a,b" has four matches of "[^,]*", not two.
 
 local coerce = require("language.coerce")
-local report = require("base.report")
+local errors = require("base.errors")
 
 local find, gmatch, gsub, match, sub = string.find, string.gmatch, string.gsub, string.match, string.sub
 local position, text, type = coerce.position, coerce.text, type
@@ -114,7 +114,7 @@ local function consulting(replacement)
 			value = replacement(...)
 		end
 		return value
-			and (coerce.toText(value) or report.fail("invalid replacement value (a " .. type(value) .. ")"))
+			and (coerce.toText(value) or errors.fail("invalid replacement value (a " .. type(value) .. ")"))
 	end
 end
 
@@ -128,9 +128,9 @@ local function expand(template, whole, found)
 		gsub(template, "%%(.?)", function(mark)
 			if mark == "%" then return mark end
 			if mark == "0" then return whole end
-			if not find(mark, "%d") then report.fail("invalid use of '%' in replacement string") end
+			if not find(mark, "%d") then errors.fail("invalid use of '%' in replacement string") end
 			return found[mark + 2]
-				or report.fail("invalid capture index %" .. mark .. " in replacement string")
+				or errors.fail("invalid capture index %" .. mark .. " in replacement string")
 		end)
 	)
 end

@@ -1,7 +1,7 @@
 -- Lua 5.3's `string` library, around LuaJIT's. See also `language.patterns` and `language.packing`.
 
 local coerce = require("language.coerce")
-local report = require("base.report")
+local errors = require("base.errors")
 
 local byte, char, format, rep, sub = string.byte, string.char, string.format, string.rep, string.sub
 local position, select, text = coerce.position, select, coerce.text
@@ -63,7 +63,7 @@ end
 function strings.rep(value, count, separator)
 	value, count = text(value, 1, "rep"), position(count, 2, "rep")
 	separator = separator == nil and "" or text(separator, 3, "rep")
-	if (#value + #separator) * count >= 2 ^ 31 - 1 then report.fail("resulting string too large") end
+	if (#value + #separator) * count >= 2 ^ 31 - 1 then errors.fail("resulting string too large") end
 	return (rep(value, count, separator))
 end
 
@@ -123,7 +123,7 @@ local function planFor(pattern)
 		if modifiers == "" and letter == "%" then return nil end
 		plan[#plan + 1] = letter == "s" and modifiers ~= "" and asPadded
 			or CONVERTERS[letter]
-			or report.fail("invalid option '%" .. modifiers .. letter .. "' to 'format'")
+			or errors.fail("invalid option '%" .. modifiers .. letter .. "' to 'format'")
 		return letter == "q" and "%s" or nil
 	end)
 	plans[pattern] = plan

@@ -2,7 +2,7 @@
 
 local coerce = require("language.coerce")
 local display = require("base.display")
-local report = require("base.report")
+local errors = require("base.errors")
 
 local getmetatable, select, type = debug.getmetatable, select, type
 local concat, insert, remove, sort, unpack =
@@ -26,7 +26,7 @@ local function lengthOf(list, name)
 	requireTable(list, 1, name)
 	if getmetatable(list) == nil then return #list end
 	local length = coerce.toNumber(#list)
-	if not (length and coerce.isWhole(length)) then report.fail("object length is not an integer") end
+	if not (length and coerce.isWhole(length)) then errors.fail("object length is not an integer") end
 	return length --[[@as integer]]
 end
 
@@ -58,7 +58,7 @@ function tables.insert(list, ...)
 		list[length + 1] = first
 		return
 	end
-	if count ~= 2 then report.fail("wrong number of arguments to 'insert'") end
+	if count ~= 2 then errors.fail("wrong number of arguments to 'insert'") end
 	local at = whole(first, 2, "insert")
 	if at < 1 or at > length + 1 then coerce.refuse(2, "insert", "position out of bounds") end
 	if getmetatable(list) == nil then
@@ -128,7 +128,7 @@ function tables.concat(list, separator, first, last)
 	for at = first, last do
 		local value = list[at]
 		texts[at - first + 1] = coerce.toText(value)
-			or report.fail(
+			or errors.fail(
 				string.format("invalid value (%s) at index %d in table for 'concat'", type(value), at)
 			)
 	end
@@ -146,7 +146,7 @@ function tables.unpack(list, first, last)
 	first = whole(first, 2, "unpack", 1)
 	last = last == nil and lengthOf(list, "unpack") or whole(last, 3, "unpack")
 	if last < first then return end
-	if last - first >= MOST_RESULTS then report.fail("too many results to unpack") end
+	if last - first >= MOST_RESULTS then errors.fail("too many results to unpack") end
 	requireTable(list, 1, "unpack")
 	if getmetatable(list) == nil and first >= 0 and last < 2 ^ 31 then return unpack(list, first, last) end
 	return unpack(copy(list, first, last, 1, {}), 1, last - first + 1)

@@ -1,7 +1,7 @@
 -- Lua 5.3's `utf8` library, which LuaJIT lacks.
 
 local coerce = require("language.coerce")
-local report = require("base.report")
+local errors = require("base.errors")
 
 local utf8 = { charpattern = "[\0-\x7F\xC2-\xF4][\x80-\xBF]*" }
 
@@ -66,11 +66,11 @@ function utf8.codepoint(text, first, last)
 	text = coerce.text(text, 1, "codepoint")
 	local at = absolute(text, coerce.whole(first, 2, "codepoint", 1))
 	last = absolute(text, coerce.whole(last, 3, "codepoint", at))
-	if at < 1 or last > #text then report.fail("bad argument to 'codepoint' (out of range)") end
+	if at < 1 or last > #text then errors.fail("bad argument to 'codepoint' (out of range)") end
 	local codes = {}
 	while at <= last do
 		local code, after = decode(text, at)
-		if not code then report.fail("invalid UTF-8 code") end
+		if not code then errors.fail("invalid UTF-8 code") end
 		codes[#codes + 1], at = code, after
 	end
 	return table.unpack(codes)
@@ -84,7 +84,7 @@ function utf8.codes(text)
 	return function()
 		if at > #text then return nil end
 		local position, code, after = at, decode(text, at)
-		if not code or continues(text, after) then report.fail("invalid UTF-8 code") end
+		if not code or continues(text, after) then errors.fail("invalid UTF-8 code") end
 		at = after
 		return position, code
 	end
@@ -99,7 +99,7 @@ function utf8.len(text, first, last)
 	text = coerce.text(text, 1, "len")
 	local at, count = absolute(text, coerce.whole(first, 2, "len", 1)), 0
 	last = absolute(text, coerce.whole(last, 3, "len", -1))
-	if at < 1 or at > #text + 1 or last > #text then report.fail("bad argument to 'len' (out of range)") end
+	if at < 1 or at > #text + 1 or last > #text then errors.fail("bad argument to 'len' (out of range)") end
 	while at <= last do
 		local code, after = decode(text, at)
 		if not code then return nil, at end
@@ -115,8 +115,8 @@ end
 function utf8.offset(text, count, start)
 	text, count = coerce.text(text, 1, "offset"), coerce.whole(count, 2, "offset")
 	local at = absolute(text, coerce.whole(start, 3, "offset", count >= 0 and 1 or #text + 1))
-	if at < 1 or at > #text + 1 then report.fail("bad argument #3 to 'offset' (position out of range)") end
-	if count ~= 0 and continues(text, at) then report.fail("initial position is a continuation byte") end
+	if at < 1 or at > #text + 1 then errors.fail("bad argument #3 to 'offset' (position out of range)") end
+	if count ~= 0 and continues(text, at) then errors.fail("initial position is a continuation byte") end
 
 	local direction = count > 0 and 1 or -1
 	for _ = 1, count > 0 and count - 1 or -count do

@@ -2,9 +2,9 @@
 
 local check = require("base.check")
 local display = require("base.display")
+local errors = require("base.errors")
 local object = require("base.object")
 local order = require("base.order")
-local report = require("base.report")
 local stream = require("random.stream")
 
 ---The values that a parameter may take: a list, named values, or a range.
@@ -36,7 +36,7 @@ local function checkOneType(values)
 	for _, key in ipairs(order.keys(values)) do
 		first = first or object.kind(values[key])
 		if object.kind(values[key]) ~= first then
-			report.fail(
+			errors.fail(
 				"the values of a Choice must have one type, not "
 					.. first
 					.. " and "
@@ -61,7 +61,7 @@ local function ofList(options)
 
 	local default = options.default or values[1]
 	if not belong(default, values) then
-		report.fail("the default, " .. display.brief(default) .. ", is not in the Choice")
+		errors.fail("the default, " .. display.brief(default) .. ", is not in the Choice")
 	end
 	return { values = values, default = default }
 end
@@ -72,9 +72,9 @@ local function ofNames(options)
 	local values = object.extend({}, options)
 	values.default = nil
 	local names = order.keys(values)
-	if #names == 0 then report.fail("a Choice needs values, or a 'min' or 'max'") end
+	if #names == 0 then errors.fail("a Choice needs values, or a 'min' or 'max'") end
 	for _, name in ipairs(names) do
-		if type(name) ~= "string" then report.fail("the values of a Choice need names, or to be a list") end
+		if type(name) ~= "string" then errors.fail("the values of a Choice need names, or to be a list") end
 	end
 	checkOneType(values)
 	local default = options.default or names[1]
@@ -92,15 +92,15 @@ local function ofRange(options)
 		self[key] = check.maybe(key, check.options(options, RANGE)[key], "number")
 	end
 	local min, max = self.min or -math.huge, self.max or math.huge
-	if max <= min then report.fail("'max' must be greater than 'min'") end
+	if max <= min then errors.fail("'max' must be greater than 'min'") end
 	self.default = self.default or self.min or self.max
 	if self.default < min or self.default > max then
 		check.refuse("default", "between 'min' and 'max'", self.default)
 	end
 	if not (self.step or self.slices) then return self end
 
-	if not (self.min and self.max) then report.fail("'step' and 'slices' need both 'min' and 'max'") end
-	if self.step and self.slices then report.fail("give 'step' or 'slices', not both") end
+	if not (self.min and self.max) then errors.fail("'step' and 'slices' need both 'min' and 'max'") end
+	if self.step and self.slices then errors.fail("give 'step' or 'slices', not both") end
 	if self.step then
 		check.onStep("max", max, min, check.positive("step", self.step))
 		check.onStep("default", self.default, min, self.step)
@@ -144,7 +144,7 @@ local mandatoryMeta = object.metatable(Mandatory_)
 ---@return Mandatory
 function Mandatory(typeName)
 	if belong(check.is(1, typeName, "string"), { "boolean", "string", "userdata" }) then
-		report.fail(
+		errors.fail(
 			"a " .. typeName .. " parameter cannot be mandatory",
 			"give it a default, or use a Choice"
 		)

@@ -1,10 +1,10 @@
 -- `terrars run`: runs a script, and then its Model if the script itself ran nothing.
 
 local display = require("base.display")
+local errors = require("base.errors")
 local loading = require("language.loading")
 local parameters = require("model.parameters")
 local registry = require("model.registry")
-local report = require("base.report")
 local session = require("base.session")
 local stream = require("random.stream")
 local streams = require("base.streams")
@@ -35,7 +35,7 @@ local function refuseSeveral(definitions)
 	for at, definition in ipairs(definitions) do
 		names[at] = registry.nameOf(definition) or "one without a name"
 	end
-	report.usage("the file has several Models: " .. table.concat(names, ", "), "choose one with --model NAME")
+	errors.usage("the file has several Models: " .. table.concat(names, ", "), "choose one with --model NAME")
 end
 
 ---The few values that a parameter accepts, as `--set` takes them.
@@ -93,8 +93,8 @@ end
 ---Hands over the pictures of a script that has failed or been stopped, and describes it.
 ---@return table?
 function launch.salvage()
-	report.attempt(exhibit, true)
-	local done, outcome = report.attempt(launch.describe)
+	errors.attempt(exhibit, true)
+	local done, outcome = errors.attempt(launch.describe)
 	return done and outcome or nil
 end
 
@@ -117,7 +117,7 @@ function launch.describe() return describe(launch.definition()) end
 local function run(script, request)
 	if request.describe then
 		session.isMuted = true
-		local done, incident = report.attempt(script)
+		local done, incident = errors.attempt(script)
 		if not done and incident.message ~= ENOUGH then error(incident) end
 	else
 		script()

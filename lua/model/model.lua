@@ -2,12 +2,12 @@
 
 local check = require("base.check")
 local display = require("base.display")
+local errors = require("base.errors")
 local host = require("base.host")
 local object = require("base.object")
 local order = require("base.order")
 local parameters = require("model.parameters")
 local registry = require("model.registry")
-local report = require("base.report")
 local session = require("base.session")
 
 require("model.choice")
@@ -26,7 +26,7 @@ end
 ---@field finalTime number
 ---@field parent Model
 ---@field [string] any
-Model_ = { notify = require("base.notify") }
+Model_ = { notify = require("collections.notify") }
 
 ---@param instance ModelInstance
 ---@return ModelInstance ran The instance, or the one that a checkpoint holds for it.
@@ -75,14 +75,14 @@ local function findRunner(self)
 			runs = runs or kind(element) == "Timer"
 		end
 		if runs and found then
-			report.fail("a Model can run only one thing, not both '" .. found .. "' and '" .. name .. "'")
+			errors.fail("a Model can run only one thing, not both '" .. found .. "' and '" .. name .. "'")
 		end
 		found = runs and name or found
 	end
 	if found then return self[found] end
 
 	if not self.execute then
-		report.fail("the Model has nothing to run", "give it a Timer in 'init', or an 'execute'")
+		errors.fail("the Model has nothing to run", "give it a Timer in 'init', or an 'execute'")
 	end
 	self.timer_ = Timer({ Event({ action = self }) })
 	return self.timer_
@@ -107,7 +107,7 @@ local function instantiate(definition, arguments)
 		local group, value = parameter.group, registry.override(definition, parameter)
 		if value == nil then value = (group and (arguments[group] or {}) or arguments)[parameter.key] end
 		if value == nil then value = parameters.default(parameter.declared) end
-		parameters.check(parameter, value, report.fail)
+		parameters.check(parameter, value, errors.fail)
 		self.given_[parameter.name] = value;
 		(group and self[group] or self)[parameter.key] = parameters.resolve(parameter.declared, value)
 	end
@@ -129,13 +129,13 @@ local function checkInterface(declarations)
 	for _, column in pairs(check.is("interface", declarations.interface(), "table")) do
 		for _, name in pairs(check.is("interface", column, "table")) do
 			if seen[check.is("interface", name, "string")] then
-				report.fail("interface() shows '" .. name .. "' twice")
+				errors.fail("interface() shows '" .. name .. "' twice")
 			end
 			seen[name] = true
 			if
 				not types[name] and (kind(declarations[name]) ~= "table" or next(declarations[name]) == nil)
 			then
-				report.fail(
+				errors.fail(
 					"interface() shows '" .. name .. "', which is neither a type nor a group of parameters"
 				)
 			end
@@ -181,7 +181,7 @@ end
 local meta = object.metatable(setmetatable(Declared, {
 	__index = function(_, key)
 		if object.isPrivate(key) then return nil end
-		report.fail(
+		errors.fail(
 			"a Model has no '" .. tostring(key) .. "', though its instances may",
 			"make one first, as in Fire{}"
 		)
@@ -219,14 +219,14 @@ function Model(options)
 		check.refuse("finalTime", "a number", declarations.finalTime)
 	end
 	for _, name in ipairs({ "title", "getParameters", "parent" }) do
-		if declarations[name] ~= nil then report.fail("a parameter cannot be named '" .. name .. "'") end
+		if declarations[name] ~= nil then errors.fail("a parameter cannot be named '" .. name .. "'") end
 	end
 	if type(declarations.interface) == "function" then checkInterface(declarations) end
 
 	local self =
 		{ random_ = check.maybe("random", declarations.random, "boolean", false), serial_ = object.serial() }
 	declarations.random = nil
-	local frame = report.frames(1)[1]
+	local frame = errors.frames(1)[1]
 	self.definition_ = {
 		model = self,
 		declarations = declarations,

@@ -4,9 +4,9 @@
 
 local check = require("base.check")
 local display = require("base.display")
+local errors = require("base.errors")
 local object = require("base.object")
 local order = require("base.order")
-local report = require("base.report")
 
 local kind = object.kind
 
@@ -37,7 +37,7 @@ function parameters.list(declarations, group, list)
 	list = list or {}
 	for _, key in ipairs(order.keys(declarations)) do
 		if type(key) ~= "string" then
-			report.fail(
+			errors.fail(
 				"every parameter" .. (group and " in '" .. group .. "'" or "") .. " needs a name",
 				"for a list of options, use Choice{...}"
 			)
@@ -48,7 +48,7 @@ function parameters.list(declarations, group, list)
 		elseif DECLARABLE[kind(declared)] then
 			list[#list + 1] = { name = name, group = group, key = key, declared = declared }
 		else
-			report.fail("parameter '" .. name .. "' cannot be a " .. kind(declared), "make it inside 'init'")
+			errors.fail("parameter '" .. name .. "' cannot be a " .. kind(declared), "make it inside 'init'")
 		end
 	end
 	return list
@@ -139,7 +139,7 @@ function parameters.check(parameter, value, refuse)
 	if fits(declared, value) then return end
 	local start = "parameter '" .. parameter.name .. "' "
 	if value == nil then refuse(start .. "is missing; it must be " .. parameters.accepts(declared)) end
-	local help = kind(declared) == "Choice" and report.suggest(value, optionsOf(declared) or {}) or nil
+	local help = kind(declared) == "Choice" and errors.suggest(value, optionsOf(declared) or {}) or nil
 	refuse(start .. "must be " .. parameters.accepts(declared) .. ", not " .. display.brief(value), help)
 end
 

@@ -1,9 +1,9 @@
 -- The Models that a run has defined, and what the command line asks of them.
 
+local errors = require("base.errors")
 local object = require("base.object")
 local order = require("base.order")
 local parameters = require("model.parameters")
-local report = require("base.report")
 local session = require("base.session")
 
 ---@class Definition
@@ -67,7 +67,7 @@ function registry.override(definition, parameter)
 	local text = registry.request.set[parameter.name]
 	if text == nil or not isRequested(definition) then return nil end
 	local value = registry.parse(text, parameters.type(parameter.declared))
-	parameters.check(parameter, value, report.usage)
+	parameters.check(parameter, value, errors.usage)
 	return value
 end
 
@@ -106,19 +106,19 @@ function registry.verify(definitions)
 	end
 
 	if request.model and not models[request.model] then
-		report.usage(
+		errors.usage(
 			"the file has no Model named '" .. request.model .. "'",
-			report.suggest(request.model, models)
+			errors.suggest(request.model, models)
 		)
 	end
 	if #definitions == 0 and (request.describe or next(request.set)) then
-		report.usage("the file defines no Model, so it has no parameters")
+		errors.usage("the file defines no Model, so it has no parameters")
 	end
 	for _, name in ipairs(order.keys(request.set)) do
 		if not known[name] then
-			report.usage(
+			errors.usage(
 				"the Model has no parameter '" .. name .. "'",
-				report.suggest(name, known) or "--params lists them"
+				errors.suggest(name, known) or "--params lists them"
 			)
 		end
 	end

@@ -2,10 +2,10 @@
 
 local check = require("base.check")
 local display = require("base.display")
+local errors = require("base.errors")
 local files = require("modules.files")
 local host = require("base.host")
 local order = require("base.order")
-local report = require("base.report")
 local service = require("base.service")
 local session = require("base.session")
 local stream = require("random.stream")
@@ -33,13 +33,13 @@ function checkpoints.plan(options)
 		tostring(check.maybe("file", check.exactly(options, KEYS).file, "string|File", "checkpoint.trs"))
 	local resume, exists = check.maybe("resume", options.resume, "boolean", false), isFile(path)
 	if exists and not resume then
-		report.fail(
+		errors.fail(
 			"the checkpoint '" .. path .. "' already exists",
 			"add resume = true to go on from it, or remove it"
 		)
 	end
 	if session.resumable then
-		report.usage("the simulation has a 'checkpoint' of its own; leave out --checkpoint and --resume")
+		errors.usage("the simulation has a 'checkpoint' of its own; leave out --checkpoint and --resume")
 	end
 	return {
 		file = path,
@@ -74,7 +74,7 @@ local function refuseChanges(plan, saved)
 		changes[#changes + 1] = now and now ~= value and name .. " = " .. value .. ", not " .. now or nil
 	end
 	if changes[1] then
-		report.fail(
+		errors.fail(
 			"'" .. plan.file .. "' was made with " .. table.concat(changes, "; "),
 			"give those values to go on from it, or remove it to start afresh"
 		)
@@ -96,7 +96,7 @@ end
 local function resume(sim, plan)
 	local live, saved = sim.core_, service.readHeader(plan.file).simulation
 	if not saved or saved.modules ~= namesOf(sim) then
-		report.fail(
+		errors.fail(
 			"'"
 				.. plan.file
 				.. "' is not a checkpoint of these modules"
@@ -107,7 +107,7 @@ local function resume(sim, plan)
 	if saved.calls > plan.calls and saved.time >= live.finalTime then
 		if saved.seed ~= stream.seed then
 			local help = string.format("run with --seed %d", saved.seed)
-			report.fail(
+			errors.fail(
 				"'" .. plan.file .. "' is from a later spades(), and this one must first run as it did then",
 				help
 			)

@@ -2,9 +2,9 @@
 
 local check = require("base.check")
 local classes = require("modules.classes")
+local errors = require("base.errors")
 local object = require("base.object")
 local order = require("base.order")
-local report = require("base.report")
 local units = require("modules.units")
 
 local declare = {}
@@ -27,7 +27,7 @@ local declare = {}
 ---@return Declaration
 local function declaration(kind, options, keys)
 	local self =
-		object.extend({ type_ = kind, at = report.frames(1)[1] }, check.exactly(options or false, keys))
+		object.extend({ type_ = kind, at = errors.frames(1)[1] }, check.exactly(options or false, keys))
 	check.required(options, "name", kind == "Parameter" and "string" or "string|function")
 	check.maybe("desc", self.desc, "string")
 	self.class = classes.of(check.required(options, "class", "string|table"))
@@ -149,13 +149,13 @@ local ORDER_KEYS = check.set("after before")
 ---@param self Metadata
 local function checkEvents(self)
 	if self.childModules[1] then
-		if self.doEvent then report.fail("a group has no 'doEvent'", "move the events to a child module") end
+		if self.doEvent then errors.fail("a group has no 'doEvent'", "move the events to a child module") end
 		return
 	end
 	for _, name in ipairs(order.keys(check.required(self, "doEvent", "table"))) do
 		check.is("doEvent." .. tostring(name), self.doEvent[check.is("doEvent", name, "string")], "function")
 	end
-	if not self.doEvent.init then report.fail("'doEvent' needs a function named 'init'") end
+	if not self.doEvent.init then errors.fail("'doEvent' needs a function named 'init'") end
 end
 
 ---Takes the module that is being loaded.
@@ -165,7 +165,7 @@ declare.receive = nil
 ---Defines the module of a file `modules/NAME/NAME.lua`, which `simInit` loads.
 ---@param options ModuleOptions
 function defineModule(options)
-	local self = object.extend({ at = report.frames(1)[1] }, check.exactly(options or false, KEYS))
+	local self = object.extend({ at = errors.frames(1)[1] }, check.exactly(options or false, KEYS))
 	check.required(options, "name", "string")
 	if not check.required(options, "version", "string"):find("^%d+%.%d+%.%d+$") then
 		check.refuse("version", 'three numbers, as in "1.0.0"', self.version)
@@ -187,7 +187,7 @@ function defineModule(options)
 	checkEvents(self)
 
 	if not declare.receive then
-		report.fail(
+		errors.fail(
 			"a module does not run by itself",
 			'write spades(simInit{modules = {"' .. self.name .. '"}})'
 		)

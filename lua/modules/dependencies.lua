@@ -1,7 +1,7 @@
 -- How modules depend on one another, and the order in which that makes them load.
 
+local errors = require("base.errors")
 local objects = require("modules.objects")
-local report = require("base.report")
 
 local dependencies = {}
 
@@ -90,10 +90,10 @@ local function sorted(core)
 		if isOnCycle(edge) then cycle[#cycle + 1] = edge.from.name .. " before " .. edge.to.name end
 	end
 	if cycle[1] then
-		report.fail("the 'loadOrder' of the modules has a cycle: " .. table.concat(cycle, ", "))
+		errors.fail("the 'loadOrder' of the modules has a cycle: " .. table.concat(cycle, ", "))
 	end
 	if dropped[1] then
-		report.warn(
+		errors.warn(
 			"these objects lie on a cycle, and do not decide the load order: " .. table.concat(dropped, ", "),
 			"give simInit a 'loadOrder'"
 		)
@@ -122,18 +122,18 @@ local function listed(core, names)
 	local list = {}
 	for at, name in ipairs(names) do
 		if not core.named[name] then
-			report.fail(
+			errors.fail(
 				"'loadOrder' names '" .. name .. "', which is not a module of this simulation",
-				report.suggest(name, core.named)
+				errors.suggest(name, core.named)
 			)
 		elseif belong(core.named[name], list) then
-			report.fail("'loadOrder' has '" .. name .. "' twice")
+			errors.fail("'loadOrder' has '" .. name .. "' twice")
 		end
 		list[at] = core.named[name]
 	end
 	for _, module in ipairs(core.modules) do
 		if not belong(module, list) then
-			report.fail("'loadOrder' must list every module, but lacks '" .. module.name .. "'")
+			errors.fail("'loadOrder' must list every module, but lacks '" .. module.name .. "'")
 		end
 	end
 	return list

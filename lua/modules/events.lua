@@ -2,9 +2,9 @@
 
 local check = require("base.check")
 local display = require("base.display")
+local errors = require("base.errors")
 local native = require("base.native")
 local object = require("base.object")
-local report = require("base.report")
 local schedule = require("time.schedule")
 local stream = require("random.stream")
 local units = require("modules.units")
@@ -148,7 +148,7 @@ end
 ---@return number
 function events.seconds(core, unit, time, what)
 	if type(time) ~= "number" or time - time ~= 0 then
-		report.fail(
+		errors.fail(
 			"cannot schedule '" .. what .. "' at time " .. display.brief(time) .. events.context(core),
 			"give a finite number, or false for never"
 		)
@@ -157,7 +157,7 @@ function events.seconds(core, unit, time, what)
 	if math.abs(seconds - now) * unit.per <= units.SNAP * unit.seconds then return now end
 	if seconds < now and not native.time_is_due(now, seconds) then
 		local text = "cannot schedule '%s' in the past, at %s %s%s"
-		report.fail(
+		errors.fail(
 			text:format(what, unit.name, time, events.context(core)),
 			"times are absolute: write sim:time() + delay"
 		)

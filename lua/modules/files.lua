@@ -2,10 +2,10 @@
 
 local check = require("base.check")
 local declare = require("modules.declare")
+local errors = require("base.errors")
 local events = require("modules.events")
 local formats = require("modules.formats")
 local objects = require("modules.objects")
-local report = require("base.report")
 local service = require("base.service")
 local session = require("base.session")
 local units = require("modules.units")
@@ -75,7 +75,7 @@ local function load(core, row)
 	else
 		value = formats.read(path, core.classes[row.objectName], row.args)
 	end
-	if value == nil then report.fail("loading '" .. path .. "' gave nil for '" .. row.objectName .. "'") end
+	if value == nil then errors.fail("loading '" .. path .. "' gave nil for '" .. row.objectName .. "'") end
 	objects.assign(core, row.objectName, value)
 	row.loaded, row.loads = true, row.loads + 1
 	if row.intervals then
@@ -124,9 +124,9 @@ end
 function files.save(core, row)
 	local value = core.objects[row.objectName]
 	if value == nil then
-		report.fail(
+		errors.fail(
 			"cannot save '" .. row.objectName .. "': there is no such object" .. events.context(core),
-			report.suggest(row.objectName, core.objects)
+			errors.suggest(row.objectName, core.objects)
 		)
 	end
 	files.prepare(row.file)
@@ -159,7 +159,7 @@ function files.addOutput(core, given, seconds)
 		saved = false,
 	}
 	if (core.targets[row.file] or row.objectName) ~= row.objectName then
-		report.fail(
+		errors.fail(
 			"'"
 				.. core.targets[row.file]
 				.. "' and '"

@@ -1,10 +1,10 @@
 -- Reads and writes the objects of a simulation, in the format that a file's extension names.
 
 local check = require("base.check")
+local errors = require("base.errors")
 local file = require("system.file")
 local object = require("base.object")
 local order = require("base.order")
-local report = require("base.report")
 
 local formats = {}
 
@@ -41,7 +41,7 @@ local function frameOf(name, value)
 				local field = item[key]
 				local isSimple = type(field) ~= "table" and type(field) ~= "function"
 				if not isSimple and not object.is(item) then
-					report.fail(
+					errors.fail(
 						"a CSV file cannot hold the " .. object.kind(field) .. " in '" .. name .. "'",
 						"save it as .trs"
 					)
@@ -72,7 +72,7 @@ function formats.write(path, name, value, args)
 	elseif extension == "csv" then
 		target:write(frameOf(name, value))
 	else
-		report.fail(
+		errors.fail(
 			"'" .. name .. "' is " .. check.oneOfTypes(kind) .. ", which cannot be saved as ." .. extension,
 			"use .trs or .csv, or give a 'fun'"
 		)

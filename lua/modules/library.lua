@@ -1,10 +1,10 @@
 -- Finds modules, and loads each into globals of its own.
 
 local declare = require("modules.declare")
+local errors = require("base.errors")
 local host = require("base.host")
 local loading = require("language.loading")
 local packages = require("system.packages")
-local report = require("base.report")
 local session = require("base.session")
 
 local library = {}
@@ -35,7 +35,7 @@ local function find(name, homes)
 		end
 	end
 	if not host.sample(name .. "/" .. name .. ".lua") then
-		report.fail(
+		errors.fail(
 			string.format(
 				"there is no module '%s': %s%s/%s.lua does not exist",
 				name,
@@ -43,7 +43,7 @@ local function find(name, homes)
 				name,
 				name
 			),
-			report.suggest(name, known) or "name its folder in paths = {modulePath = ...}"
+			errors.suggest(name, known) or "name its folder in paths = {modulePath = ...}"
 		)
 	end
 	return loading.SAMPLES .. name .. "/"
@@ -61,9 +61,9 @@ function library.load(folder, name)
 	paths[#paths + 1] = folder .. name .. ".lua"
 
 	function declare.receive(defined)
-		if metadata then report.fail("a file can define only one module") end
+		if metadata then errors.fail("a file can define only one module") end
 		if defined.name ~= name then
-			report.fail(
+			errors.fail(
 				"the module must be named '" .. name .. "', like its folder, not '" .. defined.name .. "'"
 			)
 		end
@@ -75,7 +75,7 @@ function library.load(folder, name)
 		chunk()
 	end
 	declare.receive = nil
-	if not metadata then report.fail("'" .. paths[#paths] .. "' does not call defineModule") end
+	if not metadata then errors.fail("'" .. paths[#paths] .. "' does not call defineModule") end
 	return metadata --[[@as Metadata]]
 end
 
@@ -88,9 +88,9 @@ function library.expand(names, homes)
 	local function visit(name, parents)
 		if belong(name, parents) then
 			local cycle = table.concat(parents, " > ") .. " > " .. name
-			report.failAt(seen[parents[#parents]].at, "group '" .. name .. "' contains itself: " .. cycle)
+			errors.failAt(seen[parents[#parents]].at, "group '" .. name .. "' contains itself: " .. cycle)
 		elseif #parents > MAX_DEPTH then
-			report.fail("groups of modules nest more than " .. MAX_DEPTH .. " deep")
+			errors.fail("groups of modules nest more than " .. MAX_DEPTH .. " deep")
 		elseif seen[name] then
 			return
 		end

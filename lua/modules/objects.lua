@@ -3,8 +3,8 @@
 local check = require("base.check")
 local classes = require("modules.classes")
 local display = require("base.display")
+local errors = require("base.errors")
 local events = require("modules.events")
-local report = require("base.report")
 
 local objects = {}
 
@@ -19,10 +19,10 @@ local objects = {}
 ---@param at? {path: string, line: integer}
 function objects.checkName(core, name, at)
 	if type(name) ~= "string" then
-		report.failAt(at, "the name of an object must be a string, not " .. display.brief(name))
+		errors.failAt(at, "the name of an object must be a string, not " .. display.brief(name))
 	end
 	if name == "mod" or name:find("_$") or core.methods[name] then
-		report.failAt(
+		errors.failAt(
 			at,
 			"an object cannot be named '" .. name .. "', since sim." .. name .. " is the simulation's own"
 		)
@@ -52,7 +52,7 @@ function objects.declare(core, module)
 			for _, each in ipairs(others) do
 				other = classes.common(declared.class, each.declared.class) and other or each
 			end
-			report.failAt(
+			errors.failAt(
 				declared.at,
 				"modules disagree on '" .. name .. "': " .. claim(other) .. ", but " .. claim(use)
 			)
@@ -85,7 +85,7 @@ function objects.assign(core, name, value, at)
 					.. display.brief(value)
 					.. ": "
 					.. claim(use)
-				report.failAt(at, text .. events.context(core))
+				errors.failAt(at, text .. events.context(core))
 			end
 		end
 	end
@@ -139,10 +139,10 @@ function objects.supply(core)
 					or objects.isSupplied(core, nil, input.name)
 				)
 			then
-				report.failAt(
+				errors.failAt(
 					input.declared.at,
 					"module '" .. module.name .. "' needs '" .. input.name .. "', which nothing supplies",
-					report.suggest(input.name, core.objects)
+					errors.suggest(input.name, core.objects)
 						or "give it in 'objects' or 'inputs', or add a module that makes it"
 				)
 			end

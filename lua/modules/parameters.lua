@@ -3,10 +3,10 @@
 local check = require("base.check")
 local classes = require("modules.classes")
 local display = require("base.display")
+local errors = require("base.errors")
 local object = require("base.object")
 local order = require("base.order")
 local registry = require("model.registry")
-local report = require("base.report")
 
 local parameters = {}
 
@@ -36,7 +36,7 @@ local function declarationsOf(metadata)
 	local list, named = {}, {}
 	for _, declared in ipairs(metadata.parameters) do
 		if named[declared.name] then
-			report.failAt(declared.at, "parameter '" .. declared.name .. "' is declared twice")
+			errors.failAt(declared.at, "parameter '" .. declared.name .. "' is declared twice")
 		end
 		list[#list + 1], named[declared.name] = declared, declared
 	end
@@ -91,7 +91,7 @@ function parameters.checkDefaults(metadata)
 			known(declared.min),
 			known(declared.max)
 		)
-		if problem then report.failAt(declared.at, problem) end
+		if problem then errors.failAt(declared.at, problem) end
 	end
 end
 
@@ -116,16 +116,16 @@ end
 local function readOnly(module, named)
 	local function absent(_, key)
 		if named[key] or object.isPrivate(key) then return nil end
-		report.fail(
+		errors.fail(
 			"module '" .. module.name .. "' has no parameter '" .. tostring(key) .. "'",
-			report.suggest(key, named)
+			errors.suggest(key, named)
 		)
 	end
 	local values = module.values
 	return setmetatable({}, {
 		__index = setmetatable(values, { __index = absent }),
 		__newindex = function(_, key)
-			report.fail("parameter '" .. tostring(key) .. "' is read-only", "keep what changes in sim.mod")
+			errors.fail("parameter '" .. tostring(key) .. "' is read-only", "keep what changes in sim.mod")
 		end,
 		__pairs = function() return order.pairs(values) end,
 		__tostring = function() return display.dump(values) end,
@@ -161,8 +161,8 @@ local function resolve(module, params, globals, rows)
 		if isDefault then values[name] = settle(declared.default) end
 		local min, max = settle(declared.min), settle(declared.max)
 		local problem = problemWith(module.name, declared, values[name], min, max)
-		if problem and typed[name] then report.usage(problem) end
-		if problem then report.failAt(isDefault and declared.at or nil, problem) end
+		if problem and typed[name] then errors.usage(problem) end
+		if problem then errors.failAt(isDefault and declared.at or nil, problem) end
 		rows[#rows + 1] = {
 			name = module.name .. "." .. name,
 			alias = name,
@@ -197,9 +197,9 @@ end
 function parameters.resolve(core, params, globals)
 	for _, name in ipairs(order.keys(params)) do
 		if not core.named[name] then
-			report.fail(
+			errors.fail(
 				"'params' names '" .. tostring(name) .. "', which is not a module of this simulation",
-				report.suggest(name, core.named)
+				errors.suggest(name, core.named)
 			)
 		end
 	end
@@ -212,9 +212,9 @@ function parameters.resolve(core, params, globals)
 	end
 	for _, name in ipairs(order.keys(globals)) do
 		if not known[name] then
-			report.warn(
+			errors.warn(
 				"no module has the global parameter '" .. tostring(name) .. "'",
-				report.suggest(name, known)
+				errors.suggest(name, known)
 			)
 		end
 	end

@@ -2,11 +2,11 @@
 
 local check = require("base.check")
 local declare = require("modules.declare")
+local errors = require("base.errors")
 local events = require("modules.events")
 local files = require("modules.files")
 local host = require("base.host")
 local order = require("base.order")
-local report = require("base.report")
 local units = require("modules.units")
 
 local services = {}
@@ -29,7 +29,7 @@ local function again(series)
 	local kind = series.kind
 	local seconds = units.toSeconds(kind.unit, series.first + series.count * series.interval)
 	if seconds <= kind.core.schedule.now then
-		report.fail(
+		errors.fail(
 			"an interval of "
 				.. series.interval
 				.. " is too small to advance time"
@@ -98,13 +98,13 @@ function services.enrol(core, module)
 
 	for name, seed in order.pairs(values.seed or {}) do
 		if not module.kinds[name] then
-			report.fail(
+			errors.fail(
 				"'seed' names '"
 					.. tostring(name)
 					.. "', which is not an event of module '"
 					.. module.name
 					.. "'",
-				report.suggest(name, module.kinds)
+				errors.suggest(name, module.kinds)
 			)
 		end
 		module.kinds[name].seed = check.integer("seed." .. name, seed)

@@ -5,6 +5,7 @@ local checkpoints = require("modules.checkpoints")
 local declare = require("modules.declare")
 local dependencies = require("modules.dependencies")
 local diagrams = require("modules.diagrams")
+local errors = require("base.errors")
 local events = require("modules.events")
 local files = require("modules.files")
 local library = require("modules.library")
@@ -14,7 +15,6 @@ local observer = require("observe.observer")
 local order = require("base.order")
 local parameters = require("modules.parameters")
 local registry = require("model.registry")
-local report = require("base.report")
 local schedule = require("time.schedule")
 local services = require("modules.services")
 local session = require("base.session")
@@ -89,7 +89,7 @@ local function newCore(loaded, times, paths)
 	if typed then
 		finalTime = tonumber(typed) or math.huge
 		if finalTime < start or finalTime - finalTime ~= 0 then
-			report.usage("'finalTime' must be a number from " .. start .. ", not " .. typed)
+			errors.usage("'finalTime' must be a number from " .. start .. ", not " .. typed)
 		end
 	end
 	if finalTime < start then check.refuse("finalTime", "at least 'start', " .. start, finalTime) end
@@ -141,7 +141,7 @@ local function checkExtents(core)
 			local a, b = module.metadata.spatialExtent, core.modules[earlier].metadata.spatialExtent
 			if a and b and (a[2] < b[1] or b[2] < a[1] or a[4] < b[3] or b[4] < a[3]) then
 				local text = "the 'spatialExtent' of module '%s' does not meet that of module '%s'"
-				report.failAt(module.metadata.at, text:format(module.name, core.modules[earlier].name))
+				errors.failAt(module.metadata.at, text:format(module.name, core.modules[earlier].name))
 			end
 		end
 	end
@@ -153,7 +153,7 @@ local function checkTimeframes(core)
 		local frame, view = module.metadata.timeframe, module.view
 		if frame and not module.isOutside and (view:start() < frame[1] or view:finalTime() > frame[2]) then
 			local text = "module '%s' has the timeframe %s %s to %s, but runs from %s to %s"
-			report.warn(
+			errors.warn(
 				text:format(module.name, module.unit.name, frame[1], frame[2], view:start(), view:finalTime())
 			)
 			module.isOutside = true
@@ -243,7 +243,7 @@ local RUN_KEYS = check.set("finalTime debug")
 function spades(sim, options)
 	options = check.exactly(options, RUN_KEYS)
 	if check.is(1, sim, "Simulation").module_ then
-		report.fail("a module cannot run the simulation that it is in")
+		errors.fail("a module cannot run the simulation that it is in")
 	end
 	local core = sim.core_
 	if options.finalTime ~= nil then

@@ -2,11 +2,11 @@
 
 local check = require("base.check")
 local dependencies = require("modules.dependencies")
+local errors = require("base.errors")
 local events = require("modules.events")
 local object = require("base.object")
 local objects = require("modules.objects")
 local order = require("base.order")
-local report = require("base.report")
 local schedule = require("time.schedule")
 local services = require("modules.services")
 local units = require("modules.units")
@@ -25,7 +25,7 @@ local Simulation, type = Simulation_, type
 ---@return Core
 local function coreOf(self)
 	if type(self) ~= "table" or not self.core_ then
-		report.fail("call this function with a colon, as in sim:time()")
+		errors.fail("call this function with a colon, as in sim:time()")
 	end
 	return self.core_
 end
@@ -43,7 +43,7 @@ end
 ---@return Module
 local function moduleOf(self, action)
 	coreOf(self)
-	if not self.module_ then report.fail("only a module can " .. action) end
+	if not self.module_ then errors.fail("only a module can " .. action) end
 	return self.module_
 end
 
@@ -108,9 +108,9 @@ local function kindOf(self, name)
 	local kind = module.kinds[name]
 	if not kind then
 		local text = "module '%s' has no event %s in its 'doEvent'%s"
-		report.fail(
+		errors.fail(
 			text:format(module.name, require("base.display").brief(name), events.context(self.core_)),
-			report.suggest(name, module.kinds)
+			errors.suggest(name, module.kinds)
 		)
 	end
 	return kind
@@ -168,9 +168,9 @@ end
 function Simulation_:checkObject(name, attribute)
 	local core, value = coreOf(self), self[check.is(1, name, "string")]
 	if value == nil then
-		report.fail(
+		errors.fail(
 			"there is no object '" .. name .. "'" .. events.context(core),
-			report.suggest(name, core.objects)
+			errors.suggest(name, core.objects)
 		)
 	end
 	if check.maybe(2, attribute, "string") == nil then return true end
@@ -178,9 +178,9 @@ function Simulation_:checkObject(name, attribute)
 	for _, member in ipairs(members[1] and members or { type(value) == "table" and value.instance or nil }) do
 		if member[attribute] ~= nil then return true end
 	end
-	report.fail(
+	errors.fail(
 		"object '" .. name .. "' has no attribute '" .. attribute .. "'" .. events.context(core),
-		report.suggest(attribute, members[1] or {})
+		errors.suggest(attribute, members[1] or {})
 	)
 	return true
 end
@@ -316,9 +316,9 @@ function meta.__index(self, key)
 	if method then return method end
 	if module and not module.rights[key] and not object.isPrivate(key) then
 		local text = "module '%s' reads '%s', which it has not declared%s"
-		report.fail(
+		errors.fail(
 			text:format(module.name, tostring(key), events.context(self.core_)),
-			report.suggest(key, object.extend(object.extend({}, Simulation), module.rights))
+			errors.suggest(key, object.extend(object.extend({}, Simulation), module.rights))
 				or "add an expectsInput for it"
 		)
 	end
@@ -334,9 +334,9 @@ function meta.__newindex(self, key, value)
 		objects.checkName(self.core_, key)
 	elseif module.rights[key] ~= "write" then
 		local text = "module '%s' assigns '%s', which is not among its outputs%s"
-		report.fail(
+		errors.fail(
 			text:format(module.name, tostring(key), events.context(self.core_)),
-			not module.rights[key] and report.suggest(key, module.rights)
+			not module.rights[key] and errors.suggest(key, module.rights)
 				or "add a createsOutput for it, or keep it in sim.mod"
 		)
 	end

@@ -3,10 +3,10 @@
 local check = require("base.check")
 local colors = require("observe.colors")
 local display = require("base.display")
+local errors = require("base.errors")
 local object = require("base.object")
 local observer = require("observe.observer")
 local order = require("base.order")
-local report = require("base.report")
 local service = require("base.service")
 
 ---Numbers wait in Lua until they are this many.
@@ -126,7 +126,7 @@ end
 local function classes(map)
 	local legend, values, labels, shown = map.legend_, {}, {}, {}
 	if not (legend.values and map.select) then
-		report.fail("a Chart needs a Map that is grouped by 'uniquevalue'")
+		errors.fail("a Chart needs a Map that is grouped by 'uniquevalue'")
 	end
 	for at, entry in ipairs(legend.entries) do
 		if math.min(table.unpack(entry.color)) < 255 then
@@ -143,14 +143,14 @@ end
 ---@return Lines
 local function instances(environment, select)
 	local selected, models, names, labels = observer.list("select", select, "string") or {}, {}, {}, {}
-	if #selected ~= 1 then report.fail("a Chart of an Environment needs one name in 'select'") end
+	if #selected ~= 1 then errors.fail("a Chart of an Environment needs one name in 'select'") end
 	forEachModel(environment, function(model, key)
 		observer.selected(model, selected, NUMBER)
 		local at = #models + 1
 		models[at], names[at], labels[at] =
 			model, tostring(key), type(key) == "string" and display.caption(key) or model:title()
 	end)
-	if #models == 0 then report.fail("the Environment has no instance of a Model to observe") end
+	if #models == 0 then errors.fail("the Environment has no instance of a Model to observe") end
 	local function sample(row)
 		for at, model in ipairs(models) do
 			row[at] = observer.read(model, selected[1])
@@ -179,7 +179,7 @@ local function looksOf(lines, options)
 	local function option(name, at, types)
 		local list = observer.list(name, options[name], types) or {}
 		if #list > 1 and #list ~= count then
-			report.fail("'" .. name .. "' needs " .. count .. " values, not " .. #list)
+			errors.fail("'" .. name .. "' needs " .. count .. " values, not " .. #list)
 		end
 		return check.maybe(name, list[at] or list[1], types)
 	end
@@ -280,7 +280,7 @@ local function ofFrame(frame, options)
 			current[name] = frame[name][row] or (0 / 0)
 		end
 	end
-	if not rows[1] then report.fail("the DataFrame has no rows to draw") end
+	if not rows[1] then errors.fail("the DataFrame has no rows to draw") end
 	go(rows[1])
 	local self = new(current, options)
 	self.look_.isTimeless = true

@@ -1,7 +1,7 @@
 -- Colours, from names, red-green-blue lists and ColorBrewer's palettes.
 
 local check = require("base.check")
-local report = require("base.report")
+local errors = require("base.errors")
 local service = require("base.service")
 
 local colors = {}
@@ -40,7 +40,7 @@ function colors.one(color)
 	if type(check.is("color", color, "string|table")) == "string" then
 		local code = NAMED[color] or color:find("^#%x%x%x%x%x%x$") and tonumber(color:sub(2), 16)
 		if not code then
-			report.fail("there is no color named '" .. color .. "'", report.suggest(color, NAMED))
+			errors.fail("there is no color named '" .. color .. "'", errors.suggest(color, NAMED))
 		end
 		return split(code --[[@as integer]])
 	end
@@ -149,7 +149,7 @@ function colors.several(color, count, isRamp)
 		list[at] = colors.one(each)
 	end
 	if #list == 0 or #list ~= count and not isRamp then
-		report.fail("'color' needs " .. count .. " colors, not " .. #list)
+		errors.fail("'color' needs " .. count .. " colors, not " .. #list)
 	end
 	return blend(list, count)
 end

@@ -1,9 +1,9 @@
 -- Where a Map's cells and agents are in its picture, and their classes at this moment.
 
 local check = require("base.check")
+local errors = require("base.errors")
 local native = require("base.native")
 local object = require("base.object")
-local report = require("base.report")
 local saving = require("data.saving")
 local stream = require("random.stream")
 
@@ -42,7 +42,7 @@ function ground.of(target)
 	end
 	local width, height = lattice.width, lattice.height
 	if width * height > MAX_PLACES then
-		report.fail("the cells span " .. width .. " x " .. height .. " places, too many for a Map")
+		errors.fail("the cells span " .. width .. " x " .. height .. " places, too many for a Map")
 	end
 	return { count = width * height, width = width, height = height, places = places, site = space.site_ }
 end
@@ -82,7 +82,7 @@ function ground.eachCell(self, target, read, visit)
 		return
 	end
 	if math.ceil(target.xdim / step) ~= self.width or math.ceil(target.ydim / step) ~= self.height then
-		report.fail("the Raster of a Map must keep its size")
+		errors.fail("the Raster of a Map must keep its size")
 	end
 	local handle, width = target.handle_, self.width --[[@as integer]]
 	for row = 0, self.height - 1 do

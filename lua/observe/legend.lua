@@ -2,9 +2,9 @@
 
 local check = require("base.check")
 local colors = require("observe.colors")
+local errors = require("base.errors")
 local observer = require("observe.observer")
 local order = require("base.order")
-local report = require("base.report")
 
 local legend = {}
 
@@ -121,7 +121,7 @@ local function rangeOf(options, sample)
 	local max = options.max and check.finite("max", options.max)
 	local min = check.finite("min", options.min or math.min(least, max or least))
 	max = max or math.max(most, min)
-	if max < min then report.fail("'min' must not be above 'max', but " .. min .. " is above " .. max) end
+	if max < min then errors.fail("'min' must not be above 'max', but " .. min .. " is above " .. max) end
 	return min, max, check.integer("slices", options.slices or 10, 1, MAX_CLASSES)
 end
 
@@ -203,7 +203,7 @@ function GROUPINGS.uniquevalue(options, sample)
 	local later = not values and {} or nil
 	values = values or distinct(sample())
 	if #values == 0 or #values > MAX_CLASSES then
-		report.fail(
+		errors.fail(
 			"a Map can show from 1 to " .. MAX_CLASSES .. " values, not " .. #values,
 			"list them in 'value', or give 'slices'"
 		)
@@ -211,7 +211,7 @@ function GROUPINGS.uniquevalue(options, sample)
 	for at, color in ipairs(colors.several(options.color, #values)) do
 		local value = check.is("value", values[at], "string|number|boolean")
 		if classes[value] or value ~= value then
-			report.fail("'value' has " .. tostring(value) .. " twice")
+			errors.fail("'value' has " .. tostring(value) .. " twice")
 		end
 		classes[value], entries[at] = at, { label = observer.text(value), color = color }
 	end
@@ -239,7 +239,7 @@ end
 local function setEach(self, name, given)
 	local list = observer.list(name, given, "string")
 	if list and #list ~= 1 and #list ~= #self.entries then
-		report.fail("'" .. name .. "' needs " .. #self.entries .. " values, not " .. #list)
+		errors.fail("'" .. name .. "' needs " .. #self.entries .. " values, not " .. #list)
 	end
 	for at, entry in ipairs(list and self.entries or {}) do
 		---@cast list any[]

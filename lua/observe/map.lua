@@ -2,6 +2,7 @@
 
 local check = require("base.check")
 local colors = require("observe.colors")
+local errors = require("base.errors")
 local film = require("observe.film")
 local ground = require("observe.ground")
 local legend = require("observe.legend")
@@ -9,7 +10,6 @@ local object = require("base.object")
 local observer = require("observe.observer")
 local probe = require("observe.probe")
 local registry = require("model.registry")
-local report = require("base.report")
 local schedule = require("time.schedule")
 local stream = require("random.stream")
 
@@ -49,7 +49,7 @@ function Map_:update(time) film.record(self, observer.timeOf(time)) end
 ---@param target File|string
 function Map_:save(target)
 	if self.film == false and tostring(target):lower():find("%.gif$") then
-		report.fail(
+		errors.fail(
 			"this Map has kept no frames for a GIF; give it film = true",
 			"in a sweep or a calibration, a Map keeps none unless it is told to"
 		)
@@ -98,7 +98,7 @@ local function findCells(self)
 			return
 		end
 	end
-	report.fail(
+	errors.fail(
 		"no agent of the " .. object.kind(self.target) .. " is in a cell",
 		"call createPlacement() first, or give a Map as 'background'"
 	)
@@ -112,7 +112,7 @@ local function checkAttribute(members, name)
 		if member[name] ~= nil then return end
 	end
 	if members[1] then
-		report.fail("there is no attribute '" .. name .. "' to draw", report.suggest(name, members[1]))
+		errors.fail("there is no attribute '" .. name .. "' to draw", errors.suggest(name, members[1]))
 	end
 end
 
@@ -155,7 +155,7 @@ function Map(options)
 	)
 	local kind = object.kind(target)
 	local hasAgents = kind == "Agent" or kind == "Society" or kind == "Group"
-	if given.font then report.warn("'font' is ignored, since symbols are drawn as shapes") end
+	if given.font then errors.warn("'font' is ignored, since symbols are drawn as shapes") end
 	if kind == "Raster" then given.select = "value" end
 	if kind == "Raster" and not given.value then given.grouping = given.grouping or "equalsteps" end
 	if kind ~= "Raster" and given.grouping ~= "placement" and given.grouping ~= "none" then
@@ -190,7 +190,7 @@ function Map(options)
 	self.legend_ = legend.new(given, sample, hasAgents and "circle" or nil)
 
 	local under = object.kind(given.background) == "Map" and given.background.look_ or nil
-	if under and not hasAgents then report.fail("only a Map of agents can have a Map as its 'background'") end
+	if under and not hasAgents then errors.fail("only a Map of agents can have a Map as its 'background'") end
 	self.look_ = {
 		title = observer.title(given.title) or "",
 		background = not under and given.background and colors.one(given.background) or nil,

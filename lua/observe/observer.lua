@@ -2,11 +2,11 @@
 
 local check = require("base.check")
 local display = require("base.display")
+local errors = require("base.errors")
 local file = require("system.file")
 local host = require("base.host")
 local object = require("base.object")
 local order = require("base.order")
-local report = require("base.report")
 local service = require("base.service")
 local session = require("base.session")
 local stream = require("random.stream")
@@ -110,7 +110,7 @@ function observer.attach(self, target)
 	if #kept < MAX_EXHIBITS then
 		kept[#kept + 1], session.afterScript = self, exhibit
 	else
-		report.warn(
+		errors.warn(
 			"only the first " .. MAX_EXHIBITS .. " pictures are kept",
 			"call save() on the others that you need"
 		)
@@ -179,9 +179,9 @@ function observer.selected(target, select, types)
 	local names = observer.list("select", select, "string")
 	for _, name in ipairs(names or {}) do
 		if check.is("select", name, "string") ~= "#" and target[name] == nil then
-			report.fail(
+			errors.fail(
 				"the " .. object.kind(target) .. " has no '" .. name .. "' to observe",
-				report.suggest(name, target)
+				errors.suggest(name, target)
 			)
 		end
 	end
@@ -195,7 +195,7 @@ function observer.selected(target, select, types)
 		if #names == 0 and object.kind(target) == "Society" then names[1] = "#" end
 	end
 	if #names == 0 then
-		report.fail("the " .. object.kind(target) .. " has no attribute to observe", "name one in 'select'")
+		errors.fail("the " .. object.kind(target) .. " has no attribute to observe", "name one in 'select'")
 	end
 	return names
 end

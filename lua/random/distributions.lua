@@ -1,9 +1,9 @@
 -- The distributions of `Random`: what each takes, and how it draws.
 
 local check = require("base.check")
+local errors = require("base.errors")
 local native = require("base.native")
 local order = require("base.order")
-local report = require("base.report")
 local session = require("base.session")
 local stream = require("random.stream")
 
@@ -25,7 +25,7 @@ local function keys(names) return check.set("distrib seed " .. names) end
 ---@param options table
 local function startRange(self, options)
 	self.min, self.max = check.finite("min", options.min), check.finite("max", options.max)
-	if self.max < self.min then report.fail("'max' cannot be less than 'min'") end
+	if self.max < self.min then errors.fail("'max' cannot be less than 'min'") end
 end
 
 ---A distribution whose one or two parameters are positive and default to one.
@@ -56,7 +56,7 @@ distributions.weibull = positive(native.random_weibull, "lambda", "k")
 distributions.exponential = {
 	keys = keys("lambda mean"),
 	start = function(self, options)
-		if options.lambda and options.mean then report.fail("give 'lambda' or 'mean', not both") end
+		if options.lambda and options.mean then errors.fail("give 'lambda' or 'mean', not both") end
 		local rate = options.mean and 1 / check.finite("mean", check.positive("mean", options.mean))
 		self.lambda = check.finite("lambda", check.positive("lambda", rate or options.lambda or 1))
 	end,
@@ -81,7 +81,7 @@ local function probability(name, value, most)
 	if type(value) == "number" and value >= 0 and value <= most then return value end
 	if not stream.replaysTerraME then check.probability(name, value) end
 	check.finite(name, value)
-	report.warn(check.refusal(name, "a number from 0 to 1", value), "only --rng terrame goes on with it")
+	errors.warn(check.refusal(name, "a number from 0 to 1", value), "only --rng terrame goes on with it")
 	return value
 end
 
@@ -105,7 +105,7 @@ distributions.step = {
 		startRange(self, options)
 		self.step = check.positive("step", options.step)
 		self.count_ = check.onStep("max", self.max, self.min, self.step) + 1
-		if self.count_ > MAX_CHOICES then report.fail("'step' is too small: it gives over 2^31 values") end
+		if self.count_ > MAX_CHOICES then errors.fail("'step' is too small: it gives over 2^31 values") end
 	end,
 	sample = function(self)
 		local position = native.random_discrete(self.stream_, self.count_)
@@ -117,10 +117,10 @@ distributions.step = {
 distributions.discrete = {
 	start = function(self, options)
 		local count = #options
-		if count == 0 then report.fail("a discrete distribution needs a list of values") end
+		if count == 0 then errors.fail("a discrete distribution needs a list of values") end
 		for key in pairs(options) do
 			if type(key) ~= "number" and key ~= "distrib" and key ~= "seed" then
-				report.fail("a list of values cannot have the named argument '" .. tostring(key) .. "'")
+				errors.fail("a list of values cannot have the named argument '" .. tostring(key) .. "'")
 			end
 		end
 		self.choices_, self.gives_ = table.move(options, 1, count, 1, {}), type(options[1])
@@ -142,7 +142,7 @@ distributions.categorical = {
 			end
 		end
 		if math.abs(sum - 1) >= session.round then
-			report.fail("the probabilities must add up to 1, not " .. sum)
+			errors.fail("the probabilities must add up to 1, not " .. sum)
 		end
 		self.gives_ = type(self.values[1])
 	end,
@@ -153,7 +153,7 @@ distributions.none = {
 	keys = keys(""),
 	start = function() end,
 	sample = function()
-		report.fail("this Random has no distribution to sample", "use number() or integer(), or give it one")
+		errors.fail("this Random has no distribution to sample", "use number() or integer(), or give it one")
 	end,
 }
 

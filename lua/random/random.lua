@@ -2,8 +2,8 @@
 
 local check = require("base.check")
 local distributions = require("random.distributions")
+local errors = require("base.errors")
 local object = require("base.object")
-local report = require("base.report")
 local stream = require("random.stream")
 
 local integer, maybe, kind = check.integer, check.maybe, object.kind
@@ -19,7 +19,7 @@ Random_ = { type_ = "Random", gives_ = "number" }
 
 ---@param self any
 local function checkColon(self)
-	if kind(self) ~= "Random" then report.fail("call this function with a colon, as in random:number()") end
+	if kind(self) ~= "Random" then errors.fail("call this function with a colon, as in random:number()") end
 end
 
 ---A whole number from `low` to `high`; from 0 to `low` given one argument; 0 or 1 given none.
@@ -33,7 +33,7 @@ function Random_:integer(low, high)
 		return (wholeNumber(math.min(bound, 0), math.max(bound, 0)))
 	end
 	if integer(1, low) > integer(2, high) then
-		report.fail("there is no whole number from " .. low .. " to " .. high)
+		errors.fail("there is no whole number from " .. low .. " to " .. high)
 	end
 	return (
 		wholeNumber(low --[[@as integer]], high)
@@ -123,12 +123,12 @@ local function checkArguments(options, name)
 		hasDefault = hasDefault or options[key] == nil and key ~= "seed" and key ~= "distrib"
 	end
 	if not options.distrib and equals(sum, 1) then
-		report.fail(
+		errors.fail(
 			string.format("%s are not the arguments of the %s distribution", check.list(options), name),
 			'if these are outcomes with their probabilities, add distrib = "categorical"'
 		)
 	end
-	check.variant(options, distributions, name, "distribution", report.fail)
+	check.variant(options, distributions, name, "distribution", errors.fail)
 	local checkRest = hasDefault and check.exactly or check.options
 	checkRest(options, keys)
 end
@@ -166,7 +166,7 @@ function Random(options)
 	local name = check.table(options).distrib or infer(options)
 	local distribution = check.choose("distrib", name, distributions)
 	if options.distrib == "discrete" and not isList(options) then
-		report.fail("a discrete distribution needs a list of values, from 1 and without gaps")
+		errors.fail("a discrete distribution needs a list of values, from 1 and without gaps")
 	end
 	if distribution.keys then checkArguments(options, name) end
 

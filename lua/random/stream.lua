@@ -1,8 +1,8 @@
 -- The run's random generator, from which every draw comes.
 
 local host = require("base.host")
-local session = require("base.session")
 local native = require("base.native")
+local session = require("base.session")
 
 local stream = {}
 

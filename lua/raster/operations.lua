@@ -1,11 +1,11 @@
 -- What a Raster can do with all its cells at once. Each operation gives a new one.
 
 local check = require("base.check")
+local errors = require("base.errors")
 local map = require("raster.map")
 local native = require("base.native")
 local object = require("base.object")
 local raster = require("raster.raster")
-local report = require("base.report")
 local service = require("base.service")
 local stream = require("random.stream")
 
@@ -19,7 +19,7 @@ local Raster = Raster_
 ---@return userdata?
 local function checkAlike(a, b, reference)
 	if a.xdim ~= b.xdim or a.ydim ~= b.ydim then
-		report.fail(
+		errors.fail(
 			string.format(
 				"the rasters must have one size, not %d x %d and %d x %d",
 				a.xdim,
@@ -69,7 +69,7 @@ function raster.meta.__bnot(self) return operate("eq", self, 0) end
 function raster.meta.__unm(self) return operate("sub", 0, self) end
 
 function raster.meta.__lt()
-	report.fail(
+	errors.fail(
 		"Lua's comparisons give one boolean, not a Raster",
 		"use lt(), le(), gt() or ge(), as in height:gt(100)"
 	)
@@ -214,7 +214,7 @@ function Raster:spread(options)
 	local steps = check.integer("steps", options.steps or 2 ^ 31 - 1, 0, 2 ^ 31 - 1)
 	local range = self:statistics()
 	if (range.min or 0) < 0 or (range.max or 0) > 1 then
-		report.fail("spread() needs probabilities from 0 to 1, not from " .. range.min .. " to " .. range.max)
+		errors.fail("spread() needs probabilities from 0 to 1, not from " .. range.min .. " to " .. range.max)
 	end
 	local origins, reached = service.spread(self.grid_, starts, corners, steps, stream.integer(0, 2 ^ 52))
 	return raster.wrap(origins, reference), raster.wrap(reached, reference)

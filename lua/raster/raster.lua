@@ -1,11 +1,11 @@
 -- A grid of numbers that Rust owns: making one, its cells, and its files.
 
 local check = require("base.check")
+local errors = require("base.errors")
 local file = require("system.file")
 local memory = require("base.memory")
 local native = require("base.native")
 local object = require("base.object")
-local report = require("base.report")
 local service = require("base.service")
 local tableNew = require("table.new")
 
@@ -38,7 +38,7 @@ local MAX_CELLS = 2e9
 ---@operator sub(Raster|number): Raster
 ---@operator mul(Raster|number): Raster
 ---@operator div(Raster|number): Raster
-Raster_ = { type_ = "Raster", notify = require("base.notify") }
+Raster_ = { type_ = "Raster", notify = require("collections.notify") }
 
 ---@param part integer
 ---@param at? integer
@@ -99,7 +99,7 @@ end
 ---@return Raster
 function raster.new(width, height, reference, value, storage)
 	if width * height > MAX_CELLS then
-		report.fail(width .. " x " .. height .. " cells are more than the limit of 2 billion")
+		errors.fail(width .. " x " .. height .. " cells are more than the limit of 2 billion")
 	end
 	memory.guardRaster(width * height)
 	return raster.wrap(service.newRaster(width, height, storage or "byte", value or NODATA), reference)
@@ -157,7 +157,7 @@ end
 ---@return integer
 function raster.index(self, x, y)
 	return indexOf(self, x, y)
-		or report.fail(string.format("(%d, %d) is outside the %s", x, y, tostring(self)))
+		or errors.fail(string.format("(%d, %d) is outside the %s", x, y, tostring(self)))
 		or 0
 end
 
@@ -196,7 +196,7 @@ function Raster_:save(target)
 	for _, warning in
 		ipairs(service.writeImage(file.target(1, target).filename, { self.grid_ }, self.reference_))
 	do
-		report.warn(warning)
+		errors.warn(warning)
 	end
 end
 
@@ -217,7 +217,7 @@ local function read(options)
 	reading.band = reading.band or 0
 	local image = service.read(source.filename, reading)
 	if not image.bands then
-		report.fail("'" .. source:name() .. "' is not a raster", "open it as a CellularSpace")
+		errors.fail("'" .. source:name() .. "' is not a raster", "open it as a CellularSpace")
 	end
 	return raster.wrap(image.bands[1], image.reference)
 end
@@ -229,7 +229,7 @@ local function create(options)
 	local width = like and like.xdim or check.integer("xdim", check.required(options, "xdim", "number"), 1)
 	local height = like and like.ydim or check.integer("ydim", options.ydim or width, 1)
 	if (options.xdim or width) ~= width or (options.ydim or height) ~= height then
-		report.fail("'like' gives the size, so 'xdim' and 'ydim' cannot give another")
+		errors.fail("'like' gives the size, so 'xdim' and 'ydim' cannot give another")
 	end
 	local reference = like and like.reference_
 	if options.west or options.north or options.resolution or options.crs or options.nodata then

@@ -3,9 +3,9 @@
 -- A Model that `terrars run` started needs nothing of its script to go on. If the script
 -- started the run itself, it runs again, in silence, up to the same run.
 
+local errors = require("base.errors")
 local host = require("base.host")
 local pace = require("snapshot.pace")
-local report = require("base.report")
 local schedule = require("time.schedule")
 local service = require("base.service")
 local session = require("base.session")
@@ -25,7 +25,7 @@ end
 
 ---@param place string
 local function refuseStack(place)
-	report.fail(
+	errors.fail(
 		"cannot save the script's own call stack, which waits in " .. place,
 		"a checkpoint needs a Model or a simulation of modules, run by terrars or by a plain statement"
 	)
@@ -39,7 +39,7 @@ return function(request, source, run)
 	local digest, main = service.digest(source), coroutine.running()
 	local saved = request.resume and service.readHeader(request.resume).run
 	if saved and saved.digest ~= digest then
-		report.fail(
+		errors.fail(
 			"cannot use '"
 				.. request.resume
 				.. "': '"
@@ -102,8 +102,8 @@ return function(request, source, run)
 	else
 		run()
 	end
-	if saved then report.fail("the script has ended before the run that '" .. request.resume .. "' holds") end
+	if saved then errors.fail("the script has ended before the run that '" .. request.resume .. "' holds") end
 	if count == 0 then
-		report.fail("the script has run no Model and no simulation, so there is no checkpoint")
+		errors.fail("the script has run no Model and no simulation, so there is no checkpoint")
 	end
 end

@@ -1,8 +1,8 @@
 -- Makes the objects of a snapshot again. It runs none of the model's code.
 
+local errors = require("base.errors")
 local native = require("base.native")
 local places = require("snapshot.places")
-local report = require("base.report")
 local service = require("base.service")
 local session = require("base.session")
 local tableNew = require("table.new")
@@ -25,7 +25,7 @@ local takeObject, takeNumber = native.tape_take_object, native.tape_take_number
 ---@param problem string
 ---@return function
 local function lostFunction(problem)
-	return function() report.fail("this function came from a .trs file, and " .. problem) end
+	return function() errors.fail("this function came from a .trs file, and " .. problem) end
 end
 
 ---@param site Site
@@ -33,7 +33,7 @@ end
 ---@return Maker
 local function makerFor(site, options)
 	local function refuse(problem)
-		report.fail(
+		errors.fail(
 			"cannot use '" .. options.file .. "': " .. problem,
 			"put back the source that it was made from"
 		)
@@ -104,14 +104,14 @@ return function(options)
 		elseif kind == tape.NAMED then
 			used = used + 1
 			objects[id] = options.catalogue.objects[texts[used]]
-				or report.fail("cannot use '" .. options.file .. "': this terrars lacks " .. texts[used])
+				or errors.fail("cannot use '" .. options.file .. "': this terrars lacks " .. texts[used])
 		elseif kind == tape.CLOSURE then
 			firsts[id] = takeNumber(handle, SHAPES)
 			objects[id] = makers[firsts[id]].make()
 		elseif kind ~= tape.NOTHING then
 			objects[id] = kind == tape.HANDLE and native.tape_take_handle(handle, SHAPES)
 				or kind == tape.OWNED and service.takeOwned(owner)
-				or report.fail("'" .. options.file .. "' is damaged")
+				or errors.fail("'" .. options.file .. "' is damaged")
 		end
 	end
 

@@ -1,9 +1,9 @@
 -- The state of a run between two events: writing all of it, and putting all of it back.
 
 local catalogue = require("snapshot.catalogue")
+local errors = require("base.errors")
 local order = require("base.order")
 local read = require("snapshot.reader")
-local report = require("base.report")
 local service = require("base.service")
 local session = require("base.session")
 local stack = require("snapshot.stack")
@@ -26,7 +26,7 @@ local function beside(action)
 	collectgarbage("stop")
 	local done, problem = coroutine.resume(coroutine.create(action), coroutine.running())
 	collectgarbage("restart")
-	if not done then report.fail(tostring(problem)) end
+	if not done then errors.fail(tostring(problem)) end
 end
 
 ---@param subject Subject

@@ -1,9 +1,9 @@
 -- `.trs` files, which hold any one object.
 
 local catalogue = require("snapshot.catalogue")
+local errors = require("base.errors")
 local object = require("base.object")
 local read = require("snapshot.reader")
-local report = require("base.report")
 local service = require("base.service")
 local write = require("snapshot.writer")
 
@@ -21,7 +21,7 @@ end
 ---@return any
 function store.load(path)
 	if not service.readHeader(path).value then
-		report.fail("'" .. path .. "' is a checkpoint, not an object")
+		errors.fail("'" .. path .. "' is a checkpoint, not an object")
 	end
 	local known = catalogue.take()
 	local objects, header =

@@ -1,9 +1,9 @@
 -- Writes values, and all that they reach, to a snapshot. It changes none of them.
 
+local errors = require("base.errors")
 local least = require("base.least")
 local native = require("base.native")
 local places = require("snapshot.places")
-local report = require("base.report")
 local search = require("snapshot.search")
 local service = require("base.service")
 local session = require("base.session")
@@ -159,7 +159,7 @@ return function(options)
 			roots[variable.name] = variable.value
 		end
 		local way = search(roots, names, function(value) return rawequal(value, culprit) end) or name
-		report.fail(
+		errors.fail(
 			"cannot save " .. whatIs(culprit) .. ", which is in " .. way,
 			io.type(culprit) and "close it at the end of each event, or use a Log"
 				or "keep the state that it stands for in a table"

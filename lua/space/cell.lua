@@ -2,13 +2,13 @@
 
 local check = require("base.check")
 local counting = require("space.counting")
+local errors = require("base.errors")
 local layer = require("space.layer")
 local object = require("base.object")
 local occupants = require("agents.occupants")
 local order = require("base.order")
 local past = require("space.past")
 local placement = require("agents.placement")
-local report = require("base.report")
 local site = require("space.site")
 
 local maybe, placementName, countAgents = check.maybe, placement.name, occupants.count
@@ -27,7 +27,7 @@ local cell = {}
 ---@field site_ Site
 ---@field index_ integer
 ---@field [any] any
-Cell_ = { type_ = "Cell", index_ = 1, dead_ = false, notify = require("base.notify") }
+Cell_ = { type_ = "Cell", index_ = 1, dead_ = false, notify = require("collections.notify") }
 
 ---Called once for each cell of a space that has this as its instance.
 function Cell_:init() end
@@ -68,7 +68,7 @@ end
 function Cell_:area()
 	local origin = self.site_.origin
 	local area = self.geom and self.geom:area() or origin and require("data.geometry").cellArea(origin)
-	if not area then report.fail("the cell has no geometry, so it has no area") end
+	if not area then errors.fail("the cell has no geometry, so it has no area") end
 	return area --[[@as number]]
 end
 

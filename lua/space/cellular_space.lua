@@ -1,6 +1,7 @@
 -- A set of cells with coordinates.
 
 local check = require("base.check")
+local errors = require("base.errors")
 local instance = require("space.instance")
 local layer = require("space.layer")
 local memory = require("base.memory")
@@ -8,7 +9,6 @@ local native = require("base.native")
 local object = require("base.object")
 local order = require("base.order")
 local placement = require("agents.placement")
-local report = require("base.report")
 local site = require("space.site")
 local stream = require("random.stream")
 local tableNew = require("table.new")
@@ -38,10 +38,10 @@ function CellularSpace_:locator_() return self.site_ end
 ---@param cell Cell
 function CellularSpace_:add(cell)
 	if check.is(1, cell, "Cell").parent then
-		report.fail("the cell already belongs to a " .. object.kind(cell.parent))
+		errors.fail("the cell already belongs to a " .. object.kind(cell.parent))
 	end
 	if self:get(cell.x, cell.y) then
-		report.fail("there is already a cell at (" .. cell.x .. ", " .. cell.y .. ")")
+		errors.fail("there is already a cell at (" .. cell.x .. ", " .. cell.y .. ")")
 	end
 
 	local home, neighborhoods = self.site_, cell.neighborhoods
@@ -73,7 +73,7 @@ function CellularSpace_:get(x, y)
 	local home = self.site_
 	if type(x) ~= "string" then return (find(home, integer(1, x), integer(2, y))) end
 
-	if y ~= nil then report.warn("get() takes an id or two coordinates, not an id and a coordinate") end
+	if y ~= nil then errors.warn("get() takes an id or two coordinates, not an id and a coordinate") end
 	if not home.ids then
 		home.ids = {}
 		for _, cell in ipairs(home.cells) do
@@ -128,7 +128,7 @@ local function fillFromFile(self)
 		local x, y = sheet.x[index], sheet.y[index]
 		if not sheet.width and find(home, x, y) then
 			local text = "two rows of '%s' are at (%d, %d)"
-			local complain = sheet.shapes and report.warn or report.fail
+			local complain = sheet.shapes and errors.warn or errors.fail
 			if not (sheet.shapes and self.overlaps_) then
 				complain(text:format(sheet.file:name(), x, y), "name other attributes with 'xy'")
 			end
@@ -193,7 +193,7 @@ local function checkSize(self)
 	check.misspelt(self, SIZE_KEYS)
 	self.ydim, self.source = integer("ydim", self.ydim or self.xdim, 1), self.source or "virtual"
 	if self.xdim * self.ydim > site.MAX_CELLS then
-		report.fail(
+		errors.fail(
 			string.format("%d x %d cells are more than the limit of 100 million", self.xdim, self.ydim)
 		)
 	end
@@ -224,7 +224,7 @@ end
 function CellularSpace(options)
 	local self = check.named(options)
 	if hasFile(self) then
-		if self.xdim or self.ydim then report.fail("give 'xdim' or a file, not both") end
+		if self.xdim or self.ydim then errors.fail("give 'xdim' or a file, not both") end
 		check.misspelt(self, FILE_KEYS)
 		check.maybe("geometry", self.geometry, "boolean")
 	else

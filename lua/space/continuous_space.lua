@@ -1,10 +1,10 @@
 -- A rectangle in which agents have real coordinates.
 
 local check = require("base.check")
+local errors = require("base.errors")
 local floating = require("agents.floating")
 local native = require("base.native")
 local object = require("base.object")
-local report = require("base.report")
 local stream = require("random.stream")
 
 local finite, kind = check.finite, object.kind
@@ -17,7 +17,7 @@ local finite, kind = check.finite, object.kind
 ---@field parent? Environment
 ---@field plane_ Plane
 ---@field [string] any
-ContinuousSpace_ = { type_ = "ContinuousSpace", notify = require("base.notify") }
+ContinuousSpace_ = { type_ = "ContinuousSpace", notify = require("collections.notify") }
 
 ---An agent, or any table with `x` and `y`.
 ---@alias Point {x: number, y: number}|Agent
@@ -39,7 +39,7 @@ end
 ---@param agent Agent
 function ContinuousSpace_:remove(agent)
 	if check.is(1, agent, "Agent").plane_ ~= self.plane_ then
-		report.fail("the agent is not in this ContinuousSpace")
+		errors.fail("the agent is not in this ContinuousSpace")
 	end
 	floating.leave(agent)
 end

@@ -3,9 +3,9 @@
 -- Between two calls of `synchronize` the past stands still. So one pass marks the cells
 -- that have the value, and the engine adds the marks up for each cell that asks.
 
+local errors = require("base.errors")
 local layer = require("space.layer")
 local native = require("base.native")
-local report = require("base.report")
 local session = require("base.session")
 local specialize = require("base.specialize")
 
@@ -26,10 +26,10 @@ end)
 ---@param attribute string
 local function checkPast(cell, attribute)
 	if not cell.site_.noted[attribute] and cell[attribute] == nil then
-		report.fail("the cells have no attribute '" .. attribute .. "'", report.suggest(attribute, cell))
+		errors.fail("the cells have no attribute '" .. attribute .. "'", errors.suggest(attribute, cell))
 	end
 	if cell.past[attribute] == nil and cell[attribute] ~= nil and next(cell.past) == nil then
-		report.fail("the cells have no past yet", "call synchronize() on their CellularSpace first")
+		errors.fail("the cells have no past yet", "call synchronize() on their CellularSpace first")
 	end
 end
 

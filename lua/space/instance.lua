@@ -5,13 +5,13 @@
 
 local cell = require("space.cell")
 local check = require("base.check")
+local errors = require("base.errors")
 local object = require("base.object")
 local order = require("base.order")
-local report = require("base.report")
 local session = require("base.session")
 local site = require("space.site")
 local specialize = require("base.specialize")
-local summaries = require("base.summaries")
+local summaries = require("collections.summaries")
 
 local instance = {}
 
@@ -27,7 +27,7 @@ local instance = {}
 ---@return Breed
 function instance.breed(space, model, data)
 	if model and (model.instanceOf_ or space) ~= space then
-		report.fail("this Cell is already the instance of another CellularSpace", "make a Cell for each")
+		errors.fail("this Cell is already the instance of another CellularSpace", "make a Cell for each")
 	end
 	local class = object.extend({ parent = space, site_ = space.site_ }, Cell_)
 	local breed = { names = {}, values = {}, randoms = {} }

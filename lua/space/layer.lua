@@ -5,9 +5,9 @@
 -- model changes that object or gives the cell another.
 
 local check = require("base.check")
+local errors = require("base.errors")
 local native = require("base.native")
 local neighborhood = require("space.neighborhood")
-local report = require("base.report")
 local stream = require("random.stream")
 local tableNew = require("table.new")
 
@@ -141,11 +141,11 @@ local function neighbors(cell, name)
 
 	local own = layer.neighborhood(cell, name)
 	if not own and name == "1" then
-		report.fail("the cell has no neighborhood", "call createNeighborhood() on its CellularSpace first")
+		errors.fail("the cell has no neighborhood", "call createNeighborhood() on its CellularSpace first")
 	elseif not own then
-		report.fail(
+		errors.fail(
 			"the cell has no neighborhood named '" .. name .. "'",
-			report.suggest(name, cell.site_.layers)
+			errors.suggest(name, cell.site_.layers)
 		)
 	end
 	---@cast own Neighborhood
@@ -160,7 +160,7 @@ layer.neighbors = neighbors
 ---@return Cell
 function layer.sample(cell, name)
 	local cells, first, last = neighbors(cell, name)
-	if last < first then report.fail("cannot sample an empty Neighborhood") end
+	if last < first then errors.fail("cannot sample an empty Neighborhood") end
 	return cells[first - 1 + randomIndex(last - first + 1)]
 end
 

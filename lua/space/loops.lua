@@ -2,11 +2,11 @@
 
 local cell = require("space.cell")
 local check = require("base.check")
+local errors = require("base.errors")
 local layer = require("space.layer")
-local links = require("base.links")
+local links = require("collections.links")
 local loops = require("base.loops")
 local object = require("base.object")
-local report = require("base.report")
 
 local is, maybe = check.is, check.maybe
 local close, neighbors, weight = loops.close, layer.neighbors, links.weight
@@ -36,7 +36,7 @@ local function pairAt(first, k, second) return true, first[k], second[k], k end
 ---@type fun(a: CellularSpace, b: CellularSpace, callback: fun(a: Cell, b: Cell, position: integer): boolean?): boolean
 forEachCellPair = loops.define(function(first, second)
 	if #is(1, first, "CellularSpace") ~= #is(2, second, "CellularSpace") then
-		report.fail("the spaces must have the same size, not " .. #first .. " and " .. #second .. " cells")
+		errors.fail("the spaces must have the same size, not " .. #first .. " and " .. #second .. " cells")
 	end
 	return close, pairAt, first.cells, 1, #first, second.cells
 end)

@@ -1,6 +1,6 @@
 -- The neighbours of one cell, as an object.
 
-local links = require("base.links")
+local links = require("collections.links")
 local object = require("base.object")
 
 local neighborhood = {}

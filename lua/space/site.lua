@@ -3,9 +3,9 @@
 -- A model may reorder `cs.cells`, so everything native refers to this list instead.
 -- A cell that belongs to no space has a site of its own.
 
+local errors = require("base.errors")
 local native = require("base.native")
 local object = require("base.object")
-local report = require("base.report")
 
 local site = {}
 
@@ -76,7 +76,7 @@ end
 ---@param cell Cell
 function site.append(locator, cell)
 	if not (isOnGrid(cell.x) and isOnGrid(cell.y)) then
-		report.fail(
+		errors.fail(
 			"a cell's x and y must be whole numbers within ±2^30, not " .. cell.x .. " and " .. cell.y
 		)
 	end

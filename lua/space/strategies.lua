@@ -1,11 +1,11 @@
 -- The strategies of `createNeighborhood`.
 
 local check = require("base.check")
+local errors = require("base.errors")
 local layer = require("space.layer")
 local memory = require("base.memory")
 local native = require("base.native")
 local object = require("base.object")
-local report = require("base.report")
 local specialize = require("base.specialize")
 
 ---@class NeighborhoodOptions
@@ -109,7 +109,7 @@ local STRATEGIES = {
 	},
 }
 
-local function refuseSize() report.fail("a neighborhood cannot have more than 134 million links in all") end
+local function refuseSize() errors.fail("a neighborhood cannot have more than 134 million links in all") end
 
 ---The links that the rule's stencil gives, before any filter.
 ---@param rule Rule
@@ -214,10 +214,10 @@ return function(self, options)
 	local chosen = options.strategy or isScattered and "borders" or "moore"
 	local strategy = check.choose("strategy", chosen, STRATEGIES)
 	-- TerraME's models count on such an argument being ignored, as `self` is with "mxn".
-	local own = check.variant(options, STRATEGIES, chosen, "strategy", report.warn)
+	local own = check.variant(options, STRATEGIES, chosen, "strategy", errors.warn)
 	local rule = strategy.rule(check.options(own, strategy.keys))
 	if isScattered and rule.stencil then
-		report.fail(
+		errors.fail(
 			"the file gives these cells no columns and rows",
 			"use strategy = \"borders\", or give the space an 'xy'"
 		)
@@ -225,7 +225,7 @@ return function(self, options)
 	local name = check.maybe("name", options.name, "string", "1")
 	local inMemory = check.maybe("inmemory", options.inmemory, "boolean", true)
 	if self.cells[1] and layer.has(self.cells[1], name) then
-		report.fail(
+		errors.fail(
 			"the cells already have a neighborhood named '" .. name .. "'",
 			"give this one another 'name'"
 		)

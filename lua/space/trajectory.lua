@@ -1,12 +1,12 @@
 -- An ordered selection of cells, and the methods that it shares with a whole space.
 
 local check = require("base.check")
+local errors = require("base.errors")
 local loops = require("base.loops")
 local native = require("base.native")
 local object = require("base.object")
 local past = require("space.past")
-local report = require("base.report")
-local selection = require("base.selection")
+local selection = require("collections.selection")
 local site = require("space.site")
 
 local trajectory = {}
@@ -20,7 +20,7 @@ local Cells = {
 	unit_ = "cell",
 	createNeighborhood = require("space.strategies"),
 	synchronize = past.ofCells,
-	notify = require("base.notify"),
+	notify = require("collections.notify"),
 }
 trajectory.shared = Cells
 
@@ -91,7 +91,7 @@ end
 function Trajectory_:add(cell)
 	local locator = self:locator_()
 	if site.find(locator, check.is(1, cell, "Cell").x, cell.y) then
-		report.fail("the Trajectory already has a cell at (" .. cell.x .. ", " .. cell.y .. ")")
+		errors.fail("the Trajectory already has a cell at (" .. cell.x .. ", " .. cell.y .. ")")
 	end
 	site.append(locator, cell)
 	self.cells[#self.cells + 1] = cell

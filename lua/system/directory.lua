@@ -1,9 +1,9 @@
 -- Folders.
 
 local check = require("base.check")
+local errors = require("base.errors")
 local object = require("base.object")
 local order = require("base.order")
-local report = require("base.report")
 local service = require("base.service")
 local sort = require("base.sort")
 
@@ -120,11 +120,11 @@ function Directory(options)
 		or { name = kind == "File" and options:path() or options }
 	local isTemporary = check.maybe("tmp", options.tmp, "boolean")
 	local name = check.is("name", options.name or isTemporary and ".tmp" or nil, "string")
-	if name:find('["*<>?|]') then report.fail('the name of a folder cannot hold any of " * < > ? |') end
+	if name:find('["*<>?|]') then errors.fail('the name of a folder cannot hold any of " * < > ? |') end
 
 	local path = directory.absolute(tostring(name)):gsub("(.)/+$", "%1")
 	if isTemporary then path = service.temporaryDir(path:match("^(.*/)(.-)X*$")) end
-	if isFile(path) then report.fail("'" .. path .. "' is a file, not a folder") end
+	if isFile(path) then errors.fail("'" .. path .. "' is a file, not a folder") end
 	return setmetatable({ fullpath = path }, meta)
 end
 

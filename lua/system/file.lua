@@ -3,8 +3,8 @@
 local check = require("base.check")
 local directory = require("system.directory")
 local display = require("base.display")
+local errors = require("base.errors")
 local object = require("base.object")
-local report = require("base.report")
 local service = require("base.service")
 local session = require("base.session")
 local written = require("base.written")
@@ -114,9 +114,9 @@ end
 ---@return file*
 function File_:open(mode)
 	mode = check.maybe(1, mode, "string", "r")
-	if self.mode then report.fail("'" .. self .. "' is already open") end
+	if self.mode then errors.fail("'" .. self .. "' is already open") end
 	local handle, problem = written.open(self.filename, mode)
-	if not handle then report.fail("cannot open " .. problem) end
+	if not handle then errors.fail("cannot open " .. problem) end
 	self.file, self.mode, self.line = handle, mode, 0
 	return handle --[[@as file*]]
 end
@@ -124,11 +124,11 @@ end
 ---@return boolean? closed
 function File_:close()
 	local handle = self.file
-	if not handle then return report.warn("'" .. self .. "' is not open") end
+	if not handle then return errors.warn("'" .. self .. "' is not open") end
 	self.file, self.mode = nil, nil
-	if io.type(handle) ~= "file" then report.fail("'" .. self .. "' has already been closed") end
+	if io.type(handle) ~= "file" then errors.fail("'" .. self .. "' has already been closed") end
 	local done, problem = handle:close()
-	if not done then report.fail("cannot write '" .. self .. "': " .. problem) end
+	if not done then errors.fail("cannot write '" .. self .. "': " .. problem) end
 	return true
 end
 
@@ -137,7 +137,7 @@ end
 local function checkMode(self, mode)
 	local earlier = self.mode and self.mode:sub(1, 1) or self.used_ or mode
 	if (earlier == "r") ~= (mode == "r") then
-		report.fail(
+		errors.fail(
 			"'" .. self .. "' was opened for " .. (mode == "r" and "writing" or "reading"),
 			"make a new File if you mean to " .. (mode == "r" and "read it" or "replace it")
 		)
@@ -188,7 +188,7 @@ function File_:writeLine(values, separator)
 	separator = check.maybe(2, separator, "string", ",")
 	checkMode(self, "w")
 	local done, problem = (self.file or self:open("w")):write(table.concat(texts, separator), "\n")
-	if not done then report.fail("cannot write '" .. self .. "': " .. problem) end
+	if not done then errors.fail("cannot write '" .. self .. "': " .. problem) end
 end
 
 ---How to read a file, where it does not make that plain itself.
@@ -257,11 +257,11 @@ function meta.__concat(left, right) return tostring(left) .. tostring(right) end
 ---@return File
 function File(path)
 	local self = setmetatable({ filename = directory.absolute(check.is(1, path, "string")) }, meta)
-	if not isDirectory(self:path()) then report.fail("the folder '" .. self:path() .. "' does not exist") end
+	if not isDirectory(self:path()) then errors.fail("the folder '" .. self:path() .. "' does not exist") end
 	if self:name():find('["*:<>?|]') then
-		report.fail('the name of a file cannot hold any of " * : < > ? |')
+		errors.fail('the name of a file cannot hold any of " * : < > ? |')
 	end
-	if isDirectory(self.filename) then report.fail("'" .. self .. "' is a folder, not a file") end
+	if isDirectory(self.filename) then errors.fail("'" .. self .. "' is a folder, not a file") end
 	return self
 end
 
@@ -284,7 +284,7 @@ function file.refuseMissing(path, folders)
 			names[name] = true
 		end
 	end
-	report.fail("there is no file '" .. path .. "'", report.suggest(path:match("[^/]*$"), names))
+	errors.fail("there is no file '" .. path .. "'", errors.suggest(path:match("[^/]*$"), names))
 end
 
 ---An argument that names a file to read: in the working folder, or else beside the main script.

@@ -3,10 +3,10 @@
 -- They are looked for beside the main script, in the working folder and in `TERRARS_PATH`.
 
 local check = require("base.check")
+local errors = require("base.errors")
 local file = require("system.file")
 local loading = require("language.loading")
 local object = require("base.object")
-local report = require("base.report")
 local session = require("base.session")
 
 ---The packages inside the binary, by the module that gives their contents.
@@ -76,7 +76,7 @@ local function parseNeed(owner, entry, at)
 	local name, operator, version = entry:match("^%s*([%w_]+)%s*%(([<>=]=)%s*([%d.]+)%)%s*$")
 	name = name or entry:match("^%s*([%w_]+)%s*$")
 	if not name then
-		report.failAt(at, owner .. " depends on '" .. entry .. "'", "write it as: ca (>= 0.2)")
+		errors.failAt(at, owner .. " depends on '" .. entry .. "'", "write it as: ca (>= 0.2)")
 	end
 	return { package = name, operator = operator, version = numbersOf(version or "") }
 end
@@ -89,7 +89,7 @@ function packageInfo(name)
 	name = name == "terrame" and "base" or name
 	local folder = find(name)
 	if not folder and BUILT_IN[name] == nil then
-		report.fail("there is no package '" .. name .. "'", WHERE)
+		errors.fail("there is no package '" .. name .. "'", WHERE)
 	end
 
 	local info = BUILT_IN[name] == nil and getLuaFile(folder .. "description.lua")
@@ -108,7 +108,7 @@ end
 ---@param at? {path: string, line: integer}
 local function meet(owner, need, at)
 	if need.package ~= "terrame" and BUILT_IN[need.package] == nil and not find(need.package) then
-		report.failAt(at, owner .. " needs the package '" .. need.package .. "', which is not there", WHERE)
+		errors.failAt(at, owner .. " needs the package '" .. need.package .. "', which is not there", WHERE)
 	end
 	local version, difference = tostring(packageInfo(need.package).version), 0
 	for part = #need.version, 1, -1 do
@@ -117,7 +117,7 @@ local function meet(owner, need, at)
 	end
 	if difference ~= 0 and need.operator ~= (difference > 0 and ">=" or "<=") then
 		local wanted = need.package .. " " .. need.operator .. " " .. table.concat(need.version, ".")
-		report.failAt(at, owner .. " needs " .. wanted .. ", but its version is " .. version)
+		errors.failAt(at, owner .. " needs " .. wanted .. ", but its version is " .. version)
 	end
 	if need.package ~= "terrame" then import(need.package) end
 end

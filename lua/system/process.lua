@@ -1,8 +1,8 @@
 -- The process in which a model runs: its settings, and other programs.
 
 local check = require("base.check")
+local errors = require("base.errors")
 local host = require("base.host")
-local report = require("base.report")
 local service = require("base.service")
 local session = require("base.session")
 
@@ -46,7 +46,7 @@ local info = setmetatable({}, {
 	__index = function(_, name) return FACTS[name] and FACTS[name]() end,
 	__newindex = function(_, name, value)
 		if not SETTERS[name] then
-			report.fail("'" .. tostring(name) .. "' cannot be set", "set one of " .. check.list(SETTERS))
+			errors.fail("'" .. tostring(name) .. "' cannot be set", "set one of " .. check.list(SETTERS))
 		end
 		SETTERS[name](value)
 	end,
@@ -68,5 +68,5 @@ function delay(seconds) service.sleep(check.finite(1, check.positive(1, seconds 
 
 ---Not supported.
 function InternetSender()
-	report.fail("InternetSender is not supported", "write a Log, or watch the run with --view")
+	errors.fail("InternetSender is not supported", "write a Log, or watch the run with --view")
 end

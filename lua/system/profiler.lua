@@ -1,10 +1,10 @@
 -- Stopwatches for the named parts of a model.
 
 local check = require("base.check")
+local errors = require("base.errors")
 local native = require("base.native")
 local object = require("base.object")
 local order = require("base.order")
-local report = require("base.report")
 
 ---A part of a run that a Profiler times.
 ---@class Block
@@ -61,7 +61,7 @@ end
 ---@param name string
 function Profiler_:start(name)
 	local block = findOrAdd(self, name)
-	if block.running then return report.warn("the block '" .. name .. "' is already running") end
+	if block.running then return errors.warn("the block '" .. name .. "' is already running") end
 	block.began, block.running, block.count = { CLOCKS[WALL](), CLOCKS[PROCESSOR]() }, true, block.count + 1
 	table.insert(self.stack, block)
 end
@@ -78,7 +78,7 @@ function Profiler_:stop(name)
 			if self.stack[at] == block then table.remove(self.stack, at) end
 		end
 	else
-		report.warn(
+		errors.warn(
 			"the block '"
 				.. block.name
 				.. "' "
@@ -119,7 +119,7 @@ function Profiler_:steps(name, quantity) findOrAdd(self, name).steps = check.int
 function Profiler_:eta(name)
 	local block = find(self, name)
 	if not block.steps then
-		report.fail("the block '" .. block.name .. "' has no number of rounds", "call steps() first")
+		errors.fail("the block '" .. block.name .. "' has no number of rounds", "call steps() first")
 	end
 	return inWords(math.max(block.steps - block.count, 0) * elapsed(block, WALL) / math.max(block.count, 1))
 end

@@ -1,10 +1,10 @@
 -- A container that places agents in space and runs several Timers as one.
 
 local check = require("base.check")
+local errors = require("base.errors")
 local loops = require("base.loops")
 local object = require("base.object")
 local order = require("base.order")
-local report = require("base.report")
 local schedule = require("time.schedule")
 local timer = require("time.timer")
 
@@ -18,7 +18,7 @@ local kind = object.kind
 Environment_ = {
 	type_ = "Environment",
 	createPlacement = require("agents.placing"),
-	notify = require("base.notify"),
+	notify = require("collections.notify"),
 	execute = rawget(Timer_, "execute"),
 }
 
@@ -130,7 +130,7 @@ function Environment(elements)
 	for _, key in ipairs(order.keys(self)) do
 		local element = self[key]
 		if key ~= "id" and not IS_ELEMENT[kind(element)] and not isModel(element) then
-			report.warn(
+			errors.warn(
 				"an Environment has no use for the " .. kind(element) .. " in '" .. tostring(key) .. "'"
 			)
 		end
@@ -138,7 +138,7 @@ function Environment(elements)
 		kinds[kind(element)] = true
 	end
 	if kinds.Automaton and not kinds.CellularSpace then
-		report.fail("an Environment with an Automaton needs a CellularSpace")
+		errors.fail("an Environment with an Automaton needs a CellularSpace")
 	end
 	return self
 end

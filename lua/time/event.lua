@@ -1,9 +1,9 @@
 -- Something that happens at a time, and usually again every period.
 
 local check = require("base.check")
+local errors = require("base.errors")
 local frequent = require("base.frequent")
 local object = require("base.object")
-local report = require("base.report")
 local schedule = require("time.schedule")
 
 local finite, positive, serial, type, UNQUEUED =
@@ -64,7 +64,7 @@ frequent.declare(Event_.config, CONFIG_KEYS)
 ---@param target table
 local function requireExecute(target)
 	if type(target.execute) ~= "function" then
-		report.fail("the 'execute' of an Event's " .. object.kind(target) .. " must be a function")
+		errors.fail("the 'execute' of an Event's " .. object.kind(target) .. " must be a function")
 	end
 end
 

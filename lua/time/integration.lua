@@ -1,7 +1,7 @@
 -- Ordinary differential equations, by explicit Runge-Kutta methods with a fixed step.
 
 local check = require("base.check")
-local report = require("base.report")
+local errors = require("base.errors")
 
 ---@alias Equations function|function[] Each gives a derivative from the time and the value, or all the values.
 ---@alias Integrator fun(equation: Equations, initial: number|number[], a: number, b: number, step: number): number|number[]
@@ -14,7 +14,7 @@ local function checkSystem(equation, initial)
 		return
 	end
 	if #equation ~= #check.is("initial", initial, "table") then
-		report.fail(
+		errors.fail(
 			"'equation' has " .. #equation .. " functions, but 'initial' has " .. #initial .. " values"
 		)
 	end
@@ -61,7 +61,7 @@ local function method(aheads, weights, total)
 	return function(equation, initial, a, b, step)
 		checkSystem(equation, initial)
 		local length = check.finite("b", b) - check.finite("a", a)
-		if length < 0 then report.fail("'b' must not be before 'a', but " .. b .. " is before " .. a) end
+		if length < 0 then errors.fail("'b' must not be before 'a', but " .. b .. " is before " .. a) end
 		local exact = length / check.finite("step", check.positive("step", step))
 		local whole, advance = math.floor(exact + 1e-9), type(equation) == "function" and single or system
 
@@ -101,7 +101,7 @@ local KEYS = check.set("equation initial a b event step method")
 function integrate(options)
 	local a, b, event = check.options(options or false, KEYS).a, options.b, options.event
 	if event ~= nil then
-		if a or b then report.fail("give 'event', or 'a' and 'b', not both") end
+		if a or b then errors.fail("give 'event', or 'a' and 'b', not both") end
 		a, b = check.is("event", event, "Event").time - event.period, event.time
 	end
 	return spread(

@@ -3,8 +3,8 @@
 -- A Timer has a schedule of its own. While an Environment runs, all its Timers share one.
 
 local display = require("base.display")
+local errors = require("base.errors")
 local native = require("base.native")
-local report = require("base.report")
 local session = require("base.session")
 
 local schedule = {}
@@ -52,9 +52,9 @@ function schedule.shown(self, time) return self.scale == 1 and time or native.ti
 ---@param time any
 function schedule.checkTime(self, time)
 	if type(time) ~= "number" or time - time ~= 0 then
-		report.fail("the time of an Event must be a finite number, not " .. display.brief(time))
+		errors.fail("the time of an Event must be a finite number, not " .. display.brief(time))
 	elseif time < self.now and not native.time_is_due(self.now, time) then
-		report.fail("cannot schedule an Event at time " .. time .. ", since it is already " .. self.now)
+		errors.fail("cannot schedule an Event at time " .. time .. ", since it is already " .. self.now)
 	end
 end
 
@@ -79,7 +79,7 @@ local cancel = schedule.cancel
 local function countUndelayed(self)
 	self.undelayed, self.undelayedAt = self.undelayedAt == self.now and self.undelayed + 1 or 1, self.now
 	if self.undelayed > MAX_UNDELAYED then
-		report.fail(
+		errors.fail(
 			"time stands still: 10 million events have been scheduled with no delay",
 			"give this event a later time"
 		)
@@ -96,7 +96,7 @@ function schedule.add(timer, event)
 	local slot = push(self.queue, math.max(event.time, self.now), event.priority)
 	if slot > MAX_PENDING then
 		release(self.queue, slot)
-		report.fail("more than 100 million events are waiting")
+		errors.fail("more than 100 million events are waiting")
 	end
 	self.events[slot] = event
 	event.time, event.slot_, event.parent = timeOf(self.queue, slot), slot, timer
@@ -148,7 +148,7 @@ local function again(self, event, slot)
 	schedule.cancel(event)
 	if event.period == math.huge then return end
 	if time == event.time then
-		report.fail("a period of " .. event.period .. " is too small to advance time " .. time)
+		errors.fail("a period of " .. event.period .. " is too small to advance time " .. time)
 	end
 	schedule.checkTime(self, time)
 	event.time = time

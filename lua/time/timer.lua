@@ -1,11 +1,11 @@
 -- A clock with a queue of events.
 
 local check = require("base.check")
+local errors = require("base.errors")
 local frequent = require("base.frequent")
 local native = require("base.native")
 local object = require("base.object")
 local order = require("base.order")
-local report = require("base.report")
 local schedule = require("time.schedule")
 
 local EVENT_KEYS = require("time.event").keys
@@ -18,7 +18,7 @@ local timer = {}
 ---@field events Event[]
 ---@field parent? Environment
 ---@field schedule_ Schedule
-Timer_ = { type_ = "Timer", unit_ = "event", notify = require("base.notify") }
+Timer_ = { type_ = "Timer", unit_ = "event", notify = require("collections.notify") }
 
 ---Queues an event, which cannot be in the past.
 ---@param event Event|EventOptions
@@ -56,7 +56,7 @@ function Timer_:reset() self.schedule_.now = -math.huge end
 function timer.run(self, finalTime)
 	if check.is(1, finalTime, "number") ~= finalTime then check.refuse(1, "a time", finalTime) end
 	if finalTime < self.now then
-		report.warn("nothing to run: it is already " .. self.now .. ", later than " .. finalTime)
+		errors.warn("nothing to run: it is already " .. self.now .. ", later than " .. finalTime)
 	end
 	schedule.run(self, native.time_tidy(finalTime))
 end
@@ -70,7 +70,7 @@ end
 
 ---@deprecated
 function Timer_:execute()
-	report.fail("'execute' on a Timer or an Environment is from TerraME 1.x", "write run(finalTime)")
+	errors.fail("'execute' on a Timer or an Environment is from TerraME 1.x", "write run(finalTime)")
 end
 
 local meta = object.metatable(Timer_, { time = Timer_.getTime, events = Timer_.getEvents })

@@ -1,9 +1,9 @@
 -- `terrars check`: finds mistakes in a file without running it.
 
+local errors = require("base.errors")
 local host = require("base.host")
 local loading = require("language.loading")
 local order = require("base.order")
-local report = require("base.report")
 local session = require("base.session")
 local util = require("jit.util") ---@type any
 
@@ -43,7 +43,7 @@ local function checkGlobals(source, found)
 	-- Another file may define any name, so then only near misses are suspect.
 	local isOpen = session.package() or read.import or read.require or read.dofile or read.loadfile or read._G
 	for name, line in order.pairs(read) do
-		local isSuspect = not isOpen or host.isRetired(name) or #name > 4 and report.suggest(name, _G)
+		local isSuspect = not isOpen or host.isRetired(name) or #name > 4 and errors.suggest(name, _G)
 		if _G[name] == nil and not written[name] and isSuspect then
 			found(line, "global '" .. name .. "' is never given a value, so it is nil")
 		end

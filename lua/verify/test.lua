@@ -1,9 +1,9 @@
 -- `terrars test`: runs one file, which returns a table of functions that each take a UnitTest.
 
+local errors = require("base.errors")
 local host = require("base.host")
 local loading = require("language.loading")
 local order = require("base.order")
-local report = require("base.report")
 local session = require("base.session")
 local stream = require("random.stream")
 
@@ -16,7 +16,7 @@ local function testsOf(path, source)
 	local chunk, problem = loading.compile(source, "@" .. path)
 	local tests = (chunk or error(problem, 0))()
 	if type(tests) ~= "table" or next(tests) == nil then
-		report.fail(
+		errors.fail(
 			"'" .. path .. "' has no tests",
 			"end it with: return {name = function(unitTest) ... end}"
 		)
@@ -28,7 +28,7 @@ end
 ---@param source string
 ---@return integer problems
 return function(path, source)
-	local isLoaded, tests = report.attempt(testsOf, path, source)
+	local isLoaded, tests = errors.attempt(testsOf, path, source)
 	if not isLoaded then
 		host.complain(tests)
 		return 1
@@ -38,7 +38,7 @@ return function(path, source)
 	for name, test in order.pairs(tests) do
 		local unit = UnitTest()
 		stream.reseed(stream.seed)
-		local done, incident = report.attempt(test, unit)
+		local done, incident = errors.attempt(test, unit)
 		if not done then host.complain(incident) end
 		local verdict = (not done or unit.fail > 0) and "FAILED"
 			or unit.test == 0 and "FAILED (no assertion)"

@@ -2,9 +2,9 @@
 
 local check = require("base.check")
 local display = require("base.display")
+local errors = require("base.errors")
 local host = require("base.host")
 local object = require("base.object")
-local report = require("base.report")
 local session = require("base.session")
 
 ---@class UnitTest
@@ -22,7 +22,7 @@ local function judge(self, problem)
 		return
 	end
 	self.fail = self.fail + 1
-	host.complain({ message = problem, frames = report.frames(1) })
+	host.complain({ message = problem, frames = errors.frames(1) })
 end
 
 ---Asserts that a value is true, or that a function runs without an error.
@@ -106,10 +106,10 @@ function UnitTest_:assertWarning(action, message, tolerance)
 	check.is(1, action, "function")
 	check.is(2, message, "string")
 	check.maybe(3, tolerance, "number")
-	local warn, said = report.warn, nil
-	function report.warn(text) said = said or text end
+	local warn, said = errors.warn, nil
+	function errors.warn(text) said = said or text end
 	local done, problem = pcall(action)
-	report.warn = warn
+	errors.warn = warn
 	judge(self, not done and display.text(problem) or mismatch("warning", said, message, tolerance))
 end
 

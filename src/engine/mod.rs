@@ -16,8 +16,8 @@ pub mod placement;
 pub mod queue;
 pub mod random;
 pub mod raster;
-pub mod tally;
 pub mod time;
+pub mod totals;
 mod twister;
 
 /// Property tests draw the same cases on every run.

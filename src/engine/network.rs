@@ -7,7 +7,7 @@ use rustc_hash::FxHashSet;
 
 use super::adjacency::Adjacency;
 use super::random::Generator;
-use super::tally::Tally;
+use super::totals::Totals;
 
 /// The connections of one agent, each other agent joining with `probability`.
 pub fn by_probability(size: u32, agent: u32, probability: f64, rng: &mut Generator) -> Vec<u32> {
@@ -46,7 +46,7 @@ pub fn erdos(size: u32, links: u32, rng: &mut Generator) -> Adjacency {
 /// ones, chosen in proportion to one more than their number of links.
 pub fn barabasi(size: u32, start: u32, quantity: u32, rng: &mut Generator) -> Adjacency {
     let mut graph = Graph::new(size);
-    let (mut appeal, mut total) = (Tally::default(), 0);
+    let (mut appeal, mut total) = (Totals::default(), 0);
     for agent in 0..size {
         let wanted = if agent < start { 0 } else { quantity.min(agent) };
         while graph.rows[agent as usize].len() < wanted as usize {

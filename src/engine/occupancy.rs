@@ -7,7 +7,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::random::Generator;
-use super::tally::Tally;
+use super::totals::Totals;
 
 const NONE: u32 = u32::MAX;
 /// How many random cells are tried before the empty ones are indexed.
@@ -46,7 +46,7 @@ pub struct Occupancy {
     censuses: Vec<Vec<u32>>,
     /// One for each empty cell, once those have been hard to find.
     #[serde(skip)]
-    vacancies: Option<Tally>,
+    vacancies: Option<Totals>,
 }
 
 /// The seats that some cells held at one moment.
@@ -193,9 +193,9 @@ impl Occupancy {
             return Some(cell as u32);
         }
         let vacancies = self.vacancies.get_or_insert_with(|| {
-            let mut tally = Tally::default();
-            cells.iter().for_each(|cell| tally.push((cell.count == 0).into()));
-            tally
+            let mut totals = Totals::default();
+            cells.iter().for_each(|cell| totals.push((cell.count == 0).into()));
+            totals
         });
         vacancies.find(rng.index(vacancies.total().max(1) as usize) as u32)
     }

@@ -5,7 +5,7 @@ use std::ffi::CStr;
 use super::convert::{Index, New};
 use crate::engine::adjacency::Adjacency;
 use crate::engine::ladder::sortable;
-use crate::engine::tally::Tally;
+use crate::engine::totals::Totals;
 
 /// Indices that a native function has worked out.
 pub(super) type Indices = Vec<u32>;
@@ -67,20 +67,20 @@ super::natives! {
         adjacency.targets().get(link.0 as usize).copied().map(Index)
     }
 
-    fn tally_new() -> New<Tally> {
-        New(Tally::default())
+    fn totals_new() -> New<Totals> {
+        New(Totals::default())
     }
 
-    fn tally_push(tally: &mut Tally) {
-        tally.push(1);
+    fn totals_push(totals: &mut Totals) {
+        totals.push(1);
     }
 
-    fn tally_strike(tally: &mut Tally, position: Index) {
-        tally.add(position.0, -1);
+    fn totals_strike(totals: &mut Totals, position: Index) {
+        totals.add(position.0, -1);
     }
 
     /// The position of the `rank`-th entry that has not been struck.
-    fn tally_find(tally: &Tally, rank: Index) -> Option<Index> {
-        tally.find(rank.0).map(Index)
+    fn totals_find(totals: &Totals, rank: Index) -> Option<Index> {
+        totals.find(rank.0).map(Index)
     }
 }

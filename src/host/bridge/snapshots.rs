@@ -16,7 +16,7 @@ use crate::engine::neighborhood::Stencil;
 use crate::engine::occupancy::Occupancy;
 use crate::engine::queue::Queue;
 use crate::engine::random::Generator;
-use crate::engine::tally::Tally;
+use crate::engine::totals::Totals;
 
 /// A snapshot that is being written or read, by natives and by services.
 #[derive(Clone, Default)]
@@ -52,7 +52,7 @@ macro_rules! stored {
     };
 }
 
-stored!(1: Queue, 2: Generator, 3: Grid, 4: Adjacency, 5: Occupancy, 6: Tally, 7: Stencil, 8: Numbers, 9: Indices, 10: Plane);
+stored!(1: Queue, 2: Generator, 3: Grid, 4: Adjacency, 5: Occupancy, 6: Totals, 7: Stencil, 8: Numbers, 9: Indices, 10: Plane);
 
 super::natives! {
     fn take_tape() -> Option<New<Tape>> {

@@ -4,10 +4,10 @@
 -- that is under way never sees its list shift, and removing takes constant time.
 
 local check = require("base.check")
+local errors = require("base.errors")
 local native = require("base.native")
 local object = require("base.object")
-local report = require("base.report")
-local selection = require("base.selection")
+local selection = require("collections.selection")
 local tableNew = require("table.new")
 
 local links = {}
@@ -66,7 +66,7 @@ end
 ---@return integer
 local function locate(self, item)
 	local position = find(self, check.is(1, item, self.holds_))
-	if not position then report.fail("the " .. self.holds_ .. " is not in this " .. object.kind(self)) end
+	if not position then errors.fail("the " .. self.holds_ .. " is not in this " .. object.kind(self)) end
 	return position --[[@as integer]]
 end
 
@@ -121,7 +121,7 @@ end
 ---@param weight? number Default: 1.
 function Links:add(item, weight)
 	if find(self, check.is(1, item, self.holds_)) then
-		report.fail("the " .. self.holds_ .. " is already in this " .. object.kind(self))
+		errors.fail("the " .. self.holds_ .. " is already in this " .. object.kind(self))
 	end
 	weight = check.maybe(2, weight, "number", 1)
 	self:changed_()
@@ -140,12 +140,12 @@ function Links:remove(item)
 	if type(item) == "table" and item.dead_ then return nil end
 	local position = find(self, check.is(1, item, self.holds_))
 	if not position then
-		return report.warn("cannot remove the " .. self.holds_ .. ": it is not in this " .. object.kind(self))
+		return errors.warn("cannot remove the " .. self.holds_ .. ": it is not in this " .. object.kind(self))
 	end
 	self:changed_()
 	self.items_[position], self.holes_ = false, self.holes_ + 1
 	if rawget(self, "positions_") then self.positions_[item] = nil end
-	if rawget(self, "living_") then native.tally_strike(self.living_, position) end
+	if rawget(self, "living_") then native.totals_strike(self.living_, position) end
 	if self.holes_ > SHORT + #self.items_ / 2 then self:settle_() end
 	return true
 end
@@ -182,13 +182,13 @@ function Links:sample()
 		return self:settle_()[rank]
 	end
 	if not rawget(self, "living_") then
-		self.living_ = native.tally_new()
+		self.living_ = native.totals_new()
 		for position = 1, #items do
-			native.tally_push(self.living_)
-			if not items[position] then native.tally_strike(self.living_, position) end
+			native.totals_push(self.living_)
+			if not items[position] then native.totals_strike(self.living_, position) end
 		end
 	end
-	return items[native.tally_find(self.living_, rank)]
+	return items[native.totals_find(self.living_, rank)]
 end
 
 ---@param self Links

@@ -4,7 +4,7 @@ local host = require("base.host")
 local session = require("base.session")
 local util = require("jit.util") ---@type any
 
-local report = {}
+local errors = {}
 
 local MAX_FRAMES = 8
 local MAX_LEVEL = 100
@@ -13,7 +13,7 @@ local MAX_LEVEL = 100
 ---@param limit integer
 ---@param thread? thread One that has failed.
 ---@return {path: string, line: integer, start?: integer, proto?: any}[]
-function report.frames(limit, thread)
+function errors.frames(limit, thread)
 	local frames = {}
 	for level = 0, MAX_LEVEL do
 		local info = debug.getinfo(thread or coroutine.running(), level, "Slf")
@@ -37,14 +37,14 @@ local function withHelp(message, help) return help and message .. "\nhelp: " .. 
 ---Stops the model. As with Lua's own errors, `pcall` gets a string that starts with the line.
 ---@param message string
 ---@param help? string What to do about it.
-function report.fail(message, help) report.failAt(nil, message, help) end
+function errors.fail(message, help) errors.failAt(nil, message, help) end
 
----Like `report.fail`, for a mistake in a line that has already run.
+---Like `errors.fail`, for a mistake in a line that has already run.
 ---@param place? {path: string, line: integer}
 ---@param message string
 ---@param help? string
-function report.failAt(place, message, help)
-	local frame = place or report.frames(1)[1]
+function errors.failAt(place, message, help)
+	local frame = place or errors.frames(1)[1]
 	error((frame and frame.path .. ":" .. frame.line .. ": " or "") .. withHelp(message, help), 0)
 end
 
@@ -54,7 +54,7 @@ local Incident = {}
 ---Stops the model because the command line does not suit it.
 ---@param message string
 ---@param help? string
-function report.usage(message, help)
+function errors.usage(message, help)
 	error(setmetatable({ message = withHelp(message, help), frames = {}, usage = true }, Incident))
 end
 
@@ -64,11 +64,11 @@ local warned = {}
 ---Warns once for each line and message, or fails under `--strict`.
 ---@param message string
 ---@param help? string
-function report.warn(message, help)
-	if host.settings.strict then report.fail(message, help) end
+function errors.warn(message, help)
+	if host.settings.strict then errors.fail(message, help) end
 	if host.settings.quiet then return end
 
-	local frames = report.frames(1)
+	local frames = errors.frames(1)
 	local key = frames[1] and frames[1].path .. ":" .. frames[1].line .. message or message
 	if not warned[key] then
 		warned[key] = true
@@ -80,7 +80,7 @@ end
 ---@param word any
 ---@param options table
 ---@return string?
-function report.suggest(word, options)
+function errors.suggest(word, options)
 	local names = {}
 	for name in pairs(options) do
 		if type(name) == "string" then names[#names + 1] = name end
@@ -110,7 +110,7 @@ rawget(jit, "attach")(noteTrace, "trace")
 ---@param problem any
 ---@param thread thread
 ---@return Incident
-function report.describe(problem, thread)
+function errors.describe(problem, thread)
 	if getmetatable(problem) == Incident then return problem end
 
 	local message = type(problem) == "string" and problem or require("base.display").text(problem)
@@ -120,7 +120,7 @@ function report.describe(problem, thread)
 	end
 
 	-- The function that failed has lost its line, which is left in the message.
-	local frames = report.frames(MAX_FRAMES, thread)
+	local frames = errors.frames(MAX_FRAMES, thread)
 	if frames[1] and frames[1].line < 1 then
 		frames[1].line = tonumber(message:match("^.-:(%d+): "))
 			or latestLoops[frames[1].proto]
@@ -139,14 +139,14 @@ end
 ---@param action function
 ---@return boolean done
 ---@return any ... Its results, or an Incident.
-function report.attempt(action, ...)
+function errors.attempt(action, ...)
 	local thread = coroutine.create(action)
 	local results = table.pack(coroutine.resume(thread, ...))
-	if not results[1] then return false, report.describe(results[2], thread) end
+	if not results[1] then return false, errors.describe(results[2], thread) end
 	if coroutine.status(thread) ~= "dead" then
-		return false, report.describe("attempt to yield from outside a coroutine", thread)
+		return false, errors.describe("attempt to yield from outside a coroutine", thread)
 	end
 	return table.unpack(results, 1, results.n)
 end
 
-return report
+return errors

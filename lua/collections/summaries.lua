@@ -3,9 +3,9 @@
 -- Each takes the collection that it is called on, so Trajectories and Groups share them.
 
 local display = require("base.display")
+local errors = require("base.errors")
 local object = require("base.object")
 local order = require("base.order")
-local report = require("base.report")
 local specialize = require("base.specialize")
 
 local type = type
@@ -23,7 +23,7 @@ local summaries = {}
 ---@return table[]
 local function membersOf(collection, name)
 	if type(collection) ~= "table" or not collection.members_ then
-		report.fail("'" .. name .. "' needs to be called with a colon", "write :" .. name .. "()")
+		errors.fail("'" .. name .. "' needs to be called with a colon", "write :" .. name .. "()")
 	end
 	return collection[collection.members_]
 end
@@ -34,7 +34,7 @@ end
 ---@param value any
 local function refuse(collection, name, expected, value)
 	local text = "'%s' must be a %s in every %s, but in one it is %s"
-	report.fail(text:format(name, expected, collection.unit_, display.brief(value)))
+	errors.fail(text:format(name, expected, collection.unit_, display.brief(value)))
 end
 
 local sum = specialize(function(name)
@@ -142,7 +142,7 @@ function summaries.add(collection, example, skipped)
 		local summary = isAttribute and summaryOf(name, example[name])
 		if summary and collection[name] ~= nil then
 			local text = "the %s already has '%s', so that attribute of its %ss gets no summary"
-			report.warn(text:format(object.kind(collection), name, collection.unit_))
+			errors.warn(text:format(object.kind(collection), name, collection.unit_))
 		elseif summary then
 			rawset(collection, name, summary)
 		end

@@ -2,10 +2,10 @@
 
 local check = require("base.check")
 local display = require("base.display")
+local errors = require("base.errors")
 local host = require("base.host")
 local object = require("base.object")
 local order = require("base.order")
-local report = require("base.report")
 
 ---@param types string|string[]
 ---@return string
@@ -32,11 +32,11 @@ end
 
 ---Stops the model with a message, at the modeller's line.
 ---@param message string
-function customError(message) report.fail(check.is(1, message, "string")) end
+function customError(message) errors.fail(check.is(1, message, "string")) end
 
 ---Warns at the modeller's line.
 ---@param message string
-function customWarning(message) report.warn(check.is(1, message, "string")) end
+function customWarning(message) errors.warn(check.is(1, message, "string")) end
 
 ---Like `customWarning`, but silent unless the run is strict.
 ---@param message string
@@ -89,7 +89,7 @@ function mandatoryTableArgument(options, key, types)
 	if types then
 		check.required(options, key, union(types))
 	elseif options[key] == nil then
-		report.fail(missing(key))
+		errors.fail(missing(key))
 	end
 end
 
@@ -183,7 +183,7 @@ function TEXTS.unnecessaryArgument(name, meant) return "unknown " .. label(name)
 
 local api = getfenv(1)
 for name, text in pairs(PROBLEMS) do
-	api[name .. "Msg"], api[name .. "Error"] = text, function(...) report.fail(text(...)) end
+	api[name .. "Msg"], api[name .. "Error"] = text, function(...) errors.fail(text(...)) end
 end
 for name, text in pairs(TEXTS) do
 	api[name .. "Msg"] = text
@@ -200,7 +200,7 @@ end
 ---@param old string
 ---@param new string
 function deprecatedFunction(old, new)
-	report.fail(TEXTS.deprecatedFunction(check.is(1, old, "string"), check.is(2, new, "string")))
+	errors.fail(TEXTS.deprecatedFunction(check.is(1, old, "string"), check.is(2, new, "string")))
 end
 
 ---Fails because a value is not among the keys of a table.
@@ -209,9 +209,9 @@ end
 ---@param options table
 function switchInvalidArgument(name, value, options)
 	check.is(1, name, "string")
-	report.fail(
+	errors.fail(
 		TEXTS.switchInvalidArgument(check.is(2, value, "string"), name, check.is(3, options, "table")),
-		report.suggest(value, options)
+		errors.suggest(value, options)
 	)
 end
 

@@ -2,8 +2,8 @@
 
 local check = require("base.check")
 local display = require("base.display")
+local errors = require("base.errors")
 local order = require("base.order")
-local report = require("base.report")
 local session = require("base.session")
 
 ---Whether a value is a table, be it an object of the API or not.
@@ -87,7 +87,7 @@ vardump = display.dump
 ---@return fun(event: Event)
 function call(owner, name)
 	if type(anyTable(1, owner)[check.is(2, name, "string")]) ~= "function" then
-		report.fail("the object has no function '" .. name .. "'", report.suggest(name, owner))
+		errors.fail("the object has no function '" .. name .. "'", errors.suggest(name, owner))
 	end
 	return function(event) owner[name](owner, event) end
 end
@@ -110,7 +110,7 @@ function greaterByAttribute(attribute, operator)
 	check.is(1, attribute, "string")
 	local compare = check.choose(2, operator or "<", COMPARISONS)
 	local function greater(a, b) return compare(a[attribute], b[attribute]) end
-	require("base.selection").rankings[greater] = { attribute = attribute, descends = compare(1, 0) }
+	require("collections.selection").rankings[greater] = { attribute = attribute, descends = compare(1, 0) }
 	return greater
 end
 

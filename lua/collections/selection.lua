@@ -1,11 +1,11 @@
 -- What a Trajectory and a Group share: a chosen, ordered part of a collection.
 
 local check = require("base.check")
+local errors = require("base.errors")
 local host = require("base.host")
 local native = require("base.native")
 local object = require("base.object")
 local order = require("base.order")
-local report = require("base.report")
 local sort = require("base.sort")
 local specialize = require("base.specialize")
 local stream = require("random.stream")
@@ -77,7 +77,7 @@ end
 
 ---Drops the members that `select` now refuses.
 function Selection:filter()
-	if type(self.select) ~= "function" then report.fail("filter() needs a 'select' function") end
+	if type(self.select) ~= "function" then errors.fail("filter() needs a 'select' function") end
 	self[self.members_] = filterFor(self.select)(self[self.members_], self.select)
 end
 
@@ -97,7 +97,7 @@ end
 
 ---Sorts the members by `greater`. Ties keep their order, except under `--rng terrame`.
 function Selection:sort()
-	if type(self.greater) ~= "function" then report.fail("sort() needs a 'greater' function") end
+	if type(self.greater) ~= "function" then errors.fail("sort() needs a 'greater' function") end
 	local members, ranking = self[self.members_], selection.rankings[self.greater]
 	if host.settings.rng == "terrame" and sortAsTerraME(members, self.greater) then return end
 	if not (ranking and #members > SHORT and rankerFor(ranking.attribute)(members, ranking.descends)) then
@@ -108,7 +108,7 @@ end
 ---Selects from the target again, and then sorts or shuffles.
 function Selection:rebuild()
 	if not self.parent then
-		report.fail("this " .. object.kind(self) .. " has no 'target' to be built from")
+		errors.fail("this " .. object.kind(self) .. " has no 'target' to be built from")
 	end
 	local all, select = self.parent[self.members_], self.select
 	self[self.members_] = type(select) == "function" and filterFor(select)(all, select) or copy(all)
@@ -131,7 +131,7 @@ function selection.start(self, options, targets)
 	self.select = check.maybe("select", options.select, "function")
 	self.greater = check.maybe("greater", options.greater, "function")
 	self.random = check.maybe("random", options.random, "boolean", false)
-	if self.greater and self.random then report.fail("give 'greater' or 'random', not both") end
+	if self.greater and self.random then errors.fail("give 'greater' or 'random', not both") end
 
 	for name, value in pairs(self.parent or {}) do
 		if type(value) == "function" and rawget(self, name) == nil then rawset(self, name, value) end
@@ -166,9 +166,9 @@ function selection.split(collection, by, new)
 		end
 	end
 	if classify ~= by and members[1] and next(lists) == nil then
-		report.fail(
+		errors.fail(
 			"no " .. collection.unit_ .. " has an attribute '" .. by .. "'",
-			report.suggest(by, members[1])
+			errors.suggest(by, members[1])
 		)
 	end
 
@@ -186,7 +186,7 @@ end
 ---@return integer
 function selection.draw(collection)
 	local count = #collection
-	if count == 0 then report.fail("cannot sample an empty " .. object.kind(collection)) end
+	if count == 0 then errors.fail("cannot sample an empty " .. object.kind(collection)) end
 	return (stream.index(count))
 end
 

@@ -7,12 +7,12 @@ use serde::{Deserialize, Serialize};
 
 /// A list of counts that can be searched by their running total.
 #[derive(Debug, Default, Serialize, Deserialize)]
-pub struct Tally {
+pub struct Totals {
     /// Node `n`, from one, sums the `lowest_bit(n)` counts that end at `n`.
     nodes: Vec<u32>,
 }
 
-impl Tally {
+impl Totals {
     /// Appends a count.
     pub fn push(&mut self, count: u32) {
         let node = self.nodes.len() + 1;
@@ -61,15 +61,15 @@ mod tests {
 
         #[test]
         fn agrees_with_a_running_sum(mut counts in prop::collection::vec(0..4u32, 1..50), emptied in 0..50usize) {
-            let mut tally = Tally::default();
-            counts.iter().for_each(|&count| tally.push(count));
+            let mut totals = Totals::default();
+            counts.iter().for_each(|&count| totals.push(count));
             let emptied = emptied % counts.len();
-            tally.add(emptied as u32, -(std::mem::take(&mut counts[emptied]) as i32));
+            totals.add(emptied as u32, -(std::mem::take(&mut counts[emptied]) as i32));
 
             let units: Vec<u32> = (0..).zip(&counts).flat_map(|(at, &count)| (0..count).map(move |_| at)).collect();
-            prop_assert_eq!(tally.total() as usize, units.len());
+            prop_assert_eq!(totals.total() as usize, units.len());
             for total in 0..=units.len() {
-                prop_assert_eq!(tally.find(total as u32), units.get(total).copied());
+                prop_assert_eq!(totals.find(total as u32), units.get(total).copied());
             }
         }
     }
