@@ -2,14 +2,12 @@
 
 local check = require("base.check")
 local errors = require("base.errors")
-local floating = require("agents.floating")
-local machine = require("agents.machine")
-local mail = require("agents.mail")
+local machine = require("agents.state_machine")
+local messages = require("agents.messages")
 local object = require("base.object")
-local placement = require("agents.placement")
-local roster = require("agents.roster")
+local agentList = require("agents.agent_list")
 
-local depart, inheritPlaces, vacate = roster.depart, placement.inherit, placement.vacate
+local depart = agentList.depart
 
 local agent = {}
 
@@ -21,12 +19,10 @@ local agent = {}
 ---@field cell? Cell The cell that it last entered.
 ---@field cells Cell[]
 ---@field socialnetworks table<string, SocialNetwork|fun(agent: Agent): SocialNetwork>
----@field places_ Places
 ---@field dead_ boolean
 ---@field [any] any
 ---@operator call(table): Agent
-Agent_ = object.extend({ type_ = "Agent", dead_ = false, places_ = {} }, require("agents.movement"))
-object.extend(Agent_, floating.methods)
+Agent_ = { type_ = "Agent", dead_ = false }
 Agent_.class_ = object.extend(Agent_, machine.methods)
 Agent_.notify = require("collections.notify")
 
@@ -49,7 +45,7 @@ end
 
 ---Sends a message. With a `delay`, it waits for the `synchronize` of the sender's Society.
 ---@type fun(self: Agent, message: Message): any
-Agent_.message = mail.send
+Agent_.message = messages.send
 
 ---Gives the agent a network, or a function that makes it each time it is needed.
 ---@param network SocialNetwork|fun(agent: Agent): SocialNetwork
@@ -105,12 +101,7 @@ function Agent_:reproduce(attributes)
 	local society = self.parent
 	if object.kind(society) ~= "Society" then errors.fail("only an agent of a Society can reproduce") end
 	local child = (society --[[@as Society]]):add(attributes ~= nil and check.named(attributes) or nil)
-	if child.dead_ then return child end
-	inheritPlaces(child, self)
-	if self.plane_ and not child.plane_ then
-		local given = attributes or self
-		floating.enter(child, self.plane_, given.x or self.x, given.y or self.y)
-	end
+	if not child.dead_ then Agent_.joinParent_(child, self, attributes) end
 	return child
 end
 
@@ -136,8 +127,8 @@ Agent_.grave_ = agent.grave()
 
 ---Removes the agent from its Society, its cell, and every Group and network.
 function Agent_:die()
-	vacate(self)
-	depart(self, self.parent and self.parent.roster_)
+	Agent_.vacate_(self)
+	depart(self, self.parent and self.parent.list_)
 	-- Its links would keep the dead that it knew in memory, and theirs in turn.
 	if rawget(self, "socialnetworks") then self.socialnetworks = {} end
 	setmetatable(self, self.grave_)
@@ -147,7 +138,6 @@ end
 agent.getters = {
 	id = object.identify,
 	socialnetworks = function(self) return rawset(self, "socialnetworks", {}).socialnetworks end,
-	cells = function(self) return self.places_.placement and self:getCells() end,
 }
 
 ---The fields that an agent never inherits.

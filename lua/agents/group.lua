@@ -2,9 +2,9 @@
 
 local check = require("base.check")
 local errors = require("base.errors")
-local mail = require("agents.mail")
+local messages = require("agents.messages")
 local object = require("base.object")
-local roster = require("agents.roster")
+local agentList = require("agents.agent_list")
 local selection = require("collections.selection")
 
 local group = {}
@@ -12,19 +12,19 @@ local group = {}
 ---A Society or a Group.
 ---@class Agents: Collection
 ---@field agents Agent[]
----@field roster_ Roster
+---@field list_ AgentList
 ---@field ids_? table<string|false, Agent>
 ---@field [string] any
 local Agents = {
 	members_ = "agents",
 	unit_ = "agent",
-	createSocialNetwork = require("agents.networks"),
+	createSocialNetwork = require("agents.network_strategies").create,
 	notify = require("collections.notify"),
 }
 group.shared = Agents
 
 ---@return function, function, any, number, number
-function Agents:open_() return roster.open(self.roster_) end
+function Agents:open_() return agentList.open(self.list_) end
 
 ---@param self Agents
 local function listIds(self)
@@ -58,13 +58,13 @@ end
 ---@return Agent?
 function Agents:get(position)
 	if type(position) == "string" then return (findById(self, position)) end
-	return (roster.get(self.roster_, check.integer(1, position, 1)))
+	return (agentList.get(self.list_, check.integer(1, position, 1)))
 end
 
 ---One of the agents, at random.
 ---@return Agent
 function Agents:sample()
-	return (roster.get(self.roster_, selection.draw(self))) --[[@as Agent]]
+	return (agentList.get(self.list_, selection.draw(self))) --[[@as Agent]]
 end
 
 ---A Group for each value of an attribute, or of a function of the agent.
@@ -87,10 +87,10 @@ function Agents:remove(which)
 	end
 
 	---@cast which Agent
-	if which.parent ~= self and not roster.holds(self.roster_, which) then
+	if which.parent ~= self and not agentList.holds(self.list_, which) then
 		errors.fail("agent '" .. tostring(which.id) .. "' is not in this " .. object.kind(self))
 	end
-	roster.remove(self.roster_, which)
+	agentList.remove(self.list_, which)
 	if self.ids_ then self.ids_[which.id or false] = nil end
 	if which.parent == self then self:release_(which) end
 	return true
@@ -99,7 +99,7 @@ end
 ---@param self Agents
 ---@param agent Agent
 function group.append(self, agent)
-	roster.append(self.roster_, agent)
+	agentList.append(self.list_, agent)
 	if self.ids_ then self.ids_[agent.id or false] = agent end
 end
 
@@ -108,23 +108,23 @@ end
 ---@param value any
 local function assign(self, key, value)
 	if key ~= "agents" then return rawset(self, key, value) end
-	roster.replace(self.roster_, check.is("agents", value, "table"))
+	agentList.replace(self.list_, check.is("agents", value, "table"))
 	rawset(self, "ids_", nil)
 end
 
 ---@type Getters
 local getters = {
-	agents = function(self) return (roster.agents(self.roster_)) end,
-	messages = function(self) return rawget(self, "mailbox_") and mail.pending(self.mailbox_) end,
+	agents = function(self) return (agentList.agents(self.list_)) end,
+	messages = function(self) return rawget(self, "mailbox_") and messages.pending(self.mailbox_) end,
 }
 
 ---@param self Agents
 ---@return integer
-local function count(self) return (roster.size(self.roster_)) end
+local function count(self) return (agentList.size(self.list_)) end
 
 ---A snapshot does not hold the log of deaths.
 ---@param self Agents
-local function restored(self) roster.compact(self.roster_) end
+local function restored(self) agentList.compact(self.list_) end
 
 ---@param class table
 ---@return metatable
@@ -179,7 +179,7 @@ local meta = group.metatable(Group_)
 ---@param options GroupOptions
 ---@return Group
 function Group(options)
-	local self = setmetatable({ roster_ = roster.new(false), serial_ = object.serial() }, meta)
+	local self = setmetatable({ list_ = agentList.new(false), serial_ = object.serial() }, meta)
 	return selection.start(self, check.named(options or false), "Society|Group")
 end
 

@@ -1,71 +1,13 @@
--- Loops over agents, in a collection, in cells or in a network.
+-- Loops over the agents of a collection or of a network.
 
 local agent = require("agents.agent")
 local check = require("base.check")
-local layer = require("space.layer")
 local links = require("collections.links")
 local loops = require("base.loops")
-local native = require("base.native")
 local object = require("base.object")
-local occupants = require("agents.occupants")
 local order = require("base.order")
-local placement = require("agents.placement")
 
-local is, kind, isPacked, weight = check.is, object.kind, layer.isPacked, links.weight
-local currentCell, placementOf = placement.currentCell, placement.of
-local gatherAround, gatherCell, gathered = native.gather_around, native.gather_cell, native.gathered
-
----The agents that some cells held when a loop began.
----@class Gathering
----@field seats Handle
----@field below Gathering|false The next spare one.
----@field [integer] Agent
-
--- Each loop over cells borrows a gathering and gives it back when it closes, so loops
--- can nest. One that an error cuts short leaves its gathering to the collector.
----@type Gathering|false
-local spare = false
-
----@return Gathering
-local function borrow()
-	local gathering = spare or { seats = native.gathering_new(), below = false }
-	spare = gathering.below
-	return gathering
-end
-
----@param gathering Gathering
----@param result any
----@return boolean
-local function giveBack(gathering, result)
-	gathering.below, spare = spare, gathering
-	return result ~= false
-end
-
----@param gathering Gathering
----@param k integer
----@param record Placement
----@param changes integer The placement's count of changes when the loop began.
----@return boolean present False if the agent has moved or died since.
----@return Agent agent
----@return integer position
-local function occupantAt(gathering, k, record, changes)
-	return record.changes == changes or gathered(gathering.seats, record.occupancy, k) ~= 0, gathering[k], k
-end
-
----Opens a loop over the seats that the engine has gathered.
----@param gathering Gathering
----@param record Placement
----@param count integer
----@return function, function, any, number, number, any, any
-local function openGathered(gathering, record, count)
-	local seats, occupancy, seated = gathering.seats, record.occupancy, record.seated
-	for k = 1, count do
-		local other = seated[gathered(seats, occupancy, k)] --[[@as Agent]]
-		-- Reading a field here, where nothing branches, fetches all the agents from memory at once.
-		gathering[k] = other.serial_ and other
-	end
-	return giveBack, occupantAt, gathering, 1, count, record, record.changes
-end
+local is, kind, weight = check.is, object.kind, links.weight
 
 ---Calls a function with each agent of a Society, Group or Cell, and its position.
 ---Agents that arrive during the loop wait for the next; those that die or leave are skipped.
@@ -74,42 +16,10 @@ end
 ---    forEachAgent(herd, function(sheep) sheep.age = sheep.age + 1 end)
 ---@type fun(agents: Agents|Cell, placementOrCallback: string|(fun(agent: Agent, position: integer): boolean?), callback?: function): boolean
 forEachAgent = loops.define(function(owner, name)
-	if kind(owner) == "Cell" then
-		local record, gathering = placementOf(owner, placement.name(2, name)), borrow()
-		return openGathered(gathering, record, gatherCell(gathering.seats, record.occupancy, owner.index_))
-	end
+	if kind(owner) == "Cell" then return Cell_.openAgents_(owner, name) end
 	is(1, owner, "Society|Group|Cell")
 	loops.unnamed(name)
 	return owner:open_()
-end)
-
----@param agents Agent[]
----@param k integer
----@param cells Cell[] Where each was when it was listed.
----@return boolean present
----@return Agent agent
-local function listedAt(agents, k, cells)
-	local other = agents[k]
-	return not other.dead_ and other.cell_ == cells[k], other
-end
-
----Calls a function with each agent in the neighbours of an agent's cell.
----@type fun(agent: Agent, callback: fun(other: Agent): boolean?): boolean
-forEachNeighborAgent = loops.define(function(centre, name)
-	local cell = currentCell(is(1, centre, "Agent"), "placement")
-	loops.unnamed(name)
-	local around = cell.site_.layers["1"]
-	if isPacked(around, cell.index_) and around.site == cell.site_ then
-		local record, gathering = placementOf(cell, "placement"), borrow()
-		local count = gatherAround(gathering.seats, record.occupancy, around.links, cell.index_)
-		return openGathered(gathering, record, count)
-	end
-
-	local agents, cells = occupants.around(cell, "1", "placement"), {}
-	for at, other in ipairs(agents) do
-		cells[at] = other.cell_
-	end
-	return loops.close, listedAt, agents, 1, #agents, cells
 end)
 
 ---@param agents Agent[]
@@ -140,3 +50,5 @@ forEachSocialNetwork = loops.define(function(owner, name)
 	loops.unnamed(name)
 	return loops.over(order.keys(owner.socialnetworks))
 end)
+
+require("placement.methods")

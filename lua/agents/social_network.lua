@@ -4,7 +4,7 @@ local errors = require("base.errors")
 local links = require("collections.links")
 local object = require("base.object")
 local order = require("base.order")
-local roster = require("agents.roster")
+local agentList = require("agents.agent_list")
 local sort = require("base.sort")
 
 local precedesText, tostring = order.precedesText, tostring
@@ -54,8 +54,8 @@ local function byId(a, b) return (precedesText(tostring(sorting[a].id), tostring
 ---@param self SocialNetwork
 ---@return integer
 local function count(self)
-	if self.seen_ ~= roster.departures() then
-		self.seen_ = roster.departures()
+	if self.seen_ ~= agentList.departures() then
+		self.seen_ = agentList.departures()
 		local items = self.items_
 		for at = 1, #items do
 			if items[at] and items[at].dead_ then
@@ -102,7 +102,8 @@ function meta.restored_(self) self.seen_ = -1 end
 ---@param agents Agent[] All different and alive.
 ---@return SocialNetwork
 function network.of(agents)
-	local self = { items_ = agents, weights_ = 1, holes_ = 0, seen_ = roster.departures(), sorted_ = false }
+	local self =
+		{ items_ = agents, weights_ = 1, holes_ = 0, seen_ = agentList.departures(), sorted_ = false }
 	return setmetatable(self, meta)
 end
 

@@ -5,12 +5,11 @@ local check = require("base.check")
 local display = require("base.display")
 local errors = require("base.errors")
 local group = require("agents.group")
-local mail = require("agents.mail")
+local messages = require("agents.messages")
 local memory = require("base.memory")
 local object = require("base.object")
 local order = require("base.order")
-local placement = require("agents.placement")
-local roster = require("agents.roster")
+local agentList = require("agents.agent_list")
 local specialize = require("base.specialize")
 local summaries = require("collections.summaries")
 local tableNew = require("table.new")
@@ -93,7 +92,7 @@ local function bear(self, attributes, id)
 	draw(newborn, self.randoms_, 1)
 	newborn:init()
 	append(self, newborn)
-	if newborn.dead_ then roster.recount(self.roster_) end
+	if newborn.dead_ then agentList.recount(self.list_) end
 	if self.room_ == nil then self.room_ = roomFor(newborn) end
 	return newborn
 end
@@ -150,20 +149,17 @@ function Society_:add(newcomer)
 	---@cast newcomer Agent
 	if newcomer.parent == self then errors.fail("the agent is already in this Society") end
 	-- Its old Society still lists it, but will not be told of its death.
-	if object.kind(newcomer.parent) == "Society" then roster.recount(newcomer.parent.roster_) end
+	if object.kind(newcomer.parent) == "Society" then agentList.recount(newcomer.parent.list_) end
 	newcomer.parent, newcomer.id = self, newcomer.id or tostring(self.autoincrement)
 	self.autoincrement = self.autoincrement + 1
 	group.append(self, newcomer)
-	placement.retag(newcomer)
-	for name, space in order.pairs(self.placements) do
-		placement.admit(newcomer, name, space)
-	end
+	Agent_.joinSociety_(newcomer, self)
 	return newcomer
 end
 
 ---@param leaving Agent
 function Society_:release_(leaving)
-	placement.vacate(leaving)
+	Agent_.vacate_(leaving)
 	leaving.parent = false
 end
 
@@ -176,7 +172,7 @@ end
 ---Lets time pass for delayed messages, and delivers those that are then due.
 ---@param elapsed? number Default: 1.
 function Society_:synchronize(elapsed)
-	mail.advance(self.mailbox_, check.positive(1, elapsed == nil and 1 or elapsed))
+	messages.advance(self.mailbox_, check.positive(1, elapsed == nil and 1 or elapsed))
 end
 
 ---All that the agents inherit, in one table: one lookup finds any of it.
@@ -205,7 +201,7 @@ local function adopt(self, model)
 	end
 
 	local class = flatten(model, object.extend({}, Agent_))
-	object.extend(class, { class_ = class, parent = self, places_ = {}, grave_ = agent.grave(self) })
+	object.extend(class, { class_ = class, parent = self, grave_ = agent.grave(self) })
 	self.heirs_, self.randoms_ = agent.metatable(class, Agent_), {}
 	self.instance = setmetatable(class, CLASS)
 	for _, name in ipairs(order.keys(class)) do
@@ -275,8 +271,8 @@ function Society(options)
 		or check.integer("quantity", check.required(self, "quantity", "number"), 0, MAX_AGENTS)
 	object.extend(self, {
 		serial_ = object.serial(),
-		roster_ = roster.new(true),
-		mailbox_ = mail.box(),
+		list_ = agentList.new(true),
+		mailbox_ = messages.box(),
 		placements = {},
 		autoincrement = 1,
 		summarized_ = false,

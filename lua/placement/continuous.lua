@@ -1,19 +1,21 @@
 -- Agents in a ContinuousSpace: where they are, how they move, and who is near them.
 
+require("agents.agent")
+
 local check = require("base.check")
-local coordinates = require("agents.coordinates")
+local coordinates = require("placement.coordinates")
 local errors = require("base.errors")
 local loops = require("base.loops")
 local native = require("base.native")
-local tags = require("agents.tags")
+local societyNumbers = require("placement.society_numbers")
 
 local finite, is, sqrt = check.finite, check.is, math.sqrt
 local confine, isHeldSince = native.plane_confine, native.plane_is_held_since
 
-local floating = {}
+local continuous = {}
 
 ---The private record of a ContinuousSpace.
----@class Plane: Tagged
+---@class Plane: SocietyNumbers
 ---@field handle Handle
 ---@field space ContinuousSpace
 ---@field seated table<integer, Agent|false>
@@ -21,7 +23,7 @@ local floating = {}
 ---@field departures integer
 
 ---@param agent Agent
-function floating.leave(agent)
+function continuous.leave(agent)
 	local plane = agent.plane_
 	if not plane then return end
 	native.plane_leave(plane.handle, agent.spot_)
@@ -34,17 +36,18 @@ end
 ---@param plane Plane
 ---@param x any
 ---@param y any
-function floating.enter(agent, plane, x, y)
+function continuous.enter(agent, plane, x, y)
 	x, y = confine(plane.handle, false, finite("x", x)), confine(plane.handle, true, finite("y", y))
-	floating.leave(agent)
-	agent.plane_, agent.spot_ = plane, native.plane_enter(plane.handle, x, y, tags.of(plane, agent.parent))
+	continuous.leave(agent)
+	agent.plane_, agent.spot_ =
+		plane, native.plane_enter(plane.handle, x, y, societyNumbers.of(plane, agent.parent))
 	coordinates.watch(agent, x, y)
 	plane.seated[agent.spot_], plane.arrivals = agent, plane.arrivals + 1
 end
 
 ---Watches the coordinates of the agents of a stored space, in which they may be ordinary fields.
 ---@param plane Plane
-function floating.restore(plane)
+function continuous.restore(plane)
 	for _, agent in ipairs(plane.seated) do
 		local x, y = agent and rawget(agent, "x"), agent and rawget(agent, "y")
 		if agent and x and y then coordinates.watch(agent, x, y) end
@@ -66,8 +69,8 @@ end
 ---@field x number Its coordinates. In a ContinuousSpace, setting one moves it as `moveTo` does.
 ---@field y number
 ---@field plane_ Plane|false
-local Agent = { plane_ = false }
-floating.methods = Agent
+local Agent = Agent_
+Agent.plane_ = false
 
 ---Moves the agent within its ContinuousSpace. It stops at an edge, unless the space wraps.
 ---@param x number
@@ -134,12 +137,13 @@ end
 ---@param society? Society
 ---@param extent number The radius, or how many.
 ---@return function, function, any, number, number, any, any
-function floating.open(search, plane, x, y, except, society, extent)
+function continuous.open(search, plane, x, y, except, society, extent)
 	local hits = spare or { numbers = native.buffer(1024), below = false, arrivals = 0 }
-	local count = search(plane.handle, hits.numbers, x, y, except, tags.wanted(plane, society), extent)
+	local count =
+		search(plane.handle, hits.numbers, x, y, except, societyNumbers.wanted(plane, society), extent)
 	if count < 0 then
 		hits.numbers, spare = native.buffer(4 * hits.numbers[0]), hits
-		return floating.open(search, plane, x, y, except, society, extent)
+		return continuous.open(search, plane, x, y, except, society, extent)
 	end
 	spare, hits.arrivals = hits.below, plane.arrivals
 	return giveBack, hitAt, hits, 1, count, plane, plane.departures
@@ -151,7 +155,7 @@ end
 ---@param extent number
 ---@return function, function, any, number, number, any, any
 local function openAround(search, agent, society, extent)
-	return floating.open(search, planeOf(agent), agent.x_, agent.y_, agent.spot_, society, extent)
+	return continuous.open(search, planeOf(agent), agent.x_, agent.y_, agent.spot_, society, extent)
 end
 
 ---The number of other agents within a distance, in a ContinuousSpace.
@@ -205,4 +209,4 @@ forEachNearestAgent = loops.define(
 	end
 )
 
-return floating
+return continuous

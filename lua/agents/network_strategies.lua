@@ -2,13 +2,12 @@
 
 local check = require("base.check")
 local errors = require("base.errors")
-local layer = require("space.layer")
 local memory = require("base.memory")
 local native = require("base.native")
 local network = require("agents.social_network")
-local occupants = require("agents.occupants")
-local placement = require("agents.placement")
 local stream = require("random.stream")
+
+local networks = {}
 
 local BYTES_PER_LINK = 24
 
@@ -51,23 +50,15 @@ local function reserve(links)
 	memory.need(BYTES_PER_LINK * links)
 end
 
----@param options table
----@param society Society
----@return string
-local function placementOf(options, society)
-	local name = check.maybe("placement", options.placement, "string", "placement")
-	if #society > 0 then
-		placement.currentCell(society:get(1) --[[@as Agent]], name)
-	end
-	return name
-end
-
 ---@param names string
 ---@return table<string, true>
 local function keys(names) return check.set("strategy name " .. names) end
+networks.keys = keys
 
+---`lua/placement` adds "cell" and "neighbor".
 ---@type table<string, NetworkStrategy>
 local STRATEGIES = {}
+networks.STRATEGIES = STRATEGIES
 
 STRATEGIES.void = {
 	keys = keys(""),
@@ -110,33 +101,6 @@ STRATEGIES["function"] = {
 			end
 			return chosen
 		end
-	end,
-}
-
-STRATEGIES.cell = {
-	keys = keys("self placement inmemory"),
-	list = function(options, society)
-		local withSelf, name =
-			check.maybe("self", options.self, "boolean", false), placementOf(options, society)
-		return function(agent)
-			local chosen = {}
-			for _, other in ipairs(occupants.list(placement.currentCell(agent, name), name)) do
-				if withSelf or other ~= agent then chosen[#chosen + 1] = other end
-			end
-			return chosen
-		end
-	end,
-}
-
-STRATEGIES.neighbor = {
-	keys = keys("neighborhood placement inmemory"),
-	list = function(options, society)
-		local around, name =
-			check.maybe("neighborhood", options.neighborhood, "string", "1"), placementOf(options, society)
-		if #society > 0 then
-			layer.neighbors(society:get(1):getCell(name) --[[@as Cell]], around)
-		end
-		return function(agent) return occupants.around(placement.currentCell(agent, name), around, name) end
 	end,
 }
 
@@ -245,7 +209,7 @@ end
 ---    people:createSocialNetwork{strategy = "watts", quantity = 2, probability = 0.1}
 ---@param self Society
 ---@param options NetworkOptions
-return function(self, options)
+function networks.create(self, options)
 	local chosen = check.named(options).strategy or infer(options or {})
 	local strategy = check.choose("strategy", chosen, STRATEGIES)
 	check.variant(options, STRATEGIES, chosen, "strategy", errors.fail)
@@ -268,3 +232,5 @@ return function(self, options)
 		agent.socialnetworks[name] = inMemory and make(agent) or make
 	end
 end
+
+return networks

@@ -4,8 +4,8 @@ local check = require("base.check")
 local errors = require("base.errors")
 local layer = require("space.layer")
 local native = require("base.native")
-local occupants = require("agents.occupants")
-local placement = require("agents.placement")
+local occupants = require("placement.occupants")
+local placement = require("placement.placement")
 local stream = require("random.stream")
 
 local is, maybe, sampleNeighbor = check.is, check.maybe, layer.sample
@@ -14,7 +14,7 @@ local countAgents, cellOf, stroll, censusAround =
 	occupants.count, placement.cell, placement.stroll, occupants.censusAround
 
 ---@class Agent
-local Agent = {}
+local Agent = Agent_
 
 ---The cell that the agent is in.
 ---@param name? string The placement. Default: `"placement"`.
@@ -123,5 +123,3 @@ function Agent:walkToEmpty(name, neighborhood)
 	if cell then self:move(cell, name) end
 	return cell ~= nil
 end
-
-return Agent

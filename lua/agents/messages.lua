@@ -12,7 +12,7 @@ local sort = require("base.sort")
 local maybe, positive, required = check.maybe, check.positive, check.required
 local kind, type = object.kind, type
 
-local mail = {}
+local messages = {}
 
 ---What `Agent:message` sends. It may have any further fields, for the receiver to read.
 ---@class Message
@@ -56,7 +56,9 @@ local function deliver(message)
 end
 
 ---@return Mailbox
-function mail.box() return { now = 0, queue = native.queue_new(), batches = {}, latest = false, opened = 0 } end
+function messages.box()
+	return { now = 0, queue = native.queue_new(), batches = {}, latest = false, opened = 0 }
+end
 
 ---@param box Mailbox
 ---@param due number
@@ -74,7 +76,7 @@ end
 ---@param sender Agent
 ---@param message Message
 ---@return any ...
-function mail.send(sender, message)
+function messages.send(sender, message)
 	if type(message) ~= "table" or message[1] ~= nil or message.type_ then check.named(message or false) end
 	if message.receiver == nil then message.receiver = message.target end
 	required(message, "receiver", "Agent")
@@ -102,7 +104,7 @@ local function openedBefore(a, b) return a.number < b.number end
 ---Lets time pass, and delivers the messages that are then due in the order of their sending.
 ---@param box Mailbox
 ---@param elapsed number
-function mail.advance(box, elapsed)
+function messages.advance(box, elapsed)
 	box.now, box.latest = native.time_tidy(box.now + elapsed), false
 	if native.queue_pending(box.queue) == 0 then return end
 
@@ -127,8 +129,8 @@ end
 ---The messages on their way, each with the delay that it has left.
 ---@param box Mailbox
 ---@return Message[]
-function mail.pending(box)
-	local batches, messages = {}, {}
+function messages.pending(box)
+	local batches, pending = {}, {}
 	for _, batch in pairs(box.batches) do
 		batches[#batches + 1] = batch
 	end
@@ -136,10 +138,10 @@ function mail.pending(box)
 	for _, batch in ipairs(batches) do
 		for _, message in ipairs(batch) do
 			message.delay = native.time_tidy(batch.due - box.now)
-			messages[#messages + 1] = message
+			pending[#pending + 1] = message
 		end
 	end
-	return messages
+	return pending
 end
 
-return mail
+return messages

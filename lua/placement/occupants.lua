@@ -1,0 +1,91 @@
+-- Who is in a cell, and in the cells around it.
+
+local layer = require("space.layer")
+local native = require("base.native")
+local placement = require("placement.placement")
+local tableNew = require("table.new")
+local societyNumbers = require("placement.society_numbers")
+
+local countSeats, isPacked, recordOf, numberWanted =
+	native.occupancy_count, layer.isPacked, placement.of, societyNumbers.wanted
+
+local occupants = {}
+
+---@param cell Cell
+---@param name string
+---@return integer
+function occupants.count(cell, name) return (countSeats(recordOf(cell, name).occupancy, cell.index_)) end
+
+---The number of agents in a cell, or of those of one Society.
+---@param cell Cell
+---@param name string
+---@param society? Society
+---@return integer
+function occupants.census(cell, name, society)
+	local record = recordOf(cell, name)
+	return (native.occupancy_census(record.occupancy, cell.index_, numberWanted(record, society)))
+end
+
+---Like `occupants.census`, over the neighbours of a cell.
+---@param cell Cell
+---@param neighborhood string
+---@param society? Society
+---@return integer
+function occupants.censusAround(cell, neighborhood, society)
+	local around, record = cell.site_.layers[neighborhood], recordOf(cell, "placement")
+	if isPacked(around, cell.index_) and around.site == cell.site_ then
+		return (
+			native.occupancy_census_around(
+				record.occupancy,
+				around.links,
+				cell.index_,
+				numberWanted(record, society)
+			)
+		)
+	end
+	local count, neighbors, first, last = 0, layer.neighbors(cell, neighborhood)
+	for at = first, last do
+		count = count + occupants.census(neighbors[at], "placement", society)
+	end
+	return count
+end
+
+---@param cell Cell
+---@param name string
+---@return Agent?
+function occupants.first(cell, name)
+	local record = recordOf(cell, name)
+	return record.seated[native.occupancy_first(record.occupancy, cell.index_)] or nil
+end
+
+local scratch = native.gathering_new()
+
+---@param cell Cell
+---@param name string
+---@return Agent[]
+function occupants.list(cell, name)
+	local record = recordOf(cell, name)
+	local count = countSeats(record.occupancy, cell.index_)
+	if count == 0 then return {} end
+	local agents = tableNew(count, 0)
+	for at = 1, native.gather_cell(scratch, record.occupancy, cell.index_) do
+		agents[at] = record.seated[native.gathered(scratch, record.occupancy, at)]
+	end
+	return agents
+end
+
+---The agents in the neighbours of a cell.
+---@param cell Cell
+---@param neighborhood string
+---@param name string
+---@return Agent[]
+function occupants.around(cell, neighborhood, name)
+	local agents, neighbors, first, last = {}, layer.neighbors(cell, neighborhood)
+	for at = first, last do
+		local found = occupants.list(neighbors[at], name)
+		table.move(found, 1, #found, #agents + 1, agents)
+	end
+	return agents
+end
+
+return occupants
