@@ -27,11 +27,29 @@ local modules = {
 	["table.new"] = require("table.new"),
 }
 
+---What the files of a folder get as their `...`: the services that they need from higher floors.
+---@param folder string
+---@return table?
+local function needsOf(folder)
+	local name = "wiring." .. folder
+	if modules[name] == nil then
+		local exists, chunk = pcall(host.module, name)
+		if not exists and tostring(chunk):find("syntax") then error(chunk) end
+		modules[name] = exists and private.setfenv(chunk, private)()
+	end
+	return modules[name] or nil
+end
+
+---A module, if something has already loaded it.
+---@param name string
+---@return any
+function private.ifLoaded(name) return modules[name] end
+
 ---@param name string
 ---@return any
 function private.require(name)
 	if modules[name] == nil then
-		modules[name] = private.setfenv(host.module(name), private)() or true
+		modules[name] = private.setfenv(host.module(name), private)(needsOf(name:match("^%a+"))) or true
 		if modules["model.launch"] then modules["language.vocabulary"](private) end
 	end
 	return modules[name]
@@ -98,6 +116,7 @@ jit.opt.start("hotloop=1500", "hotexit=100")
 for _, name in ipairs({
 	"base.memory",
 	"base.elements",
+	"base.utilities",
 	"compat.utilities",
 	"random.random",
 	"space.cellular_space",
@@ -114,13 +133,24 @@ end
 private.require("language.vocabulary")(_G)
 
 local launch = private.require("model.launch")
-private.require("base.session").given = private.require("base.object").extend({}, _G)
+private.require("base.session").given = private.require("language.initial_globals")
 
 return {
-	launch = function(...) return private.require("base.errors").attempt(launch.script, ...) end,
+	launch = function(path, source, request)
+		return private.require("base.errors").attempt(
+			function()
+				return launch.script(
+					path,
+					source,
+					request,
+					private.require("wiring.drivers")(request, source)
+				)
+			end
+		)
+	end,
 	salvage = launch.salvage,
 	verify = function(tool, path, source)
-		private.require("base.session").enter(path)
+		private.require("base.script").enter(path)
 		return private.require("verify." .. tool)(path, source)
 	end,
 	metadata = function(path)

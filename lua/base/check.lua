@@ -6,12 +6,14 @@ local display = require("base.display")
 local errors = require("base.errors")
 local object = require("base.object")
 local order = require("base.order")
-local session = require("base.session")
 local unknown = require("base.unknown")
 
 local kind, next, type = object.kind, next, type
 
 local check = {}
+
+---Numbers closer than this count as equal in arguments. A model sets it as `sessionInfo().round`.
+check.tolerance = 1e-5
 
 ---The name of an argument, or its position.
 ---@alias ArgumentName string|integer
@@ -337,7 +339,7 @@ end
 function check.steps(value, start, step)
 	local exact = (value - start) / step
 	local steps = math.floor(exact + 0.5)
-	if math.abs(exact - steps) <= session.round then return steps end
+	if math.abs(exact - steps) <= check.tolerance then return steps end
 	local below = start + math.floor(exact) * step
 	return steps,
 		string.format("must lie on a step of %s, such as %s or %s, not %s", step, below, below + step, value)

@@ -1,7 +1,6 @@
 -- Errors and warnings that point at the modeller's own line.
 
 local host = require("base.host")
-local session = require("base.session")
 local util = require("jit.util") ---@type any
 
 local errors = {}
@@ -107,6 +106,18 @@ end
 
 rawget(jit, "attach")(noteTrace, "trace")
 
+---@type (fun(): string?)?
+local describeContext
+
+---Sets what tells an error message what was going on, such as the event of a module.
+---@param describe? fun(): string?
+---@return (fun(): string?)? previous To set again afterwards.
+function errors.setContext(describe)
+	local previous = describeContext
+	describeContext = describe
+	return previous
+end
+
 ---@param problem any
 ---@param thread thread
 ---@return Incident
@@ -129,7 +140,7 @@ function errors.describe(problem, thread)
 	for at = #frames, 1, -1 do
 		if frames[at].line < 1 then table.remove(frames, at) end
 	end
-	local context = session.context and session.context()
+	local context = describeContext and describeContext()
 	if context then message = message:gsub(", " .. context:gsub("%p", "%%%0"), "") end
 	return setmetatable({ message = message, frames = frames, context = context }, Incident)
 end

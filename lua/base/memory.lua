@@ -2,9 +2,11 @@
 
 local errors = require("base.errors")
 local native = require("base.native")
-local session = require("base.session")
 
 local memory = {}
+
+---Whether the process must outlive a run that asks for too much, as it must for the viewer.
+memory.mustSurvive = false
 
 local BUDGET = native.memory_budget()
 
@@ -70,7 +72,7 @@ end
 ---@param cells number
 function memory.guardRaster(cells)
 	local bytes = 2 * 8 * cells
-	if session.attend then memory.need(math.max(bytes - BUDGET / 4, 0)) end
+	if memory.mustSurvive then memory.need(math.max(bytes - BUDGET / 4, 0)) end
 end
 
 return memory

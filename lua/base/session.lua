@@ -1,49 +1,39 @@
--- What the parts of the API need to know about the run as a whole.
+-- The old names of what now has other homes. It goes with its last user.
 
 local host = require("base.host")
 local object = require("base.object")
+local script = require("base.script")
 
----State of the API that a checkpoint must hold, and that no model can reach.
----@class Lasting
----@field isOfScript? boolean Whether only a checkpoint of the whole script holds it.
----@field save fun(): any
----@field restore fun(saved: any, relocate: fun(path: string): string)
-
----@class Session
----@field script? string The main script's path.
----@field given table The globals as the API gave them to the model.
----@field hasRun? boolean Whether any Timer has started to run.
----@field isMuted? boolean Whether what the model prints is dropped.
----@field context? fun(): string? What is going on, for an error message.
----@field instantiate? function What makes an instance of a Model.
----@field resumable? fun(run: any, finalTime: number): any, number Swaps a run that is starting for one in a checkpoint.
----@field lasting table<string, Lasting>
----@field folder string The main script's folder, with its separator.
----@field usesPast boolean Whether any loaded source reads `past`.
----@field keepsPast boolean Whether the model could tell that `past` tables are reused.
----@field beforeRun fun() Called whenever a Timer starts to run.
----@field pause? fun(schedule: Schedule, finalTime: number) Called before the events of an outermost run.
----@field attend? fun() Called now and then during a long event, so that the viewer can stop it.
----@field instance? table The latest instance to start running, or the objects of the latest simulation.
----@field initialDir string The working folder when the run started.
----@field hidesPictures? boolean Whether new pictures are left out of the results.
----@field afterScript? fun(isUnfinished?: boolean) Called when the script has ended.
+---@type any
 local session = {
-	folder = "",
 	initialDir = host.initialDir,
 	usesPast = false,
 	keepsPast = not host.settings.inline,
 	beforeRun = function() end,
 	lasting = {},
-	---Numbers closer than this count as equal in arguments.
-	round = 1e-5,
 }
 
----Notes the main script.
----@param path string
-function session.enter(path)
-	session.script, session.folder = path, path:match("^.*[/\\]") or ""
-end
+local function driver() return require("model.registry").driver end
+
+local GET = {
+	script = function() return script.path end,
+	folder = function() return script.folder end,
+	round = function() return require("base.check").tolerance end,
+	isMuted = require("base.console").isMuted,
+	hidesPictures = function() return not require("system.preferences").graphics end,
+	instantiate = function() return require("model.model").instantiate end,
+	resumable = function() return driver().substitute end,
+	pause = function() return driver().drive end,
+	attend = function() return driver().attend end,
+}
+
+local SET = {
+	round = function(value) require("base.check").tolerance = value end,
+	isMuted = require("base.console").mute,
+	hidesPictures = function(value) require("system.preferences").graphics = not value end,
+	resumable = function(value) driver().substitute = value end,
+	pause = function(value) driver().drive = value end,
+}
 
 session.lasting.session = {
 	save = function()
@@ -62,17 +52,10 @@ session.lasting.session = {
 	end,
 }
 
----The folder and the name of the package that the main script is in, if it is in one.
----@return string?
----@return string?
-function session.package()
-	local start = session.folder:find("^/") and session.folder
-		or (session.initialDir .. "/" .. session.folder)
-	local folder = Directory(start) .. ""
-	while folder:find("[^/]/") do
-		if isFile(folder .. "description.lua") then return folder, folder:match("([^/]*)/$") end
-		folder = folder:gsub("[^/]*/$", "")
-	end
-end
-
-return session
+return setmetatable(session, {
+	__index = function(_, key) return GET[key] and GET[key]() end,
+	__newindex = function(_, key, value)
+		if SET[key] then return SET[key](value) end
+		rawset(session, key, value)
+	end,
+})

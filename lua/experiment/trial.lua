@@ -4,9 +4,9 @@ local errors = require("base.errors")
 local host = require("base.host")
 local native = require("base.native")
 local reading = require("experiment.reading")
+local registry = require("model.registry")
 local schedule = require("time.schedule")
 local service = require("base.service")
-local session = require("base.session")
 local stream = require("random.stream")
 local streams = require("base.streams")
 
@@ -49,11 +49,10 @@ local function firstMultiple(waiting, finalTime, every)
 	return math.floor(native.time_tidy(first / every))
 end
 
----Runs a script, and hands its readings to Rust.
+---A driver that takes the readings of a run, and hands them to Rust.
 ---@param recording Recording
----@param run fun()
----@return {isRandom: boolean, flaw?: string}
-return function(recording, run)
+---@return Driver
+return function(recording)
 	local readers, every, times = {}, recording.every, recording.times
 	for at, name in ipairs(recording.names) do
 		readers[at] = reading(name)
@@ -82,8 +81,8 @@ return function(recording, run)
 		return into
 	end
 
-	function session.pause(waiting, finalTime)
-		subject = session.instance
+	local function drive(waiting, finalTime)
+		subject = registry.instance
 		if waiting ~= followed then
 			followed, series, latest, flaw = waiting, {}, nil, nil
 			index = every and firstMultiple(waiting, finalTime, every) or 1
@@ -104,21 +103,27 @@ return function(recording, run)
 		end
 	end
 
-	local status
-	rawset(_G.os, "exit", function(code)
-		status = (code == nil or code == true) and 0 or code
-		error(EXITED .. "(" .. tostring(code) .. ")", 2)
-	end)
-	local done, incident = errors.attempt(run)
-	if not done and status ~= 0 then error(incident) end
-	if times[index] then
-		errors.usage(
-			"the run ends before time " .. times[index] .. ", which is observed",
-			"give the model a later finalTime"
-		)
+	---@param runScript fun()
+	---@return {isRandom: boolean, flaw?: string}
+	local function run(runScript)
+		local status
+		rawset(_G.os, "exit", function(code)
+			status = (code == nil or code == true) and 0 or code
+			error(EXITED .. "(" .. tostring(code) .. ")", 2)
+		end)
+		local done, incident = errors.attempt(runScript)
+		if not done and status ~= 0 then error(incident) end
+		if times[index] then
+			errors.usage(
+				"the run ends before time " .. times[index] .. ", which is observed",
+				"give the model a later finalTime"
+			)
+		end
+		local isRandom = stream.isUsed()
+		service.keepReadings(read({}, true), series)
+		streams.finish()
+		return { isRandom = isRandom, flaw = flaw }
 	end
-	local isRandom = stream.isUsed()
-	service.keepReadings(read({}, true), series)
-	streams.finish()
-	return { isRandom = isRandom, flaw = flaw }
+
+	return { run = run, drive = drive }
 end

@@ -1,9 +1,9 @@
 -- The functions of the API, as their annotations describe them.
 
 local host = require("base.host")
+local initialGlobals = require("language.initial_globals")
 local object = require("base.object")
 local order = require("base.order")
-local session = require("base.session")
 
 local annotations = {}
 
@@ -116,7 +116,7 @@ function annotations.entries(wanted)
 		entries[#entries + 1] = isWanted and entryOf(sources, owner, name, value) or nil
 	end
 	for _, name in ipairs(order.keys(names)) do
-		if session.given[name] and name ~= "require" then add(nil, name, rawget(api, name)) end
+		if initialGlobals[name] and name ~= "require" then add(nil, name, rawget(api, name)) end
 		local class = rawget(api, name .. "_")
 		for _, method in ipairs(class and order.keys(class) or {}) do
 			add(name, method, rawget(class, method))

@@ -7,10 +7,10 @@ local errors = require("base.errors")
 local ffi = require("ffi")
 local frames = require("explore.frames")
 local launch = require("model.launch")
+local memory = require("base.memory")
 local native = require("base.native")
 local schedule = require("time.schedule")
 local service = require("base.service")
-local session = require("base.session")
 
 ---@class Pilot
 ---@field path? string
@@ -24,6 +24,22 @@ local session = require("base.session")
 ---@field hasRepeated? boolean Whether an event that had done part of its work was made due again.
 local pilot = { finalTime = 0, locals = {}, slots = {}, patience = 0 }
 
+---@type Driver
+local driver = {}
+
+---Suspends the script wherever it would run a Timer.
+function driver.drive(waiting, finalTime)
+	if coroutine.running() ~= pilot.thread or not rawget(coroutine, "isyieldable")() then return end
+	pilot.schedule = waiting
+	coroutine.yield(pilot, finalTime)
+end
+
+---Sets what is called now and then while the model is busy, so that the viewer can answer its pages.
+---@param attend? fun()
+function pilot.attendWith(attend)
+	driver.attend, memory.mustSurvive = attend, attend ~= nil
+end
+
 ---The most turns of the model's loops between two checks for a stop. A thread of the host cuts the
 ---count short many times a second, which a compiled loop that calls nothing would never see.
 local TURNS = 2e5
@@ -32,7 +48,7 @@ local turnsLeft = ffi.cast("int32_t *", service.countdown())
 ---If it fails, the count stays at its end, so a `pcall` of the model only leads to the next check.
 local function checkForStop()
 	if native.monitor_interrupted() > pilot.patience then errors.fail("interrupted") end
-	if session.attend then session.attend() end
+	if driver.attend then driver.attend() end
 	turnsLeft[0] = TURNS
 end
 jit.off(checkForStop)
@@ -95,12 +111,7 @@ end
 ---@return Incident? problem
 function pilot.start(script)
 	pilot.path, pilot.thread = script.path, coroutine.create(frames.watched(launch.script))
-	function session.pause(waiting, finalTime)
-		if coroutine.running() ~= pilot.thread or not rawget(coroutine, "isyieldable")() then return end
-		pilot.schedule = waiting
-		coroutine.yield(pilot, finalTime)
-	end
-	return pilot.attempt(resume, script.path, script.source, script.request)
+	return pilot.attempt(resume, script.path, script.source, script.request, driver)
 end
 
 ---Like `errors.attempt`. An event that fails or is interrupted is left due again.

@@ -2,6 +2,7 @@
 
 local breakpoints = require("explore.breakpoints")
 local commands = require("explore.commands")
+local console = require("base.console")
 local display = require("base.display")
 local errors = require("base.errors")
 local frames = require("explore.frames")
@@ -12,7 +13,6 @@ local order = require("base.order")
 local pilot = require("explore.pilot")
 local scope = require("explore.scope")
 local service = require("base.service")
-local session = require("base.session")
 
 ---@param path string
 ---@return string[]
@@ -111,7 +111,8 @@ function breakpoints.onStop(reason)
 	until ending or moves.goal ~= goal
 	if not ending or ending.resumes then return end
 	if not ending.again then service.exit(ending.failed and not host.terminal and 1 or 0) end
-	waiting, breakpoints.isOff, session.isMuted = ending, true, true
+	waiting, breakpoints.isOff = ending, true
+	console.mute(true)
 	moves.goal = { isEnough = function() return true end }
 end
 

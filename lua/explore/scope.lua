@@ -6,7 +6,7 @@ local loading = require("language.loading")
 local object = require("base.object")
 local order = require("base.order")
 local pilot = require("explore.pilot")
-local session = require("base.session")
+local registry = require("model.registry")
 
 ---@class Scope
 ---@field missed? string The latest name that was read and is none of them.
@@ -17,13 +17,13 @@ scope.names = setmetatable({}, {
 	__index = function(_, name)
 		if frames.variable(name) then return frames.variable(name).get() end
 		if pilot.slots[name] then return pilot.locals[name] end
-		local value, model = _G[name], session.instance
+		local value, model = _G[name], registry.instance
 		if value == nil and model then value = name == "model" and model or rawget(model, name) end
 		if value == nil then scope.missed = name end
 		return value
 	end,
 	__newindex = function(_, name, value)
-		local model, variable = session.instance, frames.variable(name)
+		local model, variable = registry.instance, frames.variable(name)
 		if variable then
 			variable.set(value)
 			jit.flush() -- Compiled code may hold the old value as a constant.
@@ -58,11 +58,11 @@ end
 
 ---@return table<string, true>
 local function allNames()
-	local names = { model = session.instance and true }
+	local names = { model = registry.instance and true }
 	addKeys(frames.list[frames.chosen] and frames.list[frames.chosen].byName, names)
 	addKeys(pilot.slots, names)
 	addKeys(_G, names)
-	addKeys(session.instance, names)
+	addKeys(registry.instance, names)
 	return names
 end
 

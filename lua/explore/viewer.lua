@@ -10,7 +10,6 @@ local pace = require("explore.pace")
 local pilot = require("explore.pilot")
 local scene = require("explore.scene")
 local service = require("base.service")
-local session = require("base.session")
 
 ---The longest that the run goes without asking for orders, and the shortest that it rests, in seconds.
 local SLICE, NAP = 0.02, 0.004
@@ -138,7 +137,8 @@ capture.start()
 ---@return Restart?
 return function(script, isAsked)
 	local exitProcess = service.exit
-	problem, session.attend, service.exit = nil, attend, exit
+	problem, service.exit = nil, exit
+	pilot.attendWith(attend)
 	service.openViewer(isAsked)
 	if pilot.hasRepeated then
 		service.showWarning("An event failed part-way and was made due again, so the results may be wrong.")
@@ -147,7 +147,8 @@ return function(script, isAsked)
 	if problem then form.explainFailure() end
 
 	local restart = serve()
-	session.attend, service.exit = nil, exitProcess
+	service.exit = exitProcess
+	pilot.attendWith(nil)
 	if not restart then service.leaveViewer() end
 	return restart
 end

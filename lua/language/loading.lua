@@ -3,6 +3,7 @@
 local check = require("base.check")
 local helpers = require("language.helpers")
 local host = require("base.host")
+local script = require("base.script")
 local session = require("base.session")
 
 local loading = {}
@@ -75,7 +76,7 @@ local function read(path)
 	if sample then return sample, path end
 	local file, problem = io.open(path, "rb")
 	if not file then
-		path = session.folder .. path
+		path = script.folder .. path
 		file = io.open(path, "rb")
 	end
 	if not file then return nil, "cannot open " .. problem end
@@ -108,7 +109,7 @@ end
 ---@return function|string loaderOrProblem
 ---@return string? path
 function loading.search(name)
-	local beside = session.folder .. "?.lua;" .. session.folder .. "?/init.lua;"
+	local beside = script.folder .. "?.lua;" .. script.folder .. "?/init.lua;"
 	local path, tried = package.searchpath(name, beside .. _G.package.path)
 	if not path then
 		return tried --[[@as string]]

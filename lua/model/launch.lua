@@ -1,27 +1,35 @@
 -- `terrars run`: runs a script, and then its Model if the script itself ran nothing.
 
+local console = require("base.console")
 local display = require("base.display")
 local errors = require("base.errors")
 local loading = require("language.loading")
 local parameters = require("model.parameters")
+local preferences = require("system.preferences")
 local registry = require("model.registry")
+local schedule = require("time.schedule")
+local script = require("base.script")
 local session = require("base.session")
 local stream = require("random.stream")
 local streams = require("base.streams")
+local written = require("base.written")
 
 local launch = {}
 
 ---Thrown to leave a script whose parameters are only being listed.
 local ENOUGH = "the parameters have been listed"
 
+---Whether any Timer has started to run.
+local hasRun = false
+
 ---The Models that the command line can mean.
----@param hasRun? boolean
+---@param isAfterRun boolean Whether to take those that have an instance, and not all of the main script's.
 ---@return Definition[]
-local function candidates(hasRun)
+local function candidates(isAfterRun)
 	local named, found = registry.request.model, {}
 	if registry.configured and not named then return { registry.configured } end
 	for _, definition in ipairs(registry.definitions) do
-		local isOurs = hasRun and definition.values or not hasRun and definition.path == session.script
+		local isOurs = isAfterRun and definition.values or not isAfterRun and definition.path == script.path
 		if named and registry.nameOf(definition) == named or not named and isOurs then
 			found[#found + 1] = definition
 		end
@@ -80,12 +88,15 @@ local function describe(definition)
 	return { model = definition and registry.nameOf(definition), parameters = rows, seed = stream.seed }
 end
 
+local hasExhibited = false
+
 ---Hands over the pictures, once. A stop in the middle would lose the rest, so it must wait.
 ---@param isUnfinished? boolean
 local function exhibit(isUnfinished)
-	local afterScript = session.afterScript
-	session.afterScript = nil
+	local observer = ifLoaded("observe.observer")
+	local afterScript = not hasExhibited and observer and (observer.exhibit or session.afterScript)
 	if not afterScript then return end
+	hasExhibited = true
 	require("base.service").leaveUninterrupted()
 	afterScript(isUnfinished)
 end
@@ -101,7 +112,7 @@ end
 ---The Model that the script runs, if there is just one.
 ---@return Definition?
 function launch.definition()
-	local definitions = candidates(session.hasRun)
+	local definitions = candidates(hasRun)
 	if #definitions == 0 then definitions = candidates(false) end
 	return #definitions == 1 and definitions[1] or nil
 end
@@ -111,19 +122,18 @@ end
 function launch.describe() return describe(launch.definition()) end
 
 ---Runs a script, and then its Model if the script has run nothing.
----@param script function
+---@param chunk function
 ---@param request Request
 ---@return boolean? wantsViewer
-local function run(script, request)
+local function run(chunk, request)
 	if request.describe then
-		session.isMuted = true
-		local done, incident = errors.attempt(script)
+		console.mute(true)
+		local done, incident = errors.attempt(chunk)
 		if not done and incident.message ~= ENOUGH then error(incident) end
 	else
-		script()
+		chunk()
 	end
 
-	local hasRun = session.hasRun
 	local definitions, mustChoose = candidates(hasRun), request.describe or not hasRun
 	if #definitions > 1 and mustChoose then refuseSeveral(definitions) end
 	if mustChoose then registry.verify(request.model and registry.definitions or definitions) end
@@ -135,28 +145,31 @@ end
 ---@param path string
 ---@param source string
 ---@param request Request
+---@param driver Driver
 ---@return table outcome
-function launch.script(path, source, request)
-	registry.request = request
-	session.enter(path)
-	function session.beforeRun()
-		if not session.hasRun then registry.verify(registry.definitions) end
-		session.hasRun = true
+function launch.script(path, source, request, driver)
+	registry.request, registry.driver = request, driver
+	preferences.films = not request.recording
+	script.enter(path)
+	local function beforeRun()
+		if not hasRun then
+			registry.verify(registry.definitions)
+			if written.runStarts then written.runStarts() end
+		end
+		hasRun, session.hasRun = true, true
 		if request.describe then error(ENOUGH, 0) end
 	end
+	session.beforeRun = beforeRun
+	if schedule.supervise then
+		schedule.supervise(setmetatable({ beforeRun = beforeRun }, { __index = driver }))
+	end
 
-	local script, problem = loading.compile(source, "@" .. path)
-	if not script then error(problem, 0) end
-	if request.recording and request.describe then
-		require("experiment.files")
-		run(script, request)
-	elseif request.recording then
-		return require("experiment.trial")(request.recording, function() run(script, request) end)
-	elseif request.checkpoint or request.resume then
-		require("snapshot.command")(request, source, function() run(script, request) end)
-	elseif request.profile then
-		require("explore.profile")(function() run(script, request) end)
-	elseif run(script, request) then
+	local chunk, problem = loading.compile(source, "@" .. path)
+	if not chunk then error(problem, 0) end
+	if driver.run then
+		local outcome = driver.run(function() run(chunk, request) end)
+		if outcome then return outcome end
+	elseif run(chunk, request) then
 		return { parameters = {}, seed = 0, wantsViewer = true }
 	end
 	streams.finish()

@@ -8,18 +8,10 @@ local object = require("base.object")
 local order = require("base.order")
 local parameters = require("model.parameters")
 local registry = require("model.registry")
-local session = require("base.session")
 
 require("model.choice")
 
 local kind = object.kind
-
----Whether a value is a Model or an instance of one.
----@param value any
----@return boolean
-function isModel(value)
-	return kind(value) == "Model" or type(value) == "table" and kind(rawget(value, "parent")) == "Model"
-end
 
 ---One run of a Model: its parameters, and whatever `init` adds. Its type is the Model's name.
 ---@class ModelInstance
@@ -32,10 +24,11 @@ Model_ = { notify = require("collections.notify") }
 ---@return ModelInstance ran The instance, or the one that a checkpoint holds for it.
 local function run(instance)
 	local finalTime = instance.finalTime
-	if session.resumable then
-		instance, finalTime = session.resumable(instance, finalTime)
+	local substitute = registry.driver.substitute
+	if substitute then
+		instance, finalTime = substitute(instance, finalTime)
 	end
-	session.instance = instance
+	registry.instance = instance
 	instance.runner_:run(finalTime)
 	return instance
 end
@@ -119,8 +112,6 @@ local function instantiate(definition, arguments)
 	self.runner_ = findRunner(self)
 	return self
 end
-
-session.instantiate = instantiate
 
 ---Checks the layout that `interface` gives to a form: columns of parameter types and groups.
 ---@param declarations table
@@ -238,3 +229,5 @@ function Model(options)
 	table.insert(registry.definitions, self.definition_)
 	return setmetatable(self, meta)
 end
+
+return { instantiate = instantiate }

@@ -4,6 +4,7 @@ local errors = require("base.errors")
 local object = require("base.object")
 local order = require("base.order")
 local parameters = require("model.parameters")
+local script = require("base.script")
 local session = require("base.session")
 
 ---@class Definition
@@ -25,7 +26,19 @@ local session = require("base.session")
 ---@field profile? boolean
 ---@field mayView boolean Whether someone is there to use the viewer.
 
+---How a command takes part in the runs of its script. A plain `terrars run` has an empty one.
+---@class Driver
+---@field run? fun(runScript: fun()): table? Runs the script. It may give the outcome for Rust.
+---@field substitute? fun(subject: any, finalTime: number): any, number Swaps an instance or a simulation that is about to run for the one in a checkpoint.
+---@field drive? fun(waiting: Schedule, finalTime: number) Fires some or all of the events of an outermost run.
+---@field attend? fun() Called between batches of events, so that the viewer can answer its pages.
+
 local registry = {
+	---@type Driver
+	driver = {},
+	---The latest instance to start running, or the objects of the latest simulation.
+	---@type table?
+	instance = nil,
 	---@type Definition[]
 	definitions = {},
 	---@type Request
@@ -82,7 +95,7 @@ function registry.addSimulation(rows)
 	for _, row in ipairs(rows) do
 		values[row.name] = row.value
 	end
-	kept[#kept + 1] = { parameters = rows, values = values, path = session.script }
+	kept[#kept + 1] = { parameters = rows, values = values, path = script.path }
 	registry.definitions = kept
 end
 

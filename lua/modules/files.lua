@@ -6,8 +6,8 @@ local errors = require("base.errors")
 local events = require("modules.events")
 local formats = require("modules.formats")
 local objects = require("modules.objects")
+local script = require("base.script")
 local service = require("base.service")
-local session = require("base.session")
 local units = require("modules.units")
 
 local files = {}
@@ -62,7 +62,7 @@ end
 local function load(core, row)
 	local within = files.under(core.paths.inputPath, row.file)
 	local path = within
-	for _, candidate in ipairs({ within, session.folder .. within, row.file, session.folder .. row.file }) do
+	for _, candidate in ipairs({ within, script.folder .. within, row.file, script.folder .. row.file }) do
 		if isFile(candidate) or isDirectory(candidate) then
 			path = candidate
 			break

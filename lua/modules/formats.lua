@@ -6,6 +6,8 @@ local file = require("system.file")
 local object = require("base.object")
 local order = require("base.order")
 
+local needs = ... ---@type ModulesNeeds
+
 local formats = {}
 
 local RASTERS = check.set("tif tiff asc nc pgm")
@@ -17,7 +19,7 @@ local RASTERS = check.set("tif tiff asc nc pgm")
 function formats.read(path, class, args)
 	local source, kinds = file.source("file", path), class and class.kinds or {}
 	local extension, options = source:extension():lower(), object.extend({ file = source }, args or {})
-	if extension == "trs" then return require("snapshot.store").load(source.filename) end
+	if extension == "trs" then return needs.loadObject(source.filename) end
 	if kinds.CellularSpace then return CellularSpace(options) end
 	if RASTERS[extension] then return Raster(options) end
 	if extension ~= "csv" then return CellularSpace(options) end
@@ -62,7 +64,7 @@ function formats.write(path, name, value, args)
 	local target, kind = File(path), object.kind(value)
 	local extension = target:extension():lower()
 	if extension == "trs" then
-		require("snapshot.store").save(path, name, value)
+		needs.saveObject(path, name, value)
 	elseif kind == "DataFrame" and extension == "csv" then
 		target:write(value)
 	elseif kind == "Raster" and extension == "csv" then

@@ -5,7 +5,7 @@ local errors = require("base.errors")
 local host = require("base.host")
 local loading = require("language.loading")
 local packages = require("system.packages")
-local session = require("base.session")
+local script = require("base.script")
 
 local library = {}
 
@@ -23,10 +23,10 @@ local function find(name, homes)
 	local places, known = {}, {}
 	for _, home in ipairs(homes) do
 		places[#places + 1] = home:gsub("/*$", "/", 1)
-		if not home:find("^/") then places[#places + 1] = session.folder .. places[#places] end
+		if not home:find("^/") then places[#places + 1] = script.folder .. places[#places] end
 	end
 	-- A module's own tests find it, and its neighbours, wherever they are run from.
-	places[#places + 1] = session.folder:match("^(.-)[^/]+/tests/$")
+	places[#places + 1] = script.folder:match("^(.-)[^/]+/tests/$")
 
 	for _, place in ipairs(name:find("^%a[%w_]*$") and places or {}) do
 		if isFile(place .. name .. "/" .. name .. ".lua") then return place .. name .. "/" end

@@ -17,7 +17,6 @@ local parameters = require("modules.parameters")
 local registry = require("model.registry")
 local schedule = require("time.schedule")
 local services = require("modules.services")
-local session = require("base.session")
 local units = require("modules.units")
 
 ---A module in a simulation.
@@ -252,16 +251,16 @@ function spades(sim, options)
 		checkTimeframes(core)
 	end
 
-	if session.resumable then sim = session.resumable(sim, core.finalTime) end
+	if registry.driver.substitute then sim = registry.driver.substitute(sim, core.finalTime) end
 	local drive = core.plan and checkpoints.begin(sim)
 	core = sim.core_
 	core.debug, core.current = check.maybe("debug", options.debug, "boolean", false), false
 	observer.feature(core.diagrams)
 
-	local outer = session.context
-	session.instance = schedule.now() and session.instance or core.objects
-	function session.context() return events.current(core) end
+	registry.instance = schedule.now() and registry.instance or core.objects
+	local outer = errors.setContext(function() return events.current(core) end)
 	schedule.run(core.schedule, core.finalTime, drive)
-	core.schedule.now, session.context = math.max(core.schedule.now, core.finalTime), outer
+	errors.setContext(outer)
+	core.schedule.now = math.max(core.schedule.now, core.finalTime)
 	return sim
 end

@@ -5,8 +5,10 @@
 local check = require("base.check")
 local errors = require("base.errors")
 local file = require("system.file")
+local host = require("base.host")
 local loading = require("language.loading")
 local object = require("base.object")
+local script = require("base.script")
 local session = require("base.session")
 
 ---The packages inside the binary, by the module that gives their contents.
@@ -27,15 +29,27 @@ session.lasting.packages = {
 	restore = function(saved) loaded = saved end,
 }
 
+---The folder and the name of the package that the main script is in, if it is in one.
+---@return string?
+---@return string?
+function packages.own()
+	local start = script.folder:find("^/") and script.folder or (host.initialDir .. "/" .. script.folder)
+	local folder = Directory(start) .. ""
+	while folder:find("[^/]/") do
+		if isFile(folder .. "description.lua") then return folder, folder:match("([^/]*)/$") end
+		folder = folder:gsub("[^/]*/$", "")
+	end
+end
+
 ---@param name string
 ---@return string? folder With a final slash.
 local function find(name)
 	local separator = package.config:sub(1, 1) == "/" and ":" or ";"
-	local folders = { session.folder == "" and "." or session.folder, "." }
+	local folders = { script.folder == "" and "." or script.folder, "." }
 	for folder in (os.getenv("TERRARS_PATH") or ""):gmatch("[^" .. separator .. "]+") do
 		folders[#folders + 1] = folder
 	end
-	local home, own = session.package()
+	local home, own = packages.own()
 	if own == name then return home end
 	for _, folder in ipairs(folders) do
 		if isFile(folder .. "/" .. name .. "/description.lua") then
@@ -94,7 +108,7 @@ function packageInfo(name)
 
 	local info = BUILT_IN[name] == nil and getLuaFile(folder .. "description.lua")
 		or { package = name, version = API_VERSION }
-	info.path = Directory(folder or session.folder .. ".")
+	info.path = Directory(folder or script.folder .. ".")
 	info.data = Directory(info.path .. "data")
 	for entry in (info.depends or ""):gmatch("[^,]+") do
 		info.tdepends = info.tdepends or {}
@@ -143,9 +157,9 @@ local function run(name, globals)
 
 	local listed = isFile(info.path .. "load.lua")
 		and check.is("files", getLuaFile(info.path .. "load.lua").files, "table")
-	for _, script in ipairs(listed or Directory(info.path .. "lua"):list()) do
-		if script:find("%.lua$") then
-			local chunk, problem = loading.loadfile(info.path .. "lua/" .. script, "t", globals)
+	for _, entry in ipairs(listed or Directory(info.path .. "lua"):list()) do
+		if entry:find("%.lua$") then
+			local chunk, problem = loading.loadfile(info.path .. "lua/" .. entry, "t", globals)
 			if not chunk then error(problem, 0) end
 			chunk()
 		end
@@ -188,7 +202,7 @@ end
 function filePath(name, package)
 	check.is(1, name, "string")
 	local folders = { packageInfo(check.maybe(2, package, "string")).data .. "/" }
-	if package == nil then folders = { session.folder .. "./", session.folder .. "data/", folders[1] } end
+	if package == nil then folders = { script.folder .. "./", script.folder .. "data/", folders[1] } end
 	for _, folder in ipairs(folders) do
 		if isFile(folder .. name) then return File((folder:gsub("%./$", "")) .. name) end
 	end

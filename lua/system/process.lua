@@ -3,8 +3,8 @@
 local check = require("base.check")
 local errors = require("base.errors")
 local host = require("base.host")
+local preferences = require("system.preferences")
 local service = require("base.service")
-local session = require("base.session")
 
 local settings = host.settings
 local SYSTEMS = { Windows = "windows", OSX = "mac" }
@@ -14,12 +14,12 @@ local mode = settings.strict and "debug" or settings.quiet and "quiet" or "norma
 
 ---@type table<string, fun(): any>
 local FACTS = {
-	graphics = function() return not session.hidesPictures end,
-	initialDir = function() return Directory(session.initialDir) end,
+	graphics = function() return preferences.graphics end,
+	initialDir = function() return Directory(host.initialDir) end,
 	interface = function() return false end,
 	mode = function() return mode end,
 	path = function() return packageInfo().path end,
-	round = function() return session.round end,
+	round = function() return check.tolerance end,
 	separator = function() return package.config:sub(1, 1) end,
 	silent = function() return settings.quiet end,
 	system = function() return SYSTEMS[jit.os] or "linux" end,
@@ -30,7 +30,7 @@ local FACTS = {
 ---@type table<string, fun(value: any)>
 local SETTERS = {}
 
-function SETTERS.graphics(value) session.hidesPictures = not check.is("graphics", value, "boolean") end
+function SETTERS.graphics(value) preferences.graphics = check.is("graphics", value, "boolean") end
 
 function SETTERS.mode(value)
 	check.choose("mode", value, MODES)
@@ -39,7 +39,7 @@ end
 
 function SETTERS.round(value)
 	if check.probability("round", value) == 1 then check.refuse("round", "less than 1", value) end
-	session.round = value
+	check.tolerance = value
 end
 
 local info = setmetatable({}, {

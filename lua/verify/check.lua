@@ -4,7 +4,7 @@ local errors = require("base.errors")
 local host = require("base.host")
 local loading = require("language.loading")
 local order = require("base.order")
-local session = require("base.session")
+local packages = require("system.packages")
 local util = require("jit.util") ---@type any
 
 local READ = bit.band(util.funcbc(load("return x"), 1), 0xff)
@@ -41,7 +41,7 @@ local function checkGlobals(source, found)
 	scan(load(host.translate(source).plain), read, written)
 
 	-- Another file may define any name, so then only near misses are suspect.
-	local isOpen = session.package() or read.import or read.require or read.dofile or read.loadfile or read._G
+	local isOpen = packages.own() or read.import or read.require or read.dofile or read.loadfile or read._G
 	for name, line in order.pairs(read) do
 		local isSuspect = not isOpen or host.isRetired(name) or #name > 4 and errors.suggest(name, _G)
 		if _G[name] == nil and not written[name] and isSuspect then

@@ -4,14 +4,14 @@ local errors = require("base.errors")
 local host = require("base.host")
 local loading = require("language.loading")
 local order = require("base.order")
-local session = require("base.session")
+local packages = require("system.packages")
 local stream = require("random.stream")
 
 ---@param path string
 ---@param source string
 ---@return table
 local function testsOf(path, source)
-	local _, package = session.package()
+	local _, package = packages.own()
 	if package then import(package) end
 	local chunk, problem = loading.compile(source, "@" .. path)
 	local tests = (chunk or error(problem, 0))()

@@ -5,7 +5,7 @@ local display = require("base.display")
 local errors = require("base.errors")
 local host = require("base.host")
 local object = require("base.object")
-local session = require("base.session")
+local script = require("base.script")
 
 ---@class UnitTest
 ---@field test integer The assertions so far.
@@ -127,7 +127,7 @@ end
 ---@param target File|string
 function UnitTest_:assertFile(target)
 	local made, folder =
-		File(tostring(check.is(1, target, "File|string"))), Directory(session.folder .. "snapshots")
+		File(tostring(check.is(1, target, "File|string"))), Directory(script.folder .. "snapshots")
 	if not made:exists() then return judge(self, "'" .. made:name() .. "' does not exist") end
 	if not folder:exists() then folder:create() end
 	local kept = File(folder .. made:name())

@@ -1,0 +1,7 @@
+-- Lets a File read and write a DataFrame.
+
+---@type SystemNeeds
+return {
+	frameOf = function(rows) return require("data.data_frame").of(rows) end,
+	columnsOf = function(frame) return require("data.data_frame").columnsOf(frame) end,
+}
