@@ -1,7 +1,7 @@
 -- What a run is doing at the moment of a sample of `--profile`, read from its stack.
 
 local inspect = require("explore.inspect")
-local roster = require("agents.roster")
+local agentList = require("agents.agent_list")
 local schedule = require("time.schedule")
 local stream = require("random.stream")
 
@@ -11,12 +11,12 @@ local whereabouts = {}
 local ENDS = 60
 
 ---What some functions of the API do, where their module does other things too.
-local BY_FUNCTION = { [roster.compact] = "dropping the dead", [stream.shuffle] = "shuffling" }
+local BY_FUNCTION = { [agentList.compact] = "dropping the dead", [stream.shuffle] = "shuffling" }
 
 ---What the API is doing in each of some modules. The innermost call that is listed counts.
 local BY_MODULE = {
 	past = "synchronize",
-	["agents.mail"] = "delivering messages",
+	["agents.messages"] = "delivering messages",
 	["collections.selection"] = "rebuilding a Group or Trajectory",
 	["base.sort"] = "sorting",
 	["collections.summaries"] = "going through cells or agents",
