@@ -31,7 +31,9 @@ pub(super) struct Args {
 fn set_up_editor(folder: &Path) -> Result<()> {
     let (library, settings) = (folder.join(".terrars"), folder.join(".luarc.json"));
     // Made again each time, so nothing here is worth an atomic write.
-    for (name, source) in embedded::sources().chain([(".gitignore".to_owned(), "*\n")]) {
+    for (name, source) in
+        embedded::sources()?.into_iter().chain([(".gitignore".into(), "*\n".into())])
+    {
         let path = if name.starts_with('.') {
             library.join(name)
         } else {

@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 use std::cell::RefCell;
+use std::io;
 use std::path::{Path, PathBuf};
 
 use include_dir::{Dir, include_dir};
@@ -9,6 +10,7 @@ use mlua::{Function, Lua};
 use rustc_hash::FxHashMap;
 
 use super::Script;
+use crate::data::archive;
 
 static API: Dir = include_dir!("$CARGO_MANIFEST_DIR/lua");
 static MODELS: Dir = include_dir!("$CARGO_MANIFEST_DIR/models");
@@ -16,12 +18,17 @@ static MODELS: Dir = include_dir!("$CARGO_MANIFEST_DIR/models");
 /// How the chunk names of API files start. Messages never show such a file.
 pub(super) const INTERNAL: &str = "terrars:";
 
-/// The text of a file of the API. `TERRARS_API` names a folder to read in place of the embedded
-/// one, so that whoever works on the API needs no build after an edit.
-fn api_file(path: &str) -> std::io::Result<Cow<'static, [u8]>> {
-    match std::env::var_os("TERRARS_API") {
-        Some(folder) => Ok(std::fs::read(PathBuf::from(folder).join(path))?.into()),
-        None => Ok(API.get_file(path).ok_or(std::io::ErrorKind::NotFound)?.contents().into()),
+/// A folder to read in place of the embedded API, so that whoever works on the API needs no build
+/// after an edit.
+fn api_folder() -> Option<PathBuf> {
+    std::env::var_os("TERRARS_API").map(PathBuf::from)
+}
+
+/// The text of a file of the API.
+fn api_file(path: &Path) -> io::Result<Cow<'static, [u8]>> {
+    match api_folder() {
+        Some(folder) => Ok(std::fs::read(folder.join(path))?.into()),
+        None => Ok(API.get_file(path).ok_or(io::ErrorKind::NotFound)?.contents().into()),
     }
 }
 
@@ -35,17 +42,24 @@ pub(super) fn module(lua: &Lua, name: &str) -> mlua::Result<Function> {
         return loaded;
     }
     let path = format!("{}.lua", name.replace('.', "/"));
-    let text = api_file(&path).map_err(|cause| mlua::Error::runtime(format!("{path}: {cause}")))?;
+    let text = api_file(path.as_ref())
+        .map_err(|cause| mlua::Error::runtime(format!("{path}: {cause}")))?;
     let function = lua.load(&*text).set_name(format!("={INTERNAL}{name}")).into_function()?;
     COMPILED.with_borrow_mut(|known| known.insert(name.to_owned(), function.dump(false)));
     Ok(function)
 }
 
-/// The name and the text of each module of the API.
-pub fn sources() -> impl Iterator<Item = (String, &'static str)> {
-    API.dirs().flat_map(Dir::files).filter_map(|file| {
-        Some((file.path().with_extension("").to_str()?.replace('/', "."), file.contents_utf8()?))
-    })
+/// The name and the text of each module in the folders of the API.
+pub fn sources() -> anyhow::Result<Vec<(String, String)>> {
+    let paths: Vec<PathBuf> = match api_folder() {
+        Some(folder) => archive::files(&folder)?.iter().map(PathBuf::from).collect(),
+        None => API.dirs().flat_map(Dir::files).map(|file| file.path().to_owned()).collect(),
+    };
+    let source = |path: &PathBuf| {
+        let name = path.with_extension("").to_string_lossy().replace('/', ".");
+        Ok((name, String::from_utf8(api_file(path)?.into_owned())?))
+    };
+    paths.iter().filter(|path| path.components().count() == 2).map(source).collect()
 }
 
 /// A file of the sample modules, by its path below their folder.

@@ -68,7 +68,9 @@ pub(super) fn table(
     host.set("readLine", lua.create_function(prompt::read_line)?)?;
     host.set(
         "apiSources",
-        lua.create_function(|lua, ()| lua.create_table_from(embedded::sources()))?,
+        lua.create_function(|lua, ()| {
+            lua.create_table_from(embedded::sources().map_err(mlua::Error::runtime)?)
+        })?,
     )?;
 
     let known = program.clone();
