@@ -6,10 +6,12 @@ local errors = require("base.errors")
 local files = require("modules.files")
 local host = require("base.host")
 local order = require("base.order")
+local registry = require("model.registry")
 local service = require("base.service")
-local session = require("base.session")
 local stream = require("random.stream")
 local units = require("modules.units")
+
+local needs = ... ---@type ModulesNeeds
 
 local checkpoints = {}
 
@@ -38,7 +40,7 @@ function checkpoints.plan(options)
 			"add resume = true to go on from it, or remove it"
 		)
 	end
-	if session.resumable then
+	if registry.driver.substitute then
 		errors.usage("the simulation has a 'checkpoint' of its own; leave out --checkpoint and --resume")
 	end
 	return {
@@ -115,8 +117,7 @@ local function resume(sim, plan)
 		return
 	end
 
-	local core =
-		require("snapshot.state").restore({ file = plan.file, name = "sim", run = live, outside = sim })
+	local core = needs.restoreRun({ file = plan.file, name = "sim", run = live, outside = sim })
 	core.finalTime, core.plan, plan.isPending = math.max(live.finalTime, core.schedule.now), plan, false
 	rawset(sim, "core_", core)
 	host.note("resumed at " .. core.unit.name .. " " .. sim:time() .. " from '" .. plan.file .. "'")
@@ -130,7 +131,7 @@ function checkpoints.begin(sim)
 	plan.calls = plan.calls + 1
 	if plan.isPending then resume(sim, plan) end
 	if plan.isPending then return nil end
-	if session.pause then
+	if registry.driver.drive then
 		return host.note("note: a simulation writes no checkpoints while it is being explored")
 	end
 
@@ -148,15 +149,22 @@ function checkpoints.begin(sim)
 			parameters = plan.parameters,
 		}
 		local subject = { file = files.prepare(plan.file), name = "sim", run = core, outside = sim }
-		require("snapshot.state").save(subject, { simulation = simulation })
+		needs.saveRun(subject, { simulation = simulation })
 	end
 	local every = plan.interval and units.toSeconds(core.unit, plan.interval) or nil
 	return function(waiting, finalTime)
-		local pace = require("snapshot.pace")
 		if not every and waiting.now == core.start then
-			pace({ file = plan.file, every = 1, from = core.start, save = save }, waiting, core.start)
+			needs.fireWithCheckpoints(
+				{ file = plan.file, every = 1, from = core.start, save = save },
+				waiting,
+				core.start
+			)
 		end
-		pace({ file = plan.file, every = every, from = core.start, save = save }, waiting, finalTime)
+		needs.fireWithCheckpoints(
+			{ file = plan.file, every = every, from = core.start, save = save },
+			waiting,
+			finalTime
+		)
 	end
 end
 

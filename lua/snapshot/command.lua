@@ -3,12 +3,14 @@
 -- A Model that `terrars run` started needs nothing of its script to go on. If the script
 -- started the run itself, it runs again, in silence, up to the same run.
 
+local console = require("base.console")
 local errors = require("base.errors")
 local host = require("base.host")
+local model = require("model.model")
 local pace = require("snapshot.pace")
 local schedule = require("time.schedule")
+local script = require("base.script")
 local service = require("base.service")
-local session = require("base.session")
 local stack = require("snapshot.stack")
 local state = require("snapshot.state")
 local stream = require("random.stream")
@@ -18,7 +20,7 @@ local stream = require("random.stream")
 local function isSpinUp()
 	for level = 2, math.huge do
 		local info = debug.getinfo(level, "f")
-		if not info or info.func == session.instantiate then return info ~= nil end
+		if not info or info.func == model.instantiate then return info ~= nil end
 	end
 	return false
 end
@@ -31,11 +33,11 @@ local function refuseStack(place)
 	)
 end
 
----Runs a script with the checkpoints that a request asks for.
+---A driver that writes and takes up the checkpoints that a request asks for.
 ---@param request Request
 ---@param source string
----@param run fun() Runs the script and its Model.
-return function(request, source, run)
+---@return Driver
+return function(request, source)
 	local digest, main = service.digest(source), coroutine.running()
 	local saved = request.resume and service.readHeader(request.resume).run
 	if saved and saved.digest ~= digest then
@@ -43,28 +45,29 @@ return function(request, source, run)
 			"cannot use '"
 				.. request.resume
 				.. "': '"
-				.. session.script
+				.. script.path
 				.. "' has changed since, or is another model",
 			"put back the source that it was made from"
 		)
 	end
 	local count, current = 0, nil
-	session.isMuted = saved and true
+	console.mute(saved ~= nil)
 
-	function session.resumable(owner, finalTime)
+	local function substitute(owner, finalTime)
 		if schedule.now() or isSpinUp() then return owner, finalTime end
 		count = count + 1
 		local subject = { name = isModel(owner) and "model" or "sim", run = owner, isWhole = true }
 		if saved and count == saved.count then
 			subject.file = request.resume
 			subject.run, finalTime = state.restore(subject), tonumber(saved.finalTime) or math.huge
-			subject.name, saved, session.isMuted = isModel(subject.run) and "model" or "sim", nil, nil
+			subject.name, saved = isModel(subject.run) and "model" or "sim", nil
+			console.mute(false)
 		end
 		current = { subject = subject, finalTime = finalTime }
 		return subject.run, finalTime
 	end
 
-	function session.pause(waiting, finalTime)
+	local function drive(waiting, finalTime)
 		local started, plan = current, request.checkpoint
 		current = nil
 		if saved or not plan or not started and isSpinUp() then return end
@@ -97,13 +100,19 @@ return function(request, source, run)
 		)
 	end
 
-	if saved and not saved.needsScript then
-		Model_.run({} --[[@as any]])
-	else
-		run()
+	local function run(runScript)
+		if saved and not saved.needsScript then
+			Model_.run({} --[[@as any]])
+		else
+			runScript()
+		end
+		if saved then
+			errors.fail("the script has ended before the run that '" .. request.resume .. "' holds")
+		end
+		if count == 0 then
+			errors.fail("the script has run no Model and no simulation, so there is no checkpoint")
+		end
 	end
-	if saved then errors.fail("the script has ended before the run that '" .. request.resume .. "' holds") end
-	if count == 0 then
-		errors.fail("the script has run no Model and no simulation, so there is no checkpoint")
-	end
+
+	return { run = run, substitute = substitute, drive = drive }
 end

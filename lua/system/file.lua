@@ -5,9 +5,11 @@ local directory = require("system.directory")
 local display = require("base.display")
 local errors = require("base.errors")
 local object = require("base.object")
+local script = require("base.script")
 local service = require("base.service")
-local session = require("base.session")
 local written = require("base.written")
+
+local needs = ... ---@type SystemNeeds
 
 local file = {}
 
@@ -225,14 +227,14 @@ local CSV_KEYS = check.set("sep decimal header encoding")
 function File_:read(options)
 	options = type(options) == "table" and check.options(options, CSV_KEYS) or { sep = options }
 	checkMode(self, "r")
-	return require("data.data_frame").of(service.readCsv(self.filename, file.readOptions(options)))
+	return needs.frameOf(service.readCsv(self.filename, file.readOptions(options)))
 end
 
 ---Writes a DataFrame as a CSV table.
 ---@param frame DataFrame
 ---@param separator? string Default: a comma.
 function File_:write(frame, separator)
-	local columns = require("data.data_frame").columnsOf(check.is(1, frame, "DataFrame"))
+	local columns = needs.columnsOf(check.is(1, frame, "DataFrame"))
 	checkMode(self, "w")
 	service.writeCsv(self.filename, columns, file.separator(2, separator) or ",")
 end
@@ -294,8 +296,8 @@ end
 function file.source(name, value)
 	local path = tostring(check.is(name, value, "File|string"))
 	if isFile(path) then return type(value) == "string" and File(path) or value end
-	if isFile(session.folder .. path) then return File(session.folder .. path) end
-	file.refuseMissing(path, { path:find("^/") and "" or "./", session.folder })
+	if isFile(script.folder .. path) then return File(script.folder .. path) end
+	file.refuseMissing(path, { path:find("^/") and "" or "./", script.folder })
 	return value
 end
 

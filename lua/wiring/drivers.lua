@@ -9,9 +9,7 @@ return function(request, source)
 	elseif request.recording then
 		return require("experiment.trial")(request.recording)
 	elseif request.checkpoint or request.resume then
-		local command = require("snapshot.command")
-		if debug.getinfo(command, "u").nparams == 2 then return command(request, source) end
-		return { run = function(run) command(request, source, run) end }
+		return require("snapshot.command")(request, source)
 	elseif request.profile then
 		return { run = require("explore.profile") }
 	end
