@@ -3,4 +3,5 @@
 fn main() {
     println!("cargo::rerun-if-changed=lua");
     println!("cargo::rerun-if-changed=models");
+    println!("cargo::rerun-if-changed=released");
 }

@@ -17,7 +17,7 @@ local kind = object.kind
 ---@field [any] any
 Environment_ = {
 	type_ = "Environment",
-	createPlacement = require("agents.placing"),
+	createPlacement = require("placement.strategies"),
 	notify = require("collections.notify"),
 	execute = rawget(Timer_, "execute"),
 }

@@ -7,15 +7,13 @@
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
-use serde::{Deserialize, Serialize};
-
 /// About how many entries share a rung.
 const RUNG: usize = 24;
 /// This many entries need no rungs.
 const FEW: usize = 8;
 
 /// Entries come out by time, then priority, then sequence.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Entry {
     time: u64,
     priority: u64,
@@ -30,6 +28,12 @@ pub fn sortable(number: f64) -> u64 {
     bits ^ ((bits as i64 >> 63) as u64 | 1 << 63)
 }
 
+/// The inverse of [`sortable`].
+#[inline]
+fn number_of(sortable: u64) -> f64 {
+    f64::from_bits(sortable ^ ((!sortable as i64 >> 63) as u64 | 1 << 63))
+}
+
 impl Entry {
     #[inline]
     pub fn new(time: f64, priority: f64, sequence: u64, slot: u32) -> Self {
@@ -38,12 +42,15 @@ impl Entry {
 
     #[inline]
     pub fn time(&self) -> f64 {
-        f64::from_bits(self.time ^ ((!self.time as i64 >> 63) as u64 | 1 << 63))
+        number_of(self.time)
+    }
+
+    pub fn priority(&self) -> f64 {
+        number_of(self.priority)
     }
 }
 
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
-#[serde(from = "Vec<Entry>", into = "Vec<Entry>")]
+#[derive(Clone, Debug, Default)]
 pub struct Ladder {
     /// The rung whose turn it is, with its first entry last.
     current: Vec<Entry>,

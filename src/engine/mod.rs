@@ -4,6 +4,7 @@
 //! attributes stay in Lua.
 
 pub mod adjacency;
+pub mod block;
 pub mod borders;
 pub mod continuous;
 pub mod distribution;

@@ -7,8 +7,9 @@
 //! popped, so it may schedule or cancel events freely. The slot stays reserved
 //! until it is queued again or released.
 
-use serde::{Deserialize, Serialize};
+use anyhow::{Context, Result, ensure};
 
+use super::block::{Block, Reader, Writer};
 use super::ladder::{Entry, Ladder};
 use super::time::{self, Series};
 
@@ -17,7 +18,7 @@ const IDLE: u64 = 0;
 /// The sequence number of a slot on the free list.
 const FREE: u64 = u64::MAX;
 
-#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default)]
 struct Slot {
     time: f64,
     /// Names the slot's current entry. Entries with another number were cancelled.
@@ -26,7 +27,7 @@ struct Slot {
 }
 
 /// Pending events in firing order.
-#[derive(Debug, Default, Serialize, Deserialize)]
+#[derive(Debug, Default)]
 pub struct Queue {
     ladder: Ladder,
     slots: Vec<Slot>,
@@ -89,7 +90,7 @@ impl Queue {
         let (upcoming, mut sum) = (self.ladder.upcoming(), 0.0);
         for (into, entry) in slots.iter_mut().zip(upcoming.iter().rev()) {
             let slot = &self.slots[entry.slot as usize];
-            (*into, sum) = (f64::from(entry.slot + 1), sum + slot.time + slot.series.latest());
+            (*into, sum) = (f64::from(entry.slot + 1), sum + slot.time + slot.series.latest);
         }
         std::hint::black_box(sum);
         upcoming.len().min(slots.len())
@@ -127,9 +128,19 @@ impl Queue {
 
     /// The slots of the waiting events, in firing order.
     pub fn in_order(&self) -> Vec<u32> {
+        self.waiting().iter().map(|entry| entry.slot).collect()
+    }
+
+    fn waiting(&self) -> Vec<Entry> {
         let mut entries = Vec::from(self.ladder.clone());
+        entries.retain(|entry| self.is_current(entry));
         entries.sort_unstable();
-        entries.iter().filter(|entry| self.is_current(entry)).map(|entry| entry.slot).collect()
+        entries
+    }
+
+    fn idle_slot(&mut self, slot: u32) -> Result<&mut Slot> {
+        let found = self.slots.get_mut(slot as usize).filter(|slot| slot.sequence == IDLE);
+        found.context("a slot is missing or is used twice")
     }
 
     #[inline(always)]
@@ -139,6 +150,41 @@ impl Queue {
         let queued = &mut self.slots[slot as usize];
         (queued.time, queued.sequence) = (time, self.inserted);
         self.ladder.push(Entry::new(time, priority, self.inserted, slot));
+    }
+}
+
+impl Block for Queue {
+    const TAG: &'static str = "queue";
+
+    fn write(&self, into: &mut Writer) -> Result<()> {
+        let numbers = |&Slot { time, series, .. }: &Slot| {
+            [time, series.start, series.period, series.repeats, series.latest]
+        };
+        let waiting = self.waiting();
+        into.list(&self.slots.iter().flat_map(numbers).collect::<Vec<_>>());
+        into.list(&self.free);
+        into.list(&waiting.iter().map(|entry| entry.slot).collect::<Vec<_>>());
+        into.list(&waiting.iter().map(Entry::priority).collect::<Vec<_>>());
+        Ok(())
+    }
+
+    fn read(from: &mut Reader) -> Result<Self> {
+        let (numbers, free) = (from.reals()?, from.list::<u32>()?);
+        let (waiting, priorities) = (from.list::<u32>()?, from.reals()?);
+        ensure!(waiting.len() == priorities.len(), "an event has no priority");
+        let slots = numbers.as_chunks().0.iter().map(|&[time, start, period, repeats, latest]| {
+            Slot { time, sequence: IDLE, series: Series { start, period, repeats, latest } }
+        });
+        let mut queue = Self { slots: slots.collect(), ..Self::default() };
+        for &slot in &free {
+            queue.idle_slot(slot)?.sequence = FREE;
+        }
+        for (slot, priority) in waiting.into_iter().zip(priorities) {
+            let time = queue.idle_slot(slot)?.time;
+            ensure!(!time.is_nan(), "an event has no time");
+            queue.enqueue(slot, time, priority);
+        }
+        Ok(Self { free, ..queue })
     }
 }
 
@@ -190,6 +236,11 @@ mod tests {
                         }
                     }
                     _ => list.push((time, priority, queue.push(time.into(), priority.into()))),
+                }
+                if operation == 3 {
+                    let mut stored = Writer::default();
+                    queue.write(&mut stored).unwrap();
+                    queue = Queue::read(&mut Reader(&stored.0)).unwrap();
                 }
                 list.sort_by_key(|event| (event.0, event.1));
                 prop_assert_eq!(queue.in_order(), list.iter().map(|event| event.2).collect::<Vec<_>>());

@@ -3,17 +3,17 @@
 //! The default is xoshiro256++, which gives the same numbers on every platform.
 //! The alternative replays TerraME's Mersenne Twister streams. All draws below serve both.
 
-use serde::{Deserialize, Serialize};
-
 use std::convert::Infallible;
 
+use anyhow::{Result, bail};
 use rand::{Rng, SeedableRng, TryRng};
 use rand_xoshiro::Xoshiro256PlusPlus;
 
+use super::block::{Block, Reader, Writer};
 use super::twister::Twister;
 
 /// A stream of random bits.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug)]
 pub enum Generator {
     Xoshiro(Xoshiro256PlusPlus),
     /// A TerraME stream, with the master from which it was copied.
@@ -75,6 +75,39 @@ impl Generator {
     }
 }
 
+impl Block for Generator {
+    const TAG: &'static str = "generator";
+
+    fn write(&self, into: &mut Writer) -> Result<()> {
+        match self {
+            Self::Xoshiro(stream) => {
+                // The crate shows the four words of its state to serde alone.
+                let words: [u64; 4] = postcard::from_bytes(&postcard::to_stdvec(stream)?)?;
+                into.number(0_u8);
+                into.number(words);
+            }
+            Self::Twister { stream, master } => {
+                into.number(1 + u8::from(master.is_some()));
+                for twister in [stream].into_iter().chain(master) {
+                    into.list(&Vec::from(Twister::clone(twister)));
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn read(from: &mut Reader) -> Result<Self> {
+        let kind = from.number::<u8>()?;
+        let mut twister = || anyhow::Ok(Box::new(Twister::try_from(from.list()?)?));
+        Ok(match kind {
+            0 => Self::Xoshiro(Xoshiro256PlusPlus::from_seed(from.number()?)),
+            1 => Self::Twister { stream: twister()?, master: None },
+            2 => Self::Twister { stream: twister()?, master: Some(twister()?) },
+            _ => bail!("its kind is unknown"),
+        })
+    }
+}
+
 impl TryRng for Generator {
     type Error = Infallible;
 
@@ -113,6 +146,19 @@ mod tests {
         assert_eq!(main.fork().unwrap().next_u32(), REFERENCE[2]);
         assert_eq!(main.fork().unwrap().next_u32(), REFERENCE[3]);
         assert_eq!(main.unit(), f64::from(REFERENCE[2]) / 4_294_967_296.0);
+    }
+
+    #[test]
+    fn a_stored_generator_goes_on_with_the_same_draws() {
+        for mut generator in [Generator::new(7), Generator::terrame(7)] {
+            generator.unit();
+            let mut stored = Writer::default();
+            generator.write(&mut stored).unwrap();
+            let mut copy = Generator::read(&mut Reader(&stored.0)).unwrap();
+            assert!((0..2000).all(|_| copy.unit() == generator.unit()));
+            let forked = |generator: &mut Generator| generator.fork().map(|mut fork| fork.unit());
+            assert_eq!(forked(&mut copy), forked(&mut generator));
+        }
     }
 
     #[test]

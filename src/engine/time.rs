@@ -4,8 +4,6 @@
 //! error of a decimal or of a calendar fraction becomes exactly that number,
 //! and repeated periods are multiplied rather than added up.
 
-use serde::{Deserialize, Serialize};
-
 /// The relative error that a few floating-point operations can leave.
 const ROUNDING: f64 = 4.0 * f64::EPSILON;
 
@@ -47,19 +45,15 @@ pub fn is_due(time: f64, limit: f64) -> bool {
 }
 
 /// The times of a periodic event, which do not drift.
-#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default)]
 pub struct Series {
-    start: f64,
-    period: f64,
-    repeats: f64,
-    latest: f64,
+    pub start: f64,
+    pub period: f64,
+    pub repeats: f64,
+    pub latest: f64,
 }
 
 impl Series {
-    pub fn latest(&self) -> f64 {
-        self.latest
-    }
-
     /// The time one `period` after `time`. A new period or time starts a new series.
     #[inline]
     pub fn after(&mut self, time: f64, period: f64) -> f64 {

@@ -4,12 +4,10 @@
 //! So those are what is stored, and a restored generator gives them out first.
 
 use rand_mt::Mt;
-use serde::{Deserialize, Serialize};
 
 const STATE_WORDS: usize = 624;
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
-#[serde(into = "Vec<u32>", try_from = "Vec<u32>")]
+#[derive(Clone, Debug)]
 pub struct Twister {
     /// The outputs that come before those of `rest`, last first.
     ahead: Vec<u32>,

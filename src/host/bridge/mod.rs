@@ -6,6 +6,7 @@
 
 #![allow(unsafe_code)]
 
+mod blocks;
 mod continuous;
 mod convert;
 pub mod exchange;
@@ -28,7 +29,7 @@ use mlua::ffi::{lua_CFunction, lua_State};
 use mlua::{LightUserData, Lua, LuaOptions, StdLib, Table};
 
 pub use memory::{serving, suspect};
-pub use snapshots::Tape;
+pub use snapshots::Nodes;
 
 use super::monitor;
 

@@ -1,95 +1,121 @@
-//! The values of a snapshot, one at a time.
+//! The nodes of a snapshot, one value at a time.
+//!
+//! A value crosses as a code: the number of a node, or one of the constants below.
 
 use std::cell::RefCell;
 use std::rc::Rc;
 
-use serde::{Deserialize, Serialize};
+use anyhow::Result;
+use rustc_hash::FxHashMap;
 
+use super::blocks::{self, Unpacked};
 use super::convert::{Index, New, NewAny, Opaque};
 use super::exchange;
-use super::lists::{Indices, Numbers};
-use crate::data::snapshot::{Track, Tracks};
-use crate::engine::adjacency::Adjacency;
-use crate::engine::continuous::Plane;
-use crate::engine::grid::Grid;
-use crate::engine::neighborhood::Stencil;
-use crate::engine::occupancy::Occupancy;
-use crate::engine::queue::Queue;
-use crate::engine::random::Generator;
-use crate::engine::totals::Totals;
+use crate::data::snapshot::{Graph, Node, Value};
 
-/// A snapshot that is being written or read, by natives and by services.
+const NIL: i32 = 0;
+const FALSE: i32 = -1;
+const TRUE: i32 = -2;
+const NUMBER: i32 = -3;
+
+#[derive(Default)]
+struct State {
+    graph: Graph,
+    /// The values of the node that is being written.
+    pending: Vec<Value>,
+    /// The objects in the blocks that have been read, by node.
+    unpacked: FxHashMap<u32, Unpacked>,
+}
+
+/// A graph that is being written or read, by natives and by services.
 #[derive(Clone, Default)]
-pub struct Tape(pub Rc<RefCell<Tracks>>);
+pub struct Nodes(Rc<RefCell<State>>);
 
-impl Tape {
+impl Nodes {
+    /// Takes a graph that has been read, and checks its blocks.
+    pub fn of(mut graph: Graph) -> Result<Self> {
+        let mut unpacked = FxHashMap::default();
+        for (number, node) in (1..).zip(&mut graph.nodes) {
+            if let Node::Block { tag, version, bytes } = node {
+                unpacked.insert(number, blocks::unpack(tag, *version, &std::mem::take(bytes))?);
+            }
+        }
+        Ok(Self(Rc::new(State { graph, unpacked, pending: Vec::new() }.into())))
+    }
+
+    pub fn take_graph(&self) -> Graph {
+        self.0.take().graph
+    }
+
     #[inline(always)]
-    fn on<T>(&self, track: Index, act: impl FnOnce(&mut Track) -> Option<T>) -> Option<T> {
-        act(self.0.borrow_mut().get_mut(track.0 as usize)?)
+    fn value(&self, node: u32, at: Index) -> Value {
+        let state = self.0.borrow();
+        let values = state.graph.get(node).map_or(&[][..], Node::values);
+        values.get(at.0 as usize).copied().unwrap_or_default()
     }
 }
 
-#[derive(Serialize, Deserialize)]
-enum Word {
-    Object(u32),
-    Whole(i32),
-    Real(f64),
-}
-
-/// Gives each kind of engine object its number in the format.
-macro_rules! stored {
-    ($($tag:literal: $type:ty),*) => {
-        fn put_handle(track: &mut Track, handle: &Opaque) -> Option<()> {
-            None$(.or_else(|| track.put(&($tag as u8, handle.get::<$type>()?))))*
-        }
-
-        fn take_handle(track: &mut Track) -> Option<NewAny> {
-            match track.take::<u8>()? {
-                $($tag => Some(track.take::<$type>().into()),)*
-                _ => None,
-            }
-        }
-    };
-}
-
-stored!(1: Queue, 2: Generator, 3: Grid, 4: Adjacency, 5: Occupancy, 6: Totals, 7: Stencil, 8: Numbers, 9: Indices, 10: Plane);
-
 super::natives! {
-    fn take_tape() -> Option<New<Tape>> {
+    fn take_nodes() -> Option<New<Nodes>> {
         exchange::take()
     }
 
-    fn tape_put_object(tape: &Tape, track: Index, object: u32) {
-        tape.on(track, |track| track.put(&Word::Object(object)));
+    fn nodes_put_code(nodes: &Nodes, code: i32) {
+        nodes.0.borrow_mut().pending.push(match code {
+            NIL => Value::Nil,
+            FALSE | TRUE => Value::Boolean(code == TRUE),
+            node => Value::Node(node as u32),
+        });
     }
 
-    fn tape_put_number(tape: &Tape, track: Index, number: f64) {
-        let is_whole = f64::from(number as i32).to_bits() == number.to_bits();
-        let word = if is_whole { Word::Whole(number as i32) } else { Word::Real(number) };
-        tape.on(track, |track| track.put(&word));
+    fn nodes_put_number(nodes: &Nodes, number: f64) {
+        nodes.0.borrow_mut().pending.push(Value::Number(number));
     }
 
-    /// The next word if it is an object, and else zero, with the number still to be taken.
-    fn tape_take_object(tape: &Tape, track: Index) -> u32 {
-        let object = |word| if let Word::Object(object) = word { Some(object) } else { None };
-        tape.on(track, |track| track.take_if(object)).unwrap_or(0)
+    /// Changes one of the values that have been put, for a count that is known only afterwards.
+    fn nodes_mend_number(nodes: &Nodes, at: Index, number: f64) {
+        if let Some(value) = nodes.0.borrow_mut().pending.get_mut(at.0 as usize) {
+            *value = Value::Number(number);
+        }
     }
 
-    fn tape_take_number(tape: &Tape, track: Index) -> f64 {
-        match tape.on(track, Track::take) {
-            Some(Word::Whole(number)) => number.into(),
-            Some(Word::Real(number)) if !number.is_nan() => number,
+    /// Makes a node of the values that have been put.
+    fn nodes_finish(nodes: &Nodes, node: u32, kind: u32) {
+        let state = &mut *nodes.0.borrow_mut();
+        state.graph.set(node, Node::Values(kind as u8, state.pending.drain(..).collect()));
+    }
+
+    /// Makes a node of an engine object, and says whether its type can be stored.
+    fn nodes_put_block(nodes: &Nodes, node: u32, handle: Opaque) -> bool {
+        blocks::pack(&handle).map(|block| nodes.0.borrow_mut().graph.set(node, block)).is_some()
+    }
+
+    fn nodes_kind(nodes: &Nodes, node: u32) -> u32 {
+        nodes.0.borrow().graph.get(node).map_or(0, Node::kind).into()
+    }
+
+    fn nodes_count(nodes: &Nodes, node: u32) -> u32 {
+        nodes.0.borrow().graph.get(node).map_or(0, |node| node.values().len() as u32)
+    }
+
+    fn nodes_code(nodes: &Nodes, node: u32, at: Index) -> i32 {
+        match nodes.value(node, at) {
+            Value::Nil => NIL,
+            Value::Boolean(truth) => if truth { TRUE } else { FALSE },
+            Value::Number(_) => NUMBER,
+            Value::Node(number) => number as i32,
+        }
+    }
+
+    fn nodes_number(nodes: &Nodes, node: u32, at: Index) -> f64 {
+        match nodes.value(node, at) {
             // Lua keeps its own values in other NaNs, so none may come from a file.
+            Value::Number(number) if !number.is_nan() => number,
             _ => f64::NAN,
         }
     }
 
-    /// Whether the object is of a kind that can be stored.
-    fn tape_put_handle(tape: &Tape, track: Index, handle: Opaque) -> bool {
-        tape.on(track, |track| put_handle(track, &handle)).is_some()
-    }
-
-    fn tape_take_handle(tape: &Tape, track: Index) -> NewAny {
-        tape.on(track, take_handle).unwrap_or(None::<()>.into())
+    fn nodes_take_block(nodes: &Nodes, node: u32) -> NewAny {
+        nodes.0.borrow_mut().unpacked.remove(&node).map_or(None::<()>.into(), |give| give())
     }
 }

@@ -1,0 +1,5 @@
+//! The blocks of Societies and placements.
+
+use super::Layout;
+
+pub(super) const LAYOUTS: &[Layout] = &[];
