@@ -7,6 +7,7 @@
 ---@type Host
 local host = ...
 
+---The globals of the API. They start as a copy of Lua's, and of each of its libraries.
 local private = {}
 for name, value in pairs(_G) do
 	private[name] = value
@@ -45,57 +46,30 @@ end
 ---@return any
 function private.ifLoaded(name) return modules[name] end
 
+---Whether the modules that every run needs have been loaded.
+local isStarted = false
+
+---Loads a module of the API, once.
 ---@param name string
 ---@return any
 function private.require(name)
 	if modules[name] == nil then
 		modules[name] = private.setfenv(host.module(name), private)(needsOf(name:match("^%a+"))) or true
-		if modules["model.launch"] then modules["language.vocabulary"](private) end
+		if isStarted then modules["language.vocabulary"](private) end
 	end
 	return modules[name]
 end
 
----The globals that few models use, by the module that defines them when one is first called.
-local LAZY = {
-	["compat.arguments"] = [[
-		customError customWarning defaultTableValue defaultValueMsg defaultValueWarning deprecatedFunction
-		deprecatedFunctionMsg incompatibleTypeError incompatibleTypeMsg incompatibleValueError
-		incompatibleValueMsg integerArgument integerArgumentMsg integerTableArgument
-		invalidFileExtensionError invalidFileExtensionMsg levenshtein mandatoryArgument
-		mandatoryArgumentError mandatoryArgumentMsg mandatoryTableArgument namedArgumentsMsg
-		optionalArgument optionalTableArgument positiveArgument positiveArgumentMsg positiveTableArgument
-		replaceLatinCharacters resourceNotFoundError resourceNotFoundMsg strictWarning suggestion suggestionMsg switch
-		switchInvalidArgument switchInvalidArgumentMsg switchInvalidArgumentSuggestionMsg tableArgumentMsg
-		toLabel unnecessaryArgumentMsg valueNotFoundError valueNotFoundMsg verify verifyNamedTable
-		verifyUnnecessaryArguments
-	]],
-	["data.data_frame"] = "DataFrame",
-	["modules.declare"] = "defineModule defineParameter expectsInput createsOutput",
-	["modules.simulation"] = "simInit spades",
-	["observe.chart"] = "Chart",
-	["observe.log"] = "Log",
-	["observe.map"] = "Map",
-	["observe.observer"] = "clean",
-	["observe.sheets"] = "TextScreen VisualTable Clock",
-	["raster.raster"] = "Raster",
-	["placement.continuous_space"] = "ContinuousSpace",
-	["system.directory"] = "Directory currentDir isFile isDirectory forEachFile forEachDirectory forEachRecursiveDirectory",
-	["system.file"] = "File",
-	["system.packages"] = "import getPackage packageInfo isLoaded filePath filesByExtension getLuaFile",
-	["system.process"] = "sessionInfo runCommand delay InternetSender",
-	["system.profiler"] = "Profiler",
-	["verify.unit_test"] = "UnitTest",
-	["time.integration"] = "integrate d integrationEuler integrationHeun integrationRungeKutta",
-}
-
+---For each lazy global, its module, and the function that stands for it until that is loaded.
 local homes, stubs = {}, {}
-for module, names in pairs(LAZY) do
+for module, names in pairs(private.require("wiring.lazy_globals")) do
 	for name in names:gmatch("%S+") do
 		homes[name], stubs[name] = module, function(...) return private[name](...) end
 		_G[name] = stubs[name]
 	end
 end
 
+-- A global that the API defines replaces the model's stub, unless the model has set that name itself.
 setmetatable(private, {
 	__index = function(_, name)
 		if homes[name] then private.require(homes[name]) end
@@ -115,7 +89,7 @@ jit.opt.start("hotloop=1500", "hotexit=100")
 
 for _, name in ipairs({
 	"base.memory",
-	"base.elements",
+	"base.table_loops",
 	"base.utilities",
 	"compat.utilities",
 	"random.random",
@@ -131,36 +105,9 @@ for _, name in ipairs({
 	private.require(name)
 end
 
+local entries = private.require("wiring.entries")
 private.require("language.vocabulary")(_G)
-
-local launch = private.require("model.launch")
 private.require("base.session").given = private.require("language.initial_globals")
+isStarted = true
 
-return {
-	launch = function(path, source, request)
-		return private.require("base.errors").attempt(
-			function()
-				return launch.script(
-					path,
-					source,
-					request,
-					private.require("wiring.drivers")(request, source)
-				)
-			end
-		)
-	end,
-	salvage = launch.salvage,
-	verify = function(tool, path, source)
-		private.require("base.script").enter(path)
-		return private.require("verify." .. tool)(path, source)
-	end,
-	metadata = function(path)
-		return private.require("base.errors").attempt(private.require("modules.library").describe, path)
-	end,
-	doc = function(name)
-		local manual = private.require("explore.manual")
-		return name and manual.describe(name) or not name and manual.reference() or nil
-	end,
-	survey = function() return private.require("snapshot.catalogue").survey() end,
-	explore = function(...) return private.require("explore.explore")(...) end,
-}
+return entries

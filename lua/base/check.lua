@@ -6,7 +6,7 @@ local display = require("base.display")
 local errors = require("base.errors")
 local object = require("base.object")
 local order = require("base.order")
-local unknown = require("base.unknown")
+local unknownArguments = require("base.unknown_arguments")
 
 local kind, next, type = object.kind, next, type
 
@@ -52,6 +52,7 @@ function check.set(words)
 	return set
 end
 
+---The set of the names in a text such as `"Society|Group"`, made when it is first needed.
 ---@type table<string, table<string, true>>
 local unions = setmetatable({}, {
 	__index = function(known, types)
@@ -67,6 +68,7 @@ local unions = setmetatable({}, {
 ---@param help? string
 function check.refuse(name, expected, value, help) errors.fail(check.refusal(name, expected, value), help) end
 
+---Turns `"Society|Group"` into "a Society or Group".
 ---@param types string
 ---@return string
 local function oneOfTypes(types)
@@ -104,7 +106,7 @@ end
 ---The key of `options` that may be a misspelling of a missing one.
 ---@param options table
 ---@param key string
----@param known? table<string, any> Keys that are no misspelling.
+---@param known? table<string, any> Keys that are valid, and so cannot be the misspelling.
 ---@return string?
 local function misspelling(options, key, known)
 	for _, given in ipairs(options[key] == nil and order.keys(options) or {}) do
@@ -123,8 +125,8 @@ function check.required(options, key, types)
 	return (is(key, options[key], types))
 end
 
----Where any name is a valid attribute, looks for those that are spelt almost like a missing option.
----One whose value suits that option is an error, and any other a warning.
+---For a constructor that takes any name as an attribute, looks for names that are spelt almost like
+---an option that is missing. If the value would suit that option this fails, and otherwise it warns.
 ---@param options table
 ---@param types table<string, string> The types that each option takes, as `check.is` has them.
 function check.misspelt(options, types)
@@ -241,7 +243,7 @@ local function reportUnknownKeys(options, allowed, complain)
 	for _, key in ipairs(order.keys(options)) do
 		if type(key) ~= "string" then errors.fail("every argument needs a name", "write name = value") end
 		if allowed[key] == nil then
-			local mistake = unknown.mistake(key, options, allowed)
+			local mistake = unknownArguments.mistake(key, options, allowed)
 			local help = errors.suggest(key, allowed)
 				or next(allowed) and "this takes " .. check.list(allowed)
 			if mistake then
@@ -253,7 +255,8 @@ local function reportUnknownKeys(options, allowed, complain)
 	end
 end
 
----Recursive, because a loop here would split the trace of a caller that runs for every event.
+---Whether `key` and the keys after it are allowed. It is recursive because LuaJIT would compile a
+---loop apart from its caller, which may run for every event.
 ---@param options table
 ---@param allowed table<string, any>
 ---@param key any

@@ -88,11 +88,12 @@ function errors.suggest(word, options)
 	return meant and "did you mean '" .. meant .. "'?" or nil
 end
 
----For each function, the line of its latest loop to get hot. Lua gives no line when memory runs
----out, and that loop is the likely cause.
+---For each function, the line of the loop that LuaJIT has compiled last. Lua gives no line when
+---memory runs out, and that loop is the likely cause.
 ---@type table<any, integer>
 local latestLoops = setmetatable({}, { __mode = "k" })
 
+---LuaJIT calls this whenever it starts or stops compiling a path.
 ---@param what string
 ---@param called function
 ---@param at integer
@@ -118,8 +119,9 @@ function errors.setContext(describe)
 	return previous
 end
 
+---Turns an error into what Rust needs to show it: its message, and the modeller's active lines.
 ---@param problem any
----@param thread thread
+---@param thread thread The one that has failed.
 ---@return Incident
 function errors.describe(problem, thread)
 	if getmetatable(problem) == Incident then return problem end
@@ -130,7 +132,7 @@ function errors.describe(problem, thread)
 		message = withHelp("out of memory", string.format("a run may use %.1f GB here", budget))
 	end
 
-	-- The function that failed has lost its line, which is left in the message.
+	-- LuaJIT no longer knows the line of the function that failed, but the message usually has it.
 	local frames = errors.frames(MAX_FRAMES, thread)
 	if frames[1] and frames[1].line < 1 then
 		frames[1].line = tonumber(message:match("^.-:(%d+): "))
@@ -141,6 +143,7 @@ function errors.describe(problem, thread)
 		if frames[at].line < 1 then table.remove(frames, at) end
 	end
 	local context = describeContext and describeContext()
+	-- The context is shown as a note, so a message that ends with it need not repeat it.
 	if context then message = message:gsub(", " .. context:gsub("%p", "%%%0"), "") end
 	return setmetatable({ message = message, frames = frames, context = context }, Incident)
 end

@@ -43,12 +43,14 @@ end
 ---@return function, function, any, number, number
 function loops.over(list) return loops.close, loops.only, list, 1, #list end
 
+---Gives the item at `k`, without `k`.
 ---@param list any[]
 ---@param k integer
 ---@return boolean present
 ---@return any item
 function loops.only(list, k) return true, list[k] end
 
+---Calls the callback with what `at` has given, if that is an item.
 ---@param callback function
 ---@param present boolean?
 ---@return boolean? present
@@ -58,7 +60,8 @@ local function visit(callback, present, ...)
 	return present
 end
 
-local driverFor = specialize(function()
+---Gives the loop that serves a plain call, in a copy of its own for each callback or opener.
+local runnerFor = specialize(function()
 	return function(callback, close, at, state, first, last, a, b)
 		for k = first, last do
 			local present, result = visit(callback, at(state, k, a, b))
@@ -69,11 +72,12 @@ local driverFor = specialize(function()
 	end
 end)
 
----Stands in for a `forEach` function that another file has replaced after the loader saw its
----call. The replacement runs as a coroutine, and each call of its callback is a turn of the loop.
+---An opener for a function that the model has put in the place of a `forEach`. The loader may have
+---turned its call into a loop already, if the replacement is in another file. The replacement then
+---runs as a coroutine, and each call of its callback becomes one turn of that loop.
 ---@param replacement any
 ---@return Opener
-local function invert(replacement)
+local function openerOfReplacement(replacement)
 	return function(...)
 		local arguments = table.pack(...)
 		local finished, outcome = false, nil
@@ -106,24 +110,24 @@ end
 ---The opener of each `forEach` function, for inlined code.
 ---@type table<function, Opener>
 loops.openers = setmetatable({}, {
-	__index = function(_, replacement) return invert(replacement) end,
+	__index = function(_, replacement) return openerOfReplacement(replacement) end,
 })
 
 ---Makes a `forEach` function. It takes a target, perhaps a name, and a callback.
 ---@param open Opener
 ---@return fun(target: any, name: any, callback?: function): boolean
 function loops.define(open)
-	local driveShort = driverFor(open)
+	local runShort = runnerFor(open)
 
-	local function drive(callback, close, at, state, first, last, a, b)
-		local driver = last - first < LONG and driveShort or driverFor(callback)
-		return driver(callback, close, at, state, first, last, a, b)
+	local function run(callback, close, at, state, first, last, a, b)
+		local runner = last - first < LONG and runShort or runnerFor(callback)
+		return runner(callback, close, at, state, first, last, a, b)
 	end
 
 	local function forEach(target, name, callback)
-		if type(name) == "function" then return drive(name, open(target, nil)) end
+		if type(name) == "function" then return run(name, open(target, nil)) end
 		if callback == nil then check.refuse(2, "a function", name) end
-		return drive(check.is(3, callback, "function"), open(target, name))
+		return run(check.is(3, callback, "function"), open(target, name))
 	end
 
 	loops.openers[forEach] = open

@@ -10,39 +10,43 @@ memory.mustSurvive = false
 
 local BUDGET = native.memory_budget()
 
----The garbage that may always gather. More would push a small model out of the cache.
+---The bytes of garbage that may always gather between collections. More would push a small model
+---out of the processor's cache.
 local SLACK = 3 * 2 ^ 20
 
+---Freeing fewer bytes than this is not worth dropping all compiled code.
 local WORTH_COMPILING_AGAIN = 32 * 2 ^ 20
 
 ---The bytes that the latest collection left, and the least that any has left since compiled code was dropped.
 local surviving, least = 0, 0
 
----Most of a model's heap lives long, so the collector waits until it has more than doubled, if there is room.
-local function pace()
+---Sets when the next collection starts. Most of a model's heap lives long, so the collector waits
+---until the heap has more than doubled, if there is room for that.
+local function scheduleCollection()
 	local held = 1024 * collectgarbage("count")
 	surviving, least = held, math.min(least, held)
 	local growth = math.min(math.max(1.5 * held, SLACK), (BUDGET - native.memory_in_use()) / 3)
 	collectgarbage("setpause", 100 + 100 * math.max(growth / held, 0.1))
 end
 
----Calls `pace` after each collection.
-local function watch()
+---Calls `scheduleCollection` after each collection.
+local function watchCollections()
 	getmetatable(newproxy(true)).__gc = function()
-		pace()
-		watch()
+		scheduleCollection()
+		watchCollections()
 	end
 end
 
-pace()
-watch()
+scheduleCollection()
+watchCollections()
 collectgarbage("restart", -1)
 
 ---@param bytes number
 ---@return string
 local function inWords(bytes) return string.format("%.1f GB", bytes / 2 ^ 30) end
 
----Compiled code holds on to the objects that it was compiled for, even whole spaces that the model has let go.
+---Drops compiled code, and then collects. Compiled code keeps the objects that it was compiled for
+---alive, even whole spaces that the model no longer uses.
 local function collectAll()
 	jit.flush()
 	collectgarbage()
@@ -67,8 +71,8 @@ function memory.need(bytes)
 	)
 end
 
----The engine ends the process when it has overdrawn the budget by a quarter. The viewer must
----outlive its run, so there this fails first, if the next operation on a Raster could get that far.
+---Call this before an operation on a Raster. The engine ends the whole process when it is a quarter
+---over the budget. Where the process must survive, this fails first if the operation could get that far.
 ---@param cells number
 function memory.guardRaster(cells)
 	local bytes = 2 * 8 * cells

@@ -16,6 +16,7 @@ local free = ffi.cast(host.natives.free.signature, host.natives.free.address)
 local native = {}
 local types = {}
 
+-- A function that creates an object is wrapped, so that the collector frees the object.
 for name, entry in pairs(host.natives) do
 	types[entry.signature] = types[entry.signature] or ffi.typeof(entry.signature)
 	local call = ffi.cast(types[entry.signature], entry.address) --[[@as function]]

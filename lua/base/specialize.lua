@@ -5,22 +5,23 @@
 -- attribute or callback keeps every use on a straight path.
 
 ---@type table<function, string>
-local sites = setmetatable({}, { __mode = "k" })
+local placesOfFunctions = setmetatable({}, { __mode = "k" })
 
 ---Where a function was written, which all its closures share.
 ---@param callback function
 ---@return string
-local function site(callback)
-	if not sites[callback] then
+local function placeOf(callback)
+	if not placesOfFunctions[callback] then
 		local info = debug.getinfo(callback, "S")
-		sites[callback] = info.short_src .. ":" .. info.linedefined
+		placesOfFunctions[callback] = info.short_src .. ":" .. info.linedefined
 	end
-	return sites[callback]
+	return placesOfFunctions[callback]
 end
 
+---A function with the same upvalues and its own bytecode, which LuaJIT compiles separately.
 ---@param original function
 ---@return function
-local function clone(original)
+local function copyOf(original)
 	local copy = assert(load(string.dump(original), nil, "b", getfenv(original)))
 	for index = 1, debug.getinfo(original, "u").nups do
 		debug.upvaluejoin(copy, index, original, index)
@@ -36,8 +37,8 @@ end
 return function(make)
 	local made = {}
 	return function(key)
-		local name = type(key) == "function" and site(key) or key
-		if not made[name] then made[name] = clone(make)(key) end
+		local name = type(key) == "function" and placeOf(key) or key
+		if not made[name] then made[name] = copyOf(make)(key) end
 		return made[name]
 	end
 end

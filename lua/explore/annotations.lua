@@ -7,6 +7,7 @@ local order = require("base.order")
 
 local annotations = {}
 
+---One function, method or type in the manual.
 ---@class Entry
 ---@field name string
 ---@field owner? string The type whose method it is.
@@ -27,7 +28,7 @@ local function partOf(name, rest)
 	return { name = name, type = rest:sub(1, length), text = rest:sub(length + 2) }
 end
 
----Adds the comment that ends just before a position to an entry.
+---Fills an entry from the comment that ends just before a position in a source.
 ---@param self Entry
 ---@param source string
 ---@param position integer
@@ -76,6 +77,7 @@ local function locate(sources, name, value)
 	end
 end
 
+---The entry of a function, with the fields of its options. Nil if it has no source to read.
 ---@param sources table<string, string>
 ---@param owner? string
 ---@param name string

@@ -1,28 +1,29 @@
 -- The lines at which the REPL stops a model.
 --
--- The loader has put a mark on each line, which calls `string.reach_` if there is such a function.
+-- The loader has put a mark on each line, which calls `string.reach_` if that function exists. It
+-- exists only while there are breakpoints, so that a run without any stays fast.
 
 local display = require("base.display")
 local errors = require("base.errors")
 local frames = require("explore.frames")
 local loading = require("language.loading")
 local order = require("base.order")
-local pilot = require("explore.pilot")
 local scope = require("explore.scope")
 local service = require("base.service")
+local stepper = require("explore.stepper")
 local stream = require("random.stream")
 
 ---@class Breakpoint
 ---@field path string
 ---@field line integer
 ---@field condition? string
----@field holds? function
+---@field holds? function The condition, compiled.
 
 ---@class Breakpoints
 ---@field list Breakpoint[]
 ---@field onStop fun(reason: string) Serves the prompt until the model is to go on.
----@field isStopped boolean
----@field isOff boolean Whether the model is to pass them all.
+---@field isStopped boolean Whether the model is waiting at a breakpoint.
+---@field isOff boolean Whether breakpoints are ignored, as they are in the viewer.
 local breakpoints = { list = {}, isStopped = false, isOff = false }
 
 ---The lines that have a breakpoint in any file.
@@ -54,6 +55,7 @@ local function reasonToStop(path, line)
 	end
 end
 
+---Called by the mark on a line that is about to run.
 ---@param line integer
 local function reach(line)
 	if not lines[line] or breakpoints.isStopped or breakpoints.isOff then return end
@@ -65,7 +67,8 @@ local function reach(line)
 	frames.show(before)
 end
 
-local function arm()
+---Makes a change to the list take effect, and hands it to Rust, where it survives a `:reload`.
+local function applyList()
 	local typed = {}
 	lines = {}
 	for at, self in ipairs(breakpoints.list) do
@@ -75,12 +78,12 @@ local function arm()
 	service.keepBreakpoints(typed)
 end
 
----The path and the source of the model's file that has a name.
+---Finds a loaded file of the model by its name, and gives its path and its source.
 ---@param name string A path or its end, with or without `.lua`; nothing for the main file.
 ---@return string
 ---@return string
 local function findFile(name)
-	local wanted, found, names = "/" .. (name == "" and pilot.path or name):gsub("%.lua$", ""), {}, {}
+	local wanted, found, names = "/" .. (name == "" and stepper.path or name):gsub("%.lua$", ""), {}, {}
 	for chunk, loaded in order.pairs(loading.chunks) do
 		local path = chunk:sub(2)
 		local stem = "/" .. path:gsub("%.lua$", "")
@@ -102,7 +105,7 @@ local function add(path, line, condition)
 		self.condition, self.holds = condition, scope.expression(condition)
 	end
 	table.insert(breakpoints.list, self)
-	arm()
+	applyList()
 	return self
 end
 
@@ -142,7 +145,7 @@ function breakpoints.remove(number)
 	else
 		breakpoints.list = {}
 	end
-	arm()
+	applyList()
 end
 
 for _, text in ipairs(service.keptBreakpoints()) do

@@ -1,17 +1,17 @@
 -- The REPL's commands. Each gets the rest of its line; one that returns a table ends the prompt.
 
+local advance = require("explore.advance")
 local breakpoints = require("explore.breakpoints")
 local check = require("base.check")
 local errors = require("base.errors")
 local frames = require("explore.frames")
 local inspect = require("explore.inspect")
 local manual = require("explore.manual")
-local moves = require("explore.moves")
 local native = require("base.native")
 local object = require("base.object")
 local observer = require("observe.observer")
-local pilot = require("explore.pilot")
 local scope = require("explore.scope")
+local stepper = require("explore.stepper")
 local stream = require("random.stream")
 
 local MAX_ROWS = 20
@@ -45,7 +45,7 @@ local length = rawget(_G, "utf8").len
 local function say(line) _G.io.write(line, "\n") end
 
 ---@param rows string[][]
----@param count integer Of the rows that there could be, without the heading.
+---@param count integer How many rows there would be if none were left out, not counting the heading.
 local function sayTable(rows, count)
 	local widths = {}
 	for _, row in ipairs(rows) do
@@ -63,9 +63,10 @@ local function sayTable(rows, count)
 	if count >= #rows then say("and " .. count - #rows + 1 .. " more") end
 end
 
+---The object that a command is about.
 ---@param kind string
----@param name string An expression, or nothing for the first that has a name.
----@param types? string
+---@param name string An expression. If it is empty, the first variable that holds a `kind` serves.
+---@param types? string The types that the expression may have. Default: `kind`.
 ---@return table
 local function find(kind, name, types)
 	if name ~= "" then return (check.is(name, scope.expression(name)(), types or kind)) end
@@ -74,15 +75,15 @@ end
 
 function commands.step(rest)
 	local left = rest == "" and 1 or check.integer(":step", scope.expression(rest)(), 1)
-	local function isEnough()
+	local function isReached()
 		left = left - 1
 		return left == 0
 	end
-	moves.goal = { isEnough = isEnough }
+	advance.goal = { isReached = isReached }
 end
 
 function commands.run(rest)
-	moves.goal =
+	advance.goal =
 		{ limit = rest ~= "" and native.time_tidy(check.finite(":run", scope.expression(rest)())) or nil }
 end
 
@@ -94,14 +95,14 @@ end
 commands["until"] = function(rest)
 	if rest == "" then errors.fail(":until needs an expression", "as in :until #herd < 10") end
 	local condition = scope.expression(rest)
-	local function isEnough()
-		pilot.readLocals()
+	local function isReached()
+		stepper.readLocals()
 		return stream.aside(condition)
 	end
-	moves.goal = { isEnough = isEnough }
+	advance.goal = { isReached = isReached }
 end
 
-function commands.events() sayTable(inspect.events(pilot.schedule, MAX_ROWS)) end
+function commands.events() sayTable(inspect.events(stepper.schedule, MAX_ROWS)) end
 
 function commands.agents(rest)
 	local name, filter = rest:match("^([%w_.]*)%s*(.*)$")
@@ -148,7 +149,7 @@ function commands.cell(rest)
 	end
 end
 
-commands.watch = moves.watch
+commands.watch = advance.watch
 
 commands["break"] = function(rest)
 	local added = rest ~= "" and breakpoints.set(rest)

@@ -11,11 +11,12 @@ local follow = {}
 ---The most agents of a cell that get cards.
 local MAX_AGENTS = 5
 
----A point of a Map, as shares of its width and height.
----@class Spot
----@field picture integer Its position among the pictures that are shown, from one.
----@field at number[]
+---A point on one of the Maps of the page.
+---@class MapPoint
+---@field picture integer The Map's position among the pictures that are shown, from one.
+---@field at number[] The point, as shares of the Map's width and height.
 
+---A box beside the pictures, with the attributes of one cell or agent.
 ---@class Card
 ---@field title string
 ---@field rows string[][]
@@ -23,7 +24,7 @@ local MAX_AGENTS = 5
 ---@type {map: Map, at: number[], member: table}?
 local followed
 
----@type Spot?
+---@type MapPoint?
 local pointed
 
 ---A value as text. A number has all the digits that tell it from any other.
@@ -38,12 +39,12 @@ local function inFull(value)
 	return string.format("%.17g", value)
 end
 
----@param spot Spot
+---@param point MapPoint
 ---@return table? member
 ---@return Map map
-local function memberAt(spot)
-	local map = observer.shown()[spot.picture]
-	return object.kind(map) == "Map" and map:memberAt_(spot.at) or nil, map
+local function memberAt(point)
+	local map = observer.shown()[point.picture]
+	return object.kind(map) == "Map" and map:memberAt_(point.at) or nil, map
 end
 
 ---@param member table
@@ -55,13 +56,13 @@ local function nameOf(member)
 	return member.id and "Agent " .. observer.text(member.id) or "Agent"
 end
 
----What is at a spot, with the value that its Map draws.
----@param spot? Spot
+---What is at a point, with the value that its Map draws.
+---@param point? MapPoint
 ---@return string?
-function follow.describe(spot)
-	pointed = spot
-	if not spot then return nil end
-	local member, map = memberAt(spot)
+function follow.describe(point)
+	pointed = point
+	if not point then return nil end
+	local member, map = memberAt(point)
 	if not member then return nil end
 	local value, name = map:valueOf_(member)
 	if not name then return nameOf(member) end
@@ -71,19 +72,19 @@ function follow.describe(spot)
 	return service.validText(nameOf(member) .. ": " .. name .. " = " .. text)
 end
 
----Whether a spot is another than the last that was described.
----@param spot? Spot
+---Whether the pointer has moved since `follow.describe` was last called.
+---@param point? MapPoint
 ---@return boolean
-function follow.isNewSpot(spot)
-	if not (spot and pointed) then return spot ~= pointed end
-	return spot.picture ~= pointed.picture or spot.at[1] ~= pointed.at[1] or spot.at[2] ~= pointed.at[2]
+function follow.isNewPoint(point)
+	if not (point and pointed) then return point ~= pointed end
+	return point.picture ~= pointed.picture or point.at[1] ~= pointed.at[1] or point.at[2] ~= pointed.at[2]
 end
 
----Follows what is at a spot, if anything is.
----@param spot Spot
-function follow.start(spot)
-	local member, map = memberAt(spot)
-	followed = member and { map = map, at = spot.at, member = member } or followed
+---Follows what is at a point, if anything is.
+---@param point MapPoint
+function follow.start(point)
+	local member, map = memberAt(point)
+	followed = member and { map = map, at = point.at, member = member } or followed
 end
 
 function follow.stop() followed = nil end
@@ -92,7 +93,7 @@ function follow.stop() followed = nil end
 ---@param map Map
 ---@return number[]?
 function follow.markOn(map)
-	-- A place of a Raster belongs to no space, by which another Map could know it.
+	-- A cell of a Raster belongs to no space, so only the Map on which it was picked can mark it.
 	local isElsewhere = followed and object.kind(followed.member) == "Raster" and map ~= followed.map
 	return followed and not isElsewhere and map:pointOf_(followed.member) or nil
 end

@@ -12,7 +12,7 @@ local form = {}
 ---The Model, with the values that its instance was given or else with its defaults.
 ---@return {model?: string, parameters: table[]}
 function form.describe()
-	-- A value that the Model refuses would be refused again.
+	-- The typed values are hidden meanwhile, since one that the Model has refused would fail here too.
 	local request = registry.request
 	registry.request = object.extend(object.extend({}, request), { set = {} })
 	local described = launch.describe()
@@ -30,7 +30,8 @@ local function parametersByName()
 	return named
 end
 
----@param hasFailed boolean A script that fails early has no parameters yet, and the last fields stay.
+---Sends the fields of the form to the page.
+---@param hasFailed boolean If the script failed before it defined its Model, the page keeps its old fields.
 function form.show(hasFailed)
 	local rows, named = form.describe().parameters, parametersByName()
 	if hasFailed and not launch.definition() then return end
@@ -68,7 +69,7 @@ end
 
 ---Shows beside each field what is wrong with its value, and refuses a Reset if anything is.
 ---@return boolean isResetDue
-function form.judge()
+function form.validate()
 	local named, problems = parametersByName(), {}
 	for name, text in pairs(service.typedValues()) do
 		local problem = named[name] and problemWith(named[name], text)
@@ -77,8 +78,8 @@ function form.judge()
 	return service.judgeForm(problems)
 end
 
----Looks in the form for the reason that the script did not start. The value of a parameter that
----the file no longer has is taken out, and the script is read again.
+---Checks whether the form is the reason that the script did not start. If it holds a value for a
+---parameter that the file no longer has, that value is dropped and the script is read again.
 function form.explainFailure()
 	if not launch.definition() then return end
 	local unknown = service.typedValues()
@@ -88,7 +89,7 @@ function form.explainFailure()
 		end
 	end
 	if next(unknown) then service.forgetValues({ table.unpack(order.keys(unknown)) }) end
-	form.judge()
+	form.validate()
 end
 
 return form

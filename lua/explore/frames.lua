@@ -18,15 +18,16 @@ local MAX_FRAMES, MAX_LEVEL, MAX_WIDTH = 20, 200, 100
 
 ---@class Local
 ---@field name string
----@field isOuter? boolean
+---@field isOuter? boolean Whether it belongs to an enclosing function.
 ---@field get fun(): any
 ---@field set fun(value: any)
 
 ---@class Frames
 ---@field list Frame[] Innermost first. It is empty while the run is between events.
----@field chosen integer The one whose variables the prompt sees.
+---@field chosen integer The position in that list of the call whose variables the prompt sees.
 local frames = { list = {}, chosen = 1 }
 
+---Adds a variable to a frame, unless LuaJIT or the loader has made it, or a local hides it.
 ---@param frame Frame
 ---@param variable Local
 local function add(frame, variable)
@@ -58,7 +59,7 @@ local function storeLocal(thread, height, slot, value)
 	coroutine.wrap(function() debug.setlocal(thread, depthOf(thread) - height, slot, value) end)()
 end
 
----Reads a thread from another one, so that the reading adds no call to it.
+---Lists the model's calls in a thread. Run it in another thread, or its own call shifts the levels.
 ---@param thread thread
 ---@param isLive boolean Whether the thread will go on.
 ---@return Frame[]
@@ -105,6 +106,7 @@ function frames.show(list)
 	frames.list, frames.chosen = list, 1
 end
 
+---Describes an error, with the calls of the thread in which it has happened.
 ---@param problem any
 ---@param thread thread
 ---@return Incident
@@ -114,24 +116,25 @@ local function examine(problem, thread)
 	return incident
 end
 
----It works on a stack of its own, since the model's may be full.
+---The handler for `xpcall`. It works in a new coroutine, since the error may be a stack overflow.
 ---@param problem any
 ---@return Incident
-local function handle(problem) return coroutine.wrap(examine)(problem, (coroutine.running())) end
+local function handleError(problem) return coroutine.wrap(examine)(problem, (coroutine.running())) end
 
 ---@param done boolean
 ---@return any ...
-local function pass(done, ...)
+local function resultsOrError(done, ...)
 	if not done then error((...), 0) end
 	return ...
 end
 
----In a session with a prompt, makes the error of a function an Incident that has its `calls`.
+---Wraps a function so that its error becomes an Incident with `calls`, which `:where` can show.
+---Without a prompt there is nobody to ask for them, and the function is returned as it is.
 ---@param action function
 ---@return function
-function frames.watched(action)
+function frames.keepingCalls(action)
 	if not host.settings.prompt then return action end
-	return function(...) return pass(xpcall(action, handle, ...)) end
+	return function(...) return resultsOrError(xpcall(action, handleError, ...)) end
 end
 
 ---A variable of the chosen call.

@@ -1,7 +1,7 @@
 -- The reference of the API: one entry as text, or all of it as Markdown.
 
 local annotations = require("explore.annotations")
-local types = require("explore.types")
+local manualTypes = require("explore.manual_types")
 
 local manual = {}
 
@@ -10,7 +10,7 @@ local manual = {}
 function manual.describe(wanted)
 	local owner, name = wanted:match("^(%a+)[.:]([%a_][%w_]*)%(?%)?$")
 	local texts, entries = {}, annotations.entries(name or wanted:match("^[^(]*"))
-	for _, entry in ipairs(entries[1] and {} or types.namedBy(annotations.entries(), wanted)) do
+	for _, entry in ipairs(entries[1] and {} or manualTypes.namedBy(annotations.entries(), wanted)) do
 		entries[#entries + 1] = entry.name == wanted and entry or nil
 	end
 	for _, entry in ipairs(entries) do
@@ -51,7 +51,7 @@ be left out.
 ---@return string
 function manual.reference()
 	local entries, classes, functions, others, links, current = annotations.entries(), {}, {}, {}, {}, nil
-	for _, entry in ipairs(types.namedBy(entries)) do
+	for _, entry in ipairs(manualTypes.namedBy(entries)) do
 		-- The options of a function are listed with it.
 		others[#others + 1] = (entry.name == "ReadOptions" or not entry.name:find("Options$"))
 				and markdown(entry, "###")

@@ -5,15 +5,15 @@ local host = require("base.host")
 local order = require("base.order")
 local sampler = require("jit.profile") ---@type any
 local sort = require("base.sort")
+local stackSample = require("explore.stack_sample")
 local util = require("jit.util") ---@type any
-local whereabouts = require("explore.whereabouts")
 
-local placeOf = whereabouts.place
+local placeOf = stackSample.place
 
 local MAX_ROWS = 12
 
----Fewer samples than this say nothing about a line.
-local ENOUGH = 5
+---A line with fewer samples than this gets no advice, since they may be chance.
+local ENOUGH_SAMPLES = 5
 
 local CLOSURE =
 	"makes a function each time that it runs. Write a forEach's function inside its call, and move any other out of the loop"
@@ -21,16 +21,20 @@ local VARARGS = "uses '...' in a way that cannot be compiled. Name the arguments
 local TOO_MUCH = "is part of a path that is too long to compile in one piece. Split it with a loop"
 local BRANCHES = "goes too many different ways. Give each attribute one type, and the same attributes to all"
 
----LuaJIT's reasons to give a trace up, by their numbers in `lj_traceerr.h`. Others are routine.
+---Advice for the reasons for which LuaJIT gives up compiling a path, by their numbers in
+---`lj_traceerr.h`. The other reasons are routine, and nothing that a modeller can mend.
 local REASONS =
 	{ [2] = TOO_MUCH, [3] = TOO_MUCH, [4] = BRANCHES, [13] = "calls itself too deeply. Write a loop instead" }
+
+---The number of the reason "this bytecode is not supported", and advice by the bytecode's number.
 local UNSUPPORTED, OPCODES = 7, { [50] = CLOSURE, [51] = CLOSURE, [71] = VARARGS }
 
 ---@class Cost
 ---@field name string
 ---@field samples integer
----@field [string] any The samples in each of LuaJIT's states.
+---@field [string] any The samples by LuaJIT's state: N compiled, I interpreted, C library, G collector, J compiler.
 
+---Adds samples to the cost of a line or an event.
 ---@param costs table<string, Cost>
 ---@param name string
 ---@param samples integer
@@ -42,6 +46,7 @@ local function charge(costs, name, samples, state)
 	return cost
 end
 
+---The highest costs, from the highest down.
 ---@param costs table<string, Cost>
 ---@return Cost[]
 local function ranked(costs)
@@ -56,7 +61,7 @@ end
 ---@param whole Cost
 ---@param events table<string, Cost>
 ---@param lines table<string, Cost>
----@param obstacles table<string, string> By function.
+---@param obstacles table<string, string> Why each function was not compiled, by the line that it starts on.
 ---@param seconds number
 ---@return string
 local function describe(whole, events, lines, obstacles, seconds)
@@ -95,7 +100,7 @@ local function describe(whole, events, lines, obstacles, seconds)
 			or cost.C > 0.5 * cost.samples
 				and cost.path
 				and cost.name .. " spends its time in a library function that is not compiled, such as table.sort, a pattern or a file"
-		if why and share(cost.samples) >= 2 and cost.samples >= ENOUGH and not given[why] then
+		if why and share(cost.samples) >= 2 and cost.samples >= ENOUGH_SAMPLES and not given[why] then
 			advice[#advice + 1], given[why] = "  " .. why .. ".", true
 		end
 	end
@@ -104,9 +109,8 @@ local function describe(whole, events, lines, obstacles, seconds)
 	return table.concat(text, "\n")
 end
 
----Calls `run`, and then reports on it.
----@param run fun(): any
----@return any
+---Calls `run` while sampling its stack, and then prints the profile.
+---@param run fun()
 return function(run)
 	local totals, events, lines, obstacles, started = {}, {}, {}, {}, os.clock()
 	local function noteTrace(what, _, called, at, code, detail)
@@ -124,11 +128,11 @@ return function(run)
 	end
 	local main ---@type thread
 	local function noteSample(thread, samples, state)
-		local found = whereabouts.of(thread, main or thread)
-		local info, event, chore = found.inner, found.event or "outside events", found.chore
+		local found = stackSample.of(thread, main or thread)
+		local info, event, task = found.inner, found.event or "outside events", found.task
 		local cost = charge(
 			lines,
-			info and placeOf(info, info.currentline) or "(" .. (chore or "terrars itself") .. ")",
+			info and placeOf(info, info.currentline) or "(" .. (task or "terrars itself") .. ")",
 			samples,
 			state
 		)
@@ -144,7 +148,7 @@ return function(run)
 	sampler.start("li1", noteSample)
 	local done, result = errors.attempt(function()
 		main = coroutine.running()
-		return run()
+		run()
 	end)
 	sampler.stop()
 	host.say(
@@ -152,5 +156,4 @@ return function(run)
 			or "the run was too short to profile"
 	)
 	if not done then error(result) end
-	return result
 end

@@ -1,5 +1,6 @@
 -- Reads lines, and runs each as a command or as Lua.
 
+local advance = require("explore.advance")
 local breakpoints = require("explore.breakpoints")
 local commands = require("explore.commands")
 local console = require("base.console")
@@ -8,11 +9,10 @@ local errors = require("base.errors")
 local frames = require("explore.frames")
 local host = require("base.host")
 local loading = require("language.loading")
-local moves = require("explore.moves")
 local order = require("base.order")
-local pilot = require("explore.pilot")
 local scope = require("explore.scope")
 local service = require("base.service")
+local stepper = require("explore.stepper")
 
 ---@param path string
 ---@return string[]
@@ -25,6 +25,7 @@ local function complete(path)
 	return found
 end
 
+---Compiles a line as an expression, or else as a statement.
 ---@param text string
 ---@return function? chunk
 ---@return string? problem
@@ -32,7 +33,7 @@ local function compile(text)
 	local expression, problem = loading.compile("return " .. text, "=prompt", scope.names)
 	if expression then return expression end
 
-	-- A local would be gone by the next line.
+	-- A local would be gone by the next line, so it is made a global.
 	local statement = text:gsub("^%s*local%s+(function%s)", "%1"):gsub("^%s*local%s+([%w_,%s]+=)", "%1")
 	local chunk, other = loading.compile(statement, "=prompt", scope.names)
 	return chunk, problem and problem:find("<eof>'?$") and problem or other
@@ -40,7 +41,7 @@ end
 
 ---@param text string
 ---@return Restart?
-local function obey(text)
+local function runLine(text)
 	local name, rest = text:match("^%s*:(%a+)%s*(.-)%s*$")
 	if name then
 		if not commands[name] then
@@ -73,8 +74,9 @@ local hasFailed = false
 
 ---A `:reload` that was typed at a breakpoint, and waits for the end of the event.
 ---@type Restart?
-local waiting
+local pendingReload
 
+---Shows an error. If it happened in the model, `:where` then has its calls.
 ---@param incident Incident
 local function complain(incident)
 	incident.message, hasFailed = incident.message:gsub("^prompt:%d+: ", ""), true
@@ -96,24 +98,24 @@ local function serve(prompt, attempt)
 	local line = host.readLine(prompt, complete)
 	if line == nil then return { again = false, failed = hasFailed } end
 	scope.missed = nil
-	pilot.readLocals()
-	local done, result = attempt(obey, line or "")
+	stepper.readLocals()
+	local done, result = attempt(runLine, line or "")
 	if done then return result end
 	complain(result)
 end
 
 function breakpoints.onStop(reason)
-	local goal = moves.goal
+	local goal = advance.goal
 	local ending
-	moves.announce(reason .. "\n" .. frames.describe(1))
+	advance.announce(reason .. "\n" .. frames.describe(1))
 	repeat
 		ending = serve("break> ", errors.attempt)
-	until ending or moves.goal ~= goal
+	until ending or advance.goal ~= goal
 	if not ending or ending.resumes then return end
 	if not ending.again then service.exit(ending.failed and not host.terminal and 1 or 0) end
-	waiting, breakpoints.isOff = ending, true
+	pendingReload, breakpoints.isOff = ending, true
 	console.mute(true)
-	moves.goal = { isEnough = function() return true end }
+	advance.goal = { isReached = function() return true end }
 end
 
 ---@param failure? Incident Why the script did not start.
@@ -123,14 +125,14 @@ return function(failure)
 	frames.show(failure and failure.calls or {})
 	local ending
 	repeat
-		breakpoints.isOff = waiting ~= nil
+		breakpoints.isOff = pendingReload ~= nil
 		local done, incident = true, nil
-		if not waiting then
-			done, incident = pilot.attempt(moves.make)
+		if not pendingReload then
+			done, incident = stepper.attempt(advance.toGoal)
 		end
-		moves.goal, breakpoints.isStopped = nil, false
+		advance.goal, breakpoints.isStopped = nil, false
 		if not done then complain(incident) end
-		ending = waiting or serve("> ", pilot.attempt)
+		ending = pendingReload or serve("> ", stepper.attempt)
 	until ending
 	return ending --[[@as Restart]]
 end

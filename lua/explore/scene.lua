@@ -1,4 +1,4 @@
--- Tells the viewer's pages what there is to see of the run.
+-- Sends the viewer's pages all that they show: the pictures, the clock, the events and the cards.
 
 local errors = require("base.errors")
 local follow = require("explore.follow")
@@ -6,10 +6,10 @@ local form = require("explore.form")
 local inspect = require("explore.inspect")
 local object = require("base.object")
 local observer = require("observe.observer")
-local pace = require("explore.pace")
-local pilot = require("explore.pilot")
+local playSpeed = require("explore.play_speed")
 local schedule = require("time.schedule")
 local service = require("base.service")
+local stepper = require("explore.stepper")
 local stream = require("random.stream")
 
 local scene = {}
@@ -22,15 +22,16 @@ local UNITS = { "second", "minute", "hour", "day", "week", "month", "year", "gen
 ---@param action function
 ---@return boolean done
 ---@return any resultOrIncident
-function scene.observe(action, ...) return stream.aside(errors.attempt, action, ...) end
+function scene.readSafely(action, ...) return stream.aside(errors.attempt, action, ...) end
 
 ---The unit of the clock: that of a simulation, or else the one that a Chart names on its time axis.
 ---@param pictures table[]
 ---@return string?
 local function unitOf(pictures)
-	if pilot.schedule and pilot.schedule.unit then return pilot.schedule.unit end
+	if stepper.schedule and stepper.schedule.unit then return stepper.schedule.unit end
 	for _, picture in ipairs(pictures) do
-		-- A Chart with an `xAxis` has a column for it, besides those of the time and the lines.
+		-- A Chart against time has one column more than it has lines. One with an `xAxis` has two more,
+		-- and its label says nothing of the clock.
 		local look = picture.numbers and picture.look
 		for _, unit in ipairs(look and #look.columns == #look.lines + 1 and UNITS or {}) do
 			if look.xLabel:lower():find("%f[%a]" .. unit .. "s?%f[%A]") then return unit end
@@ -48,12 +49,13 @@ local function draw(picture, position)
 	return { picture = drawn, view = view }
 end
 
+---Sends the present state of the run.
 ---@param problem? string The error that has ended the run.
 function scene.publish(problem)
 	-- What cannot be shown now may be fine later, as when a Map reads what the first step will set.
 	local troubles = {}
 	local function try(what, action, ...)
-		local done, result = scene.observe(action, ...)
+		local done, result = scene.readSafely(action, ...)
 		if done then return result end
 		table.insert(troubles, service.validText("Cannot show " .. what .. " now: " .. result.message))
 	end
@@ -66,17 +68,17 @@ function scene.publish(problem)
 		end
 	end
 
-	local current = pilot.schedule
+	local current = stepper.schedule
 	local events, waiting = inspect.events(current, MAX_EVENTS)
 	local state = {
-		title = observer.text(form.describe().model or pilot.path or "terrars"),
+		title = observer.text(form.describe().model or stepper.path or "terrars"),
 		seed = stream.seed,
-		time = pilot.now(),
-		finalTime = current and pilot.finalTime < math.huge and schedule.shown(current, pilot.finalTime)
+		time = stepper.now(),
+		finalTime = current and stepper.finalTime < math.huge and schedule.shown(current, stepper.finalTime)
 			or nil,
 		unit = unitOf(pictures),
-		naturalSpeed = pace.natural,
-		ended = not pilot.thread,
+		naturalSpeed = playSpeed.natural,
+		ended = not stepper.thread,
 		problem = problem,
 		troubles = troubles,
 		events = events,

@@ -5,18 +5,19 @@ local frames = require("explore.frames")
 local loading = require("language.loading")
 local object = require("base.object")
 local order = require("base.order")
-local pilot = require("explore.pilot")
 local registry = require("model.registry")
+local stepper = require("explore.stepper")
 
 ---@class Scope
----@field missed? string The latest name that was read and is none of them.
+---@field missed? string The latest name that a line has read and that holds nothing, for a spelling hint.
 local scope = {}
 
----The variables of the chosen call, then the script's locals, the globals, and `model` with its attributes.
+---The environment of a line at the prompt. A name is looked for among the variables of the chosen
+---call, the script's locals, the globals, and the attributes of the running instance, which is `model`.
 scope.names = setmetatable({}, {
 	__index = function(_, name)
 		if frames.variable(name) then return frames.variable(name).get() end
-		if pilot.slots[name] then return pilot.locals[name] end
+		if stepper.slots[name] then return stepper.locals[name] end
 		local value, model = _G[name], registry.instance
 		if value == nil and model then value = name == "model" and model or rawget(model, name) end
 		if value == nil then scope.missed = name end
@@ -27,8 +28,8 @@ scope.names = setmetatable({}, {
 		if variable then
 			variable.set(value)
 			jit.flush() -- Compiled code may hold the old value as a constant.
-		elseif pilot.slots[name] then
-			pilot.setLocal(name, value)
+		elseif stepper.slots[name] then
+			stepper.setLocal(name, value)
 		elseif model and _G[name] == nil and rawget(model, name) ~= nil then
 			model[name] = value
 		else
@@ -60,7 +61,7 @@ end
 local function allNames()
 	local names = { model = registry.instance and true }
 	addKeys(frames.list[frames.chosen] and frames.list[frames.chosen].byName, names)
-	addKeys(pilot.slots, names)
+	addKeys(stepper.slots, names)
 	addKeys(_G, names)
 	addKeys(registry.instance, names)
 	return names
@@ -70,7 +71,7 @@ end
 ---@return string?
 function scope.hint() return errors.suggest(scope.missed, allNames()) end
 
----The first object of a type that has a name.
+---The object of a type that is held by the first name, in alphabetical order.
 ---@param kind string
 ---@return table?
 function scope.find(kind)
@@ -80,7 +81,7 @@ function scope.find(kind)
 	end
 end
 
----The names that can end a path such as `model.cars:si`. It calls none of the model's functions.
+---The names that can complete a path such as `model.cars:si`. It calls none of the model's functions.
 ---@param path string
 ---@return string[]
 function scope.complete(path)

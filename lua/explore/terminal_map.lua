@@ -5,6 +5,7 @@ local errors = require("base.errors")
 local MAX_COLUMNS, MAX_ROWS = 76, 60
 local RESET, BLANK = "\27[0m", { 255, 255, 255 }
 
+---The ANSI code that sets a colour.
 ---@param layer integer 38 for the foreground, 48 for the background.
 ---@param color Color
 ---@return string
@@ -22,10 +23,11 @@ return function(map)
 	local zoom = math.min(MAX_COLUMNS / width, MAX_ROWS / height)
 	zoom = zoom >= 1 and math.min(math.floor(zoom), 2) or zoom
 	local marked = {}
+	-- Each agent is one number: its place times 256, plus its entry in the legend.
 	for _, mark in ipairs(frame.agents) do
 		local place = math.floor(mark / 256)
 		if look.fine then
-			-- The place that is drawn where the agent's point is.
+			-- In a ContinuousSpace, places are on a finer grid. This finds the cell that is drawn there.
 			local function line(at, size) return math.floor(math.floor(at / look.fine * size * zoom) / zoom) end
 			place = line(math.floor(place / look.fine), height) * width + line(place % look.fine, width)
 		end

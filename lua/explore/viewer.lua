@@ -1,30 +1,30 @@
--- Steers the run as the viewer's pages ask.
+-- The viewer's main loop: it takes orders from the pages, fires events, and sends back what changed.
 
-local capture = require("explore.capture")
 local errors = require("base.errors")
 local follow = require("explore.follow")
 local form = require("explore.form")
 local host = require("base.host")
 local native = require("base.native")
-local pace = require("explore.pace")
-local pilot = require("explore.pilot")
+local outputCopy = require("explore.output_copy")
+local playSpeed = require("explore.play_speed")
 local scene = require("explore.scene")
 local service = require("base.service")
+local stepper = require("explore.stepper")
 
----The longest that the run goes without asking for orders, and the shortest that it rests, in seconds.
-local SLICE, NAP = 0.02, 0.004
+---In seconds, the longest that the run goes without asking for orders, and the shortest that it waits.
+local SLICE, SHORTEST_WAIT = 0.02, 0.004
 
 ---What the pages want.
 ---@class Orders
 ---@field playing boolean
----@field speed? number Steps a second; zero for as fast as it goes. Without one, `pace` chooses.
----@field steps 0|1
+---@field speed? number Steps a second; zero for as fast as it goes. Without one, `play_speed.lua` chooses.
+---@field steps 0|1 Whether Step was pressed.
 ---@field reset? Reset
----@field pointed? Spot Where the pointer rests.
----@field follow? Spot
+---@field pointed? MapPoint Where the pointer rests.
+---@field follow? MapPoint Where the user has clicked, to follow what is there.
 ---@field unfollow boolean
 
----A Reset is first asked for, and is due once the form's values are found sound.
+---A Reset is "asked" until the values in the form have been checked, and "due" once they are valid.
 ---@alias Reset "asked"|"due"
 
 ---The error that has ended the run. What its event had changed stays changed, so only Reset goes on.
@@ -36,9 +36,10 @@ local isLeaving = false
 
 ---@param reset Reset|"hold"|nil
 ---@return boolean
-local function isResetDue(reset) return reset == "due" or reset == "asked" and form.judge() end
+local function isResetDue(reset) return reset == "due" or reset == "asked" and form.validate() end
 
----Called from the model's loops. Pause holds the run right here, so that Play can go on unharmed.
+---Answers Pause and Reset in the middle of a long event. The polls in the model's loops call it.
+---Pause waits inside this call, so that Play can finish the event as if nothing had happened.
 local function attend()
 	repeat
 		local interruption = service.interruption()
@@ -58,60 +59,62 @@ local function exit(status)
 	errors.fail("the model has called os.exit(" .. status .. ")")
 end
 
+---Takes the results of `stepper.attempt`, and shows the error if there was one.
 ---@param done boolean
 ---@param incident any
 local function noteOutcome(done, incident)
 	if isLeaving then
-		pilot.thread, isLeaving = nil, false
+		stepper.thread, isLeaving = nil, false
 	elseif not done then
 		problem = host.complain(incident)
 	end
 end
 
 ---@return boolean
-local function canGoOn() return pilot.thread ~= nil and not problem end
+local function canGoOn() return stepper.thread ~= nil and not problem end
 
 ---Fires the steps that are due, for at most a slice of time.
 local function play()
 	local now = native.monitor_clock()
 	local last = now + SLICE
 	repeat
-		pilot.instant()
-		pace.count(now)
+		stepper.stepInstant()
+		playSpeed.noteStep(now)
 		now = native.monitor_clock()
-	until not pilot.thread or now < pace.due or now > last
+	until not stepper.thread or now < playSpeed.due or now > last
 end
 
 ---@param orders Orders
 ---@return boolean hasChanged Whether the scene must be drawn again.
-local function obey(orders)
+local function carryOut(orders)
 	if orders.unfollow then follow.stop() end
-	if orders.follow then scene.observe(follow.start, orders.follow) end
+	if orders.follow then scene.readSafely(follow.start, orders.follow) end
 	local hasChanged = orders.unfollow or orders.follow ~= nil
-	pace.choose(orders.speed, orders.playing)
+	playSpeed.choose(orders.speed, orders.playing)
 	if not (orders.playing or orders.steps > 0) then return hasChanged end
 
 	if not canGoOn() then
 		service.halt()
 	elseif orders.steps > 0 then
-		noteOutcome(pilot.attempt(pilot.instant))
-		pace.count(native.monitor_clock())
-	elseif native.monitor_clock() >= pace.due then
-		noteOutcome(pilot.attempt(play))
+		noteOutcome(stepper.attempt(stepper.stepInstant))
+		playSpeed.noteStep(native.monitor_clock())
+	elseif native.monitor_clock() >= playSpeed.due then
+		noteOutcome(stepper.attempt(play))
 	else
 		return hasChanged
 	end
 	return true
 end
 
+---Serves the pages until a Reset, or until Ctrl-C, after which it gives nil.
 ---@return Restart?
 local function serve()
-	local isStale, patience = true, 0
+	local isStale, wait = true, 0
 	while native.monitor_interrupted() == 0 do
 		---@type Orders
-		local orders = service.orders(patience)
+		local orders = service.orders(wait)
 		if isResetDue(orders.reset) then return { again = true, view = true } end
-		isStale = obey(orders) or isStale
+		isStale = carryOut(orders) or isStale
 
 		local isDrawn = isStale and service.isWatched()
 		if isDrawn then
@@ -119,17 +122,19 @@ local function serve()
 			form.show(problem ~= nil)
 			scene.publish(problem)
 		end
-		if isDrawn or follow.isNewSpot(orders.pointed) then
-			local done, text = scene.observe(follow.describe, orders.pointed)
+		if isDrawn or follow.isNewPoint(orders.pointed) then
+			local done, text = scene.readSafely(follow.describe, orders.pointed)
 			service.showPointed(done and text or nil)
 		end
 
-		local rest = pace.due - native.monitor_clock()
-		patience = not orders.playing and SLICE or rest > 0 and math.min(math.max(rest, NAP), SLICE) or 0
+		local rest = playSpeed.due - native.monitor_clock()
+		wait = not orders.playing and SLICE
+			or rest > 0 and math.min(math.max(rest, SHORTEST_WAIT), SLICE)
+			or 0
 	end
 end
 
-capture.start()
+outputCopy.start()
 
 ---Serves the pages until they reset the run, or until Ctrl-C.
 ---@param script? {path: string, source: string, request: Request} The script to start, unless the REPL has.
@@ -138,17 +143,17 @@ capture.start()
 return function(script, isAsked)
 	local exitProcess = service.exit
 	problem, service.exit = nil, exit
-	pilot.attendWith(attend)
+	stepper.attendWith(attend)
 	service.openViewer(isAsked)
-	if pilot.hasRepeated then
+	if stepper.hasRepeated then
 		service.showWarning("An event failed part-way and was made due again, so the results may be wrong.")
 	end
-	if script then noteOutcome(pilot.start(script)) end
+	if script then noteOutcome(stepper.start(script)) end
 	if problem then form.explainFailure() end
 
 	local restart = serve()
 	service.exit = exitProcess
-	pilot.attendWith(nil)
+	stepper.attendWith(nil)
 	if not restart then service.leaveViewer() end
 	return restart
 end

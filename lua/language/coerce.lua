@@ -47,8 +47,9 @@ coerce.toNumber = toNumber
 local function isWhole(number) return floor(number) == number and abs(number) <= 2 ^ 63 and number ~= 2 ^ 63 end
 coerce.isWhole = isWhole
 
----Years and indices go into names again and again, and writing a number is slow.
-local SPELT, spellings = 4096, require("table.new")(4096, 0)
+---The texts of small whole numbers are kept. Models often join years and indices into names, and
+---turning a number into text is slow.
+local KEPT_TEXTS, numberTexts = 4096, require("table.new")(4096, 0)
 
 ---A string, or the text of a number. LuaJIT would write 10^15 as 1e+15, and a negated zero as -0.
 ---@param value any
@@ -56,9 +57,11 @@ local SPELT, spellings = 4096, require("table.new")(4096, 0)
 local function toText(value)
 	if type(value) == "string" then return value end
 	if type(value) ~= "number" then return nil end
-	if not (value >= 0 and value < SPELT and value % 1 == 0) then return (tostring(display.plain(value))) end
-	spellings[value] = spellings[value] or tostring(value + 0)
-	return spellings[value]
+	if not (value >= 0 and value < KEPT_TEXTS and value % 1 == 0) then
+		return (tostring(display.plain(value)))
+	end
+	numberTexts[value] = numberTexts[value] or tostring(value + 0)
+	return numberTexts[value]
 end
 coerce.toText = toText
 

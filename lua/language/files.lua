@@ -43,7 +43,7 @@ local STAR, LINE, WHOLE_LINE, NUMBER = string.byte("*lLn", 1, 4)
 ---@type any
 local piece = ffi.new("char[?]", PIECE + 2)
 
----LuaJIT's own `read`. A failure leaves no mark on the file, which would count as a failed write.
+---LuaJIT's own `read`. After a failure it clears C's error flag, which would be taken for a failed write.
 ---@param file file*
 ---@param format any
 ---@return any ...
@@ -60,8 +60,9 @@ end
 ---@return string? text Nil at the end of the file.
 ---@return boolean? isLast Whether the line ends there.
 local function readPiece(file, keepsEnd)
-	-- `fgets` ends what it has read with a zero and gives no length. In a buffer full of line
-	-- breaks, the first one is the line's own if that zero follows it, and else follows the zero.
+	-- `fgets` gives no length, and the text may hold zeros. So the buffer is first filled with line
+	-- breaks. If the zero that `fgets` adds comes right after the first line break, that break ends
+	-- the line. Otherwise the break is part of the filling, and the zero is right before it.
 	ffi.fill(piece, PIECE + 2, NEWLINE)
 	if C.fgets(piece, PIECE, file) == nil then return nil end
 	local at = C.memchr(piece, NEWLINE, PIECE + 1) - piece
@@ -119,6 +120,7 @@ function methods.read(file, ...)
 	return readEach(file, ...)
 end
 
+---The iterator that `lines` gives.
 ---@param file file*
 ---@param closes boolean Whether the file is closed at its end.
 ---@return fun(): ...

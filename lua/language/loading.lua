@@ -8,7 +8,7 @@ local session = require("base.session")
 
 local loading = {}
 
----How the paths of the sample modules start, which are inside the binary.
+---A path that starts like this names a file of the sample modules, which are inside the binary.
 loading.SAMPLES = "<samples>/"
 
 ---The files that have been compiled, by their chunk names.

@@ -61,7 +61,7 @@ end
 ---@return number
 function library.atan(y, x) return (math.atan2(number(y, 1, "atan"), x == nil and 1 or number(x, 2, "atan"))) end
 
----LuaJIT's goes through base 2, by which the logarithm of 1000 in base 10 is less than 3.
+---LuaJIT's own `log` computes through base 2, which makes `log(1000, 10)` a little less than 3.
 ---@param value number
 ---@param base? number
 ---@return number
@@ -74,7 +74,7 @@ function library.log(value, base)
 	return log(value) / log(base)
 end
 
----The first of the greatest or the least of some values, by `<`.
+---The greatest or the least of any values that `<` can compare. Of equal ones, it is the first.
 ---@param name "max"|"min"
 ---@param ... any
 ---@return any

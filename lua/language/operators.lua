@@ -103,7 +103,8 @@ function operators.equal(a, b)
 	return handler and handler(a, b) and true or false
 end
 
----A chain of `..` in full: from right to left, with a metamethod for each pair that is not text.
+---A chain of `..` with any operands. It goes from right to left, and calls `__concat` for each pair
+---that is not text.
 ---@param ... any The operands, and then their names.
 ---@return any
 local function concatenate(...)
@@ -118,7 +119,7 @@ local function concatenate(...)
 			local handler = metafield(left, "__concat") or metafield(right, "__concat")
 			if not handler and head then refuse("concatenate", right, values[count + 1], at + 1) end
 			if not handler then refuse("concatenate", left, values[count + 1], at) end
-			-- A File or a Directory joins texts, and would spell a number as LuaJIT does.
+			-- A File or a Directory gets a number as text, since it would otherwise write it as LuaJIT does.
 			right = handler(object.is(right) and head or left, object.is(left) and tail or right)
 		end
 	end

@@ -40,7 +40,7 @@ local function patternOf(value, name)
 	return (table.concat(pieces))
 end
 
----Whether some match of a pattern may be empty. Without a frontier, it then matches "".
+---Whether a match of a pattern may be empty. Such a pattern either matches "" or has a `%f`.
 ---@param pattern string
 ---@return boolean
 local function mayBeEmpty(pattern)
@@ -48,12 +48,12 @@ local function mayBeEmpty(pattern)
 	return isValid and start ~= nil or find(pattern, "%f", 1, true) ~= nil
 end
 
----The next match that is not an empty one where the last has ended.
+---The next match. An empty one at the very end of the last match is passed over.
 ---@param subject string
 ---@param pattern string
 ---@param ended? integer The last position of the last match.
 ---@return any[]? found Its first and last positions, and then its captures, or else its text.
-local function following(subject, pattern, ended)
+local function nextMatch(subject, pattern, ended)
 	local found = { find(subject, pattern, (ended or 0) + 1) }
 	if ended and found[2] == ended then found = { find(subject, pattern, ended + 2) } end
 	if not found[1] then return nil end
@@ -85,7 +85,7 @@ end
 local function matches(subject, pattern)
 	local ended
 	return function()
-		local found = following(subject, pattern, ended)
+		local found = nextMatch(subject, pattern, ended)
 		if not found then return end
 		ended = found[2]
 		return table.unpack(found, 3)
@@ -102,10 +102,10 @@ function patterns.gmatch(subject, pattern)
 	return (gmatch(subject, pattern))
 end
 
----What a function or a table gives for some captures, with a number as its text.
+---Wraps the function or the table that `gsub` is given, so that a number from it is written as Lua 5.3 does.
 ---@param replacement function|table
 ---@return fun(...): string|false|nil
-local function consulting(replacement)
+local function checkedReplacement(replacement)
 	return function(...)
 		local value
 		if type(replacement) == "table" then
@@ -135,6 +135,7 @@ local function expand(template, whole, found)
 	)
 end
 
+---`gsub` written in Lua, for the cases in which LuaJIT's own differs.
 ---@param subject string
 ---@param pattern string
 ---@param replacement string|function
@@ -145,7 +146,7 @@ local function substitute(subject, pattern, replacement, limit)
 	if sub(pattern, 1, 1) == "^" then limit = math.min(limit, 1) end
 	local pieces, count, ended = {}, 0, nil
 	while count < limit do
-		local found = following(subject, pattern, ended)
+		local found = nextMatch(subject, pattern, ended)
 		if not found then break end
 		local whole = sub(subject, found[1], found[2])
 		pieces[2 * count + 1] = sub(subject, (ended or 0) + 1, found[1] - 1)
@@ -170,7 +171,7 @@ function patterns.gsub(subject, pattern, replacement, limit)
 	if not (template or kind == "table" or kind == "function") then
 		coerce.refuseType(replacement, 3, "gsub", "string/function/table")
 	end
-	local given = template or consulting(replacement --[[@as table]])
+	local given = template or checkedReplacement(replacement --[[@as table]])
 	-- LuaJIT takes a stray `%` for an escape, where Lua refuses it.
 	local hasStray = template
 		and find(template, "%", 1, true)

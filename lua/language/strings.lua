@@ -75,7 +75,8 @@ local function asWhole(value, at) return (coerce.whole(value, at, "format")) end
 ---@type Converter
 local function asNumber(value, at) return coerce.number(value, at, "format") + 0 end
 
----LuaJIT's `%f` writes wrong digits for numbers below about 1e-152. No precision reaches that far.
+---LuaJIT's `%f` writes wrong digits for numbers below about 1e-152. A format has at most 99 decimals,
+---so such a number can be written as zero.
 ---@type Converter
 local function asFixed(value, at)
 	local number = asNumber(value, at)
@@ -107,7 +108,7 @@ for letter in string.gmatch("aAeEgG", ".") do
 	CONVERTERS[letter] = asNumber
 end
 
----A format, read once.
+---A format that has been parsed, with the conversion that each of its arguments needs.
 ---@class FormatPlan
 ---@field [integer] Converter One for each argument.
 ---@field pattern string The format for LuaJIT.
@@ -130,7 +131,8 @@ local function planFor(pattern)
 	return plan
 end
 
----Recursion needs no table, but its stack grows with the square of the number of arguments.
+---Up to this many arguments are converted by recursion, which makes no garbage. More go through a
+---table, since the recursion's stack grows with the square of their number.
 local FEW = 16
 
 ---@param plan FormatPlan

@@ -10,6 +10,7 @@ local declared = {}
 ---@type table<table, true>
 local opened = { [_G] = true }
 
+---Declares the globals of a table that models can see, and their members, unless that has been done.
 ---@param globals table
 return function(globals)
 	local names = {}
@@ -21,7 +22,7 @@ return function(globals)
 	for name, value in pairs(globals) do
 		if not declared[name] and rawget(_G, name) ~= nil then declare(name) end
 		if type(value) == "table" and not opened[value] and rawget(_G, name) ~= nil then
-			-- Raster alone gains members from a later module.
+			-- `Raster_` is looked through each time, since a module that loads later adds to it.
 			opened[value] = name ~= "Raster_" or nil
 			for member in pairs(value) do
 				declare(member)

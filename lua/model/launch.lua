@@ -17,7 +17,7 @@ local written = require("base.written")
 local launch = {}
 
 ---Thrown to leave a script whose parameters are only being listed.
-local ENOUGH = "the parameters have been listed"
+local PARAMETERS_LISTED = "the parameters have been listed"
 
 ---Whether any Timer has started to run.
 local hasRun = false
@@ -58,6 +58,7 @@ local function optionsOf(declared)
 	return options[1] and options
 end
 
+---A Model's name and parameters, with the seed, for `--params`, `run.json` and the viewer's form.
 ---@param definition? Definition
 ---@return table
 local function describe(definition)
@@ -90,7 +91,7 @@ end
 
 local hasExhibited = false
 
----Hands over the pictures, once. A stop in the middle would lose the rest, so it must wait.
+---Hands the pictures to Rust, once. Ctrl-C is held back from here on, since it would lose some of them.
 ---@param isUnfinished? boolean
 local function exhibit(isUnfinished)
 	local observer = ifLoaded("observe.observer")
@@ -117,7 +118,7 @@ function launch.definition()
 	return #definitions == 1 and definitions[1] or nil
 end
 
----That Model, with its parameters and the seed.
+---Describes the Model that the script runs.
 ---@return table
 function launch.describe() return describe(launch.definition()) end
 
@@ -129,7 +130,7 @@ local function run(chunk, request)
 	if request.describe then
 		console.mute(true)
 		local done, incident = errors.attempt(chunk)
-		if not done and incident.message ~= ENOUGH then error(incident) end
+		if not done and incident.message ~= PARAMETERS_LISTED then error(incident) end
 	else
 		chunk()
 	end
@@ -142,6 +143,7 @@ local function run(chunk, request)
 	if model and not hasRun and not request.describe then model:run() end
 end
 
+---Compiles and runs the main script, and gives Rust its outcome.
 ---@param path string
 ---@param source string
 ---@param request Request
@@ -157,7 +159,7 @@ function launch.script(path, source, request, driver)
 			if written.runStarts then written.runStarts() end
 		end
 		hasRun, session.hasRun = true, true
-		if request.describe then error(ENOUGH, 0) end
+		if request.describe then error(PARAMETERS_LISTED, 0) end
 	end
 	session.beforeRun = beforeRun
 	if schedule.supervise then

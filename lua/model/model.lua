@@ -58,6 +58,7 @@ end
 
 local instanceMeta = object.metatable(Model_)
 
+---The Timer or the Environment that `init` has made. Without one, a new Timer calls `execute` each step.
 ---@param self ModelInstance
 ---@return Timer|Environment
 local function findRunner(self)
@@ -81,6 +82,7 @@ local function findRunner(self)
 	return self.timer_
 end
 
+---Makes an instance. A parameter takes its value from `--set`, else the arguments, else its default.
 ---@param definition Definition
 ---@param arguments table
 ---@return ModelInstance

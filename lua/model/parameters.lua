@@ -15,11 +15,11 @@ local parameters = {}
 ---@class Parameter
 ---@field name string Its full name.
 ---@field group? string
----@field key string
----@field alias? string
----@field accepts? string
+---@field key string Its name within its group.
+---@field alias? string A shorter name that `--set` also takes.
+---@field accepts? string What it accepts, in words.
 ---@field step? number
----@field isHidden? boolean
+---@field isHidden? boolean Whether `--params` leaves it out.
 ---@field declared any Its default, Choice or Mandatory.
 ---@field module? string For a parameter of a module, which has a `declaration` and limits instead.
 ---@field declaration? Declaration
@@ -75,6 +75,7 @@ function parameters.type(declared)
 	return kind(declared) == "Mandatory" and declared.value or kind(parameters.default(declared))
 end
 
+---Whether it is a Choice of named values, such as `Choice{slow = 0.1, fast = 2}`.
 ---@param declared any
 ---@return boolean
 local function hasNames(declared)

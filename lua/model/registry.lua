@@ -7,6 +7,7 @@ local parameters = require("model.parameters")
 local script = require("base.script")
 local session = require("base.session")
 
+---A Model as it was declared, or a simulation of modules, which also has parameters.
 ---@class Definition
 ---@field model? table What the modeller calls. A simulation of modules has none.
 ---@field declarations table
@@ -15,14 +16,15 @@ local session = require("base.session")
 ---@field path? string The file that defined it.
 ---@field values? table<string, any> What its latest instance was given, by full name.
 
+---What the command line asks of a script.
 ---@class Request
----@field model? string
+---@field model? string The name given with `--model`.
 ---@field set table<string, string> Values as typed, by full name.
 ---@field checkpoint? {file: string, every?: number}
 ---@field resume? string
 ---@field out? string
 ---@field recording? Recording
----@field describe boolean
+---@field describe boolean Whether only to list the parameters, without running anything.
 ---@field profile? boolean
 ---@field mayView boolean Whether someone is there to use the viewer.
 
@@ -63,6 +65,7 @@ end
 
 local BOOLEANS = { ["true"] = true, ["false"] = false }
 
+---Converts a value that was typed on the command line.
 ---@param text string
 ---@param typeName string
 ---@return any value The text itself, if it is not of that type.

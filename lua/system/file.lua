@@ -47,6 +47,7 @@ function File_:hasExtension() return self:extension() ~= "" end
 ---@return boolean
 function File_:exists() return isFile(self.filename) end
 
+---By extension, the other files that are copied and deleted with a file.
 local COMPANIONS =
 	{ shp = { "shx", "dbf", "prj", "cpg", "qix", "sbn", "sbx", "qpj" }, csv = { "csvt" }, qgs = { "tview" } }
 
@@ -134,6 +135,7 @@ function File_:close()
 	return true
 end
 
+---Fails if a File that was read is now written, or the other way round.
 ---@param self File
 ---@param mode "r"|"w"
 local function checkMode(self, mode)

@@ -4,3 +4,4 @@
 ---@class SystemNeeds
 ---@field frameOf fun(rows: table): DataFrame Makes a DataFrame of what was read from a CSV file.
 ---@field columnsOf fun(frame: DataFrame): table The columns of a DataFrame, to write them.
+---@field gisPackage fun(): table The contents of the built-in package `gis`.

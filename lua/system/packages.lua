@@ -11,8 +11,11 @@ local object = require("base.object")
 local script = require("base.script")
 local session = require("base.session")
 
----The packages inside the binary, by the module that gives their contents.
-local BUILT_IN = { base = false, gis = "data.gis" }
+local needs = ... ---@type SystemNeeds
+
+---The packages inside the binary, each with the function that gives its contents.
+---@type table<string, fun(): table>
+local BUILT_IN = { base = function() return {} end, gis = needs.gisPackage }
 
 ---The version of TerraME whose API this is.
 local API_VERSION = "2.0.1"
@@ -80,13 +83,13 @@ local function numbersOf(version)
 	return numbers
 end
 
----@alias Need {package: string, operator?: string, version: integer[]}
+---@alias Dependency {package: string, operator?: string, version: integer[]}
 
----@param owner string Who has the need, for messages.
+---@param owner string Who depends on it, for messages.
 ---@param entry string As in `"ca"` or `"ca (>= 0.2)"`.
 ---@param at? {path: string, line: integer}
----@return Need
-local function parseNeed(owner, entry, at)
+---@return Dependency
+local function parseDependency(owner, entry, at)
 	local name, operator, version = entry:match("^%s*([%w_]+)%s*%(([<>=]=)%s*([%d.]+)%)%s*$")
 	name = name or entry:match("^%s*([%w_]+)%s*$")
 	if not name then
@@ -112,46 +115,57 @@ function packageInfo(name)
 	info.data = Directory(info.path .. "data")
 	for entry in (info.depends or ""):gmatch("[^,]+") do
 		info.tdepends = info.tdepends or {}
-		table.insert(info.tdepends, parseNeed("package '" .. name .. "'", entry))
+		table.insert(info.tdepends, parseDependency("package '" .. name .. "'", entry))
 	end
 	return info
 end
 
+---Imports a package that another depends on, after checking its version.
 ---@param owner string
----@param need Need
+---@param dependency Dependency
 ---@param at? {path: string, line: integer}
-local function meet(owner, need, at)
-	if need.package ~= "terrame" and BUILT_IN[need.package] == nil and not find(need.package) then
-		errors.failAt(at, owner .. " needs the package '" .. need.package .. "', which is not there", WHERE)
+local function satisfy(owner, dependency, at)
+	if
+		dependency.package ~= "terrame"
+		and BUILT_IN[dependency.package] == nil
+		and not find(dependency.package)
+	then
+		errors.failAt(
+			at,
+			owner .. " needs the package '" .. dependency.package .. "', which is not there",
+			WHERE
+		)
 	end
-	local version, difference = tostring(packageInfo(need.package).version), 0
-	for part = #need.version, 1, -1 do
-		local gap = (numbersOf(version)[part] or 0) - need.version[part]
+	local version, difference = tostring(packageInfo(dependency.package).version), 0
+	for part = #dependency.version, 1, -1 do
+		local gap = (numbersOf(version)[part] or 0) - dependency.version[part]
 		difference = gap ~= 0 and gap or difference
 	end
-	if difference ~= 0 and need.operator ~= (difference > 0 and ">=" or "<=") then
-		local wanted = need.package .. " " .. need.operator .. " " .. table.concat(need.version, ".")
+	if difference ~= 0 and dependency.operator ~= (difference > 0 and ">=" or "<=") then
+		local wanted = dependency.package
+			.. " "
+			.. dependency.operator
+			.. " "
+			.. table.concat(dependency.version, ".")
 		errors.failAt(at, owner .. " needs " .. wanted .. ", but its version is " .. version)
 	end
-	if need.package ~= "terrame" then import(need.package) end
+	if dependency.package ~= "terrame" then import(dependency.package) end
 end
 
 ---Imports a package, if its version is one that an entry such as `"ca (>= 0.2)"` allows.
 ---@param owner string
 ---@param entry string
 ---@param at? {path: string, line: integer}
-function packages.need(owner, entry, at) meet(owner, parseNeed(owner, entry, at), at) end
+function packages.need(owner, entry, at) satisfy(owner, parseDependency(owner, entry, at), at) end
 
 ---Runs the files of a package, in the order of its `load.lua` or else by name.
 ---@param name string
 ---@param globals table
 local function run(name, globals)
-	if BUILT_IN[name] ~= nil then
-		return object.extend(globals, BUILT_IN[name] and require(BUILT_IN[name]) or {})
-	end
+	if BUILT_IN[name] then return object.extend(globals, BUILT_IN[name]()) end
 	local info = packageInfo(name)
-	for _, need in ipairs(info.tdepends or {}) do
-		meet("package '" .. name .. "'", need)
+	for _, dependency in ipairs(info.tdepends or {}) do
+		satisfy("package '" .. name .. "'", dependency)
 	end
 	if not isDirectory(info.path .. "lua") then return end
 

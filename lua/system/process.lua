@@ -12,6 +12,7 @@ local MODES = check.set("default normal strict debug quiet")
 
 local mode = settings.strict and "debug" or settings.quiet and "quiet" or "normal"
 
+---The fields of `sessionInfo()`.
 ---@type table<string, fun(): any>
 local FACTS = {
 	graphics = function() return preferences.graphics end,

@@ -7,6 +7,7 @@ local order = require("base.order")
 local packages = require("system.packages")
 local util = require("jit.util") ---@type any
 
+-- The numbers of the bytecodes that read and write a global.
 local READ = bit.band(util.funcbc(load("return x"), 1), 0xff)
 local WRITE = bit.band(util.funcbc(load("x = 1"), 2), 0xff)
 

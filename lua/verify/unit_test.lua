@@ -13,9 +13,10 @@ local script = require("base.script")
 ---@field fail integer
 UnitTest_ = { type_ = "UnitTest", test = 0, success = 0, fail = 0 }
 
+---Counts an assertion, and reports it if it has a problem.
 ---@param self UnitTest
 ---@param problem string|false|nil
-local function judge(self, problem)
+local function record(self, problem)
 	self.test = self.test + 1
 	if not problem then
 		self.success = self.success + 1
@@ -29,10 +30,10 @@ end
 ---@param value boolean|function
 function UnitTest_:assert(value)
 	if type(check.is(1, value, "boolean|function")) == "boolean" then
-		return judge(self, not value and "the assertion is false")
+		return record(self, not value and "the assertion is false")
 	end
 	local done, problem = pcall(value --[[@as function]])
-	judge(self, not done and display.text(problem))
+	record(self, not done and display.text(problem))
 end
 
 ---Asserts that two values are equal.
@@ -56,13 +57,13 @@ function UnitTest_:assertEquals(actual, expected, tolerance)
 		end
 	end
 	local isClose = gap <= check.maybe(3, tolerance, "number", 0)
-	judge(self, not isClose and display.brief(actual) .. " is not " .. display.brief(expected))
+	record(self, not isClose and display.brief(actual) .. " is not " .. display.brief(expected))
 end
 
 ---@param value any
 ---@param kind string
 function UnitTest_:assertType(value, kind)
-	judge(
+	record(
 		self,
 		object.kind(value) ~= check.is(2, kind, "string")
 			and display.brief(value) .. " is not " .. check.oneOfTypes(kind)
@@ -70,11 +71,12 @@ function UnitTest_:assertType(value, kind)
 end
 
 ---@param value any
-function UnitTest_:assertNil(value) judge(self, value ~= nil and display.brief(value) .. " is not nil") end
+function UnitTest_:assertNil(value) record(self, value ~= nil and display.brief(value) .. " is not nil") end
 
 ---@param value any
-function UnitTest_:assertNotNil(value) judge(self, value == nil and "the value is nil") end
+function UnitTest_:assertNotNil(value) record(self, value == nil and "the value is nil") end
 
+---How the message of an error or a warning differs from the expected one, or false if it does not.
 ---@param what string
 ---@param said? string
 ---@param expected string
@@ -95,7 +97,7 @@ function UnitTest_:assertError(action, message, tolerance)
 	check.is(2, message, "string")
 	check.maybe(3, tolerance, "number")
 	local done, problem = pcall(check.is(1, action, "function"))
-	judge(self, mismatch("error", not done and display.text(problem) or nil, message, tolerance))
+	record(self, mismatch("error", not done and display.text(problem) or nil, message, tolerance))
 end
 
 ---Asserts that a function warns with a message.
@@ -110,7 +112,7 @@ function UnitTest_:assertWarning(action, message, tolerance)
 	function errors.warn(text) said = said or text end
 	local done, problem = pcall(action)
 	errors.warn = warn
-	judge(self, not done and display.text(problem) or mismatch("warning", said, message, tolerance))
+	record(self, not done and display.text(problem) or mismatch("warning", said, message, tolerance))
 end
 
 ---@param path string
@@ -128,7 +130,7 @@ end
 function UnitTest_:assertFile(target)
 	local made, folder =
 		File(tostring(check.is(1, target, "File|string"))), Directory(script.folder .. "snapshots")
-	if not made:exists() then return judge(self, "'" .. made:name() .. "' does not exist") end
+	if not made:exists() then return record(self, "'" .. made:name() .. "' does not exist") end
 	if not folder:exists() then folder:create() end
 	local kept = File(folder .. made:name())
 	if not kept:exists() then
@@ -136,7 +138,7 @@ function UnitTest_:assertFile(target)
 		host.note("note: kept '" .. kept .. "' to compare later runs with")
 	end
 	local isSame = contents(made.filename) == contents(kept.filename)
-	judge(self, not isSame and "'" .. made .. "' differs from '" .. kept .. "'")
+	record(self, not isSame and "'" .. made .. "' differs from '" .. kept .. "'")
 	if isSame then made:delete() end
 end
 

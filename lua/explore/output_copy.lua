@@ -3,12 +3,12 @@
 local host = require("base.host")
 local service = require("base.service")
 
-local capture = {}
+local outputCopy = {}
 
----Makes a function of the host pass its argument to another too.
+---Wraps a function of the host, so that `copy` also gets each of its messages.
 ---@param name "warn"|"note"|"say"
 ---@param copy fun(said: any)
-local function tap(name, copy)
+local function copyFrom(name, copy)
 	local original = host[name]
 	rawset(host, name, function(said)
 		copy(said)
@@ -16,7 +16,8 @@ local function tap(name, copy)
 	end)
 end
 
-function capture.start()
+---From now on, the page gets all that the model prints, and every note and warning.
+function outputCopy.start()
 	-- `print` and `io.write` go through this method as well.
 	local methods = getmetatable(io.stdout)
 	local write = methods.write
@@ -28,12 +29,12 @@ function capture.start()
 	end
 
 	local function echoLine(text) service.echo(text .. "\n") end
-	tap("note", echoLine)
-	tap("say", echoLine)
-	tap("warn", function(incident)
+	copyFrom("note", echoLine)
+	copyFrom("say", echoLine)
+	copyFrom("warn", function(incident)
 		local frame = incident.frames[1]
 		service.showWarning((frame and frame.path .. ":" .. frame.line .. ": " or "") .. incident.message)
 	end)
 end
 
-return capture
+return outputCopy

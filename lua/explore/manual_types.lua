@@ -4,7 +4,7 @@ local annotations = require("explore.annotations")
 local host = require("base.host")
 local order = require("base.order")
 
-local types = {}
+local manualTypes = {}
 
 ---A class or an alias, as the first source that declares it describes it.
 ---@param sources table<string, string>
@@ -31,11 +31,12 @@ local function declared(sources, name)
 	end
 end
 
----The types that some entries name, and those that they name in turn, but for the entries' own.
+---The types that some entries mention, directly or through other types. A type that has entries of
+---its own, such as a constructor or methods, is left out.
 ---@param entries Entry[]
----@param wanted? string A type that counts even if it has methods among the entries.
+---@param wanted? string A type to include even if it has methods among the entries.
 ---@return Entry[] named In the order of their names.
-function types.namedBy(entries, wanted)
+function manualTypes.namedBy(entries, wanted)
 	local sources, found, seen = host.apiSources(), {}, {}
 	for _, entry in ipairs(entries) do
 		seen[entry.owner or entry.name] = entry.owner ~= wanted or not wanted
@@ -61,4 +62,4 @@ function types.namedBy(entries, wanted)
 	return named
 end
 
-return types
+return manualTypes

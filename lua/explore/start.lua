@@ -1,10 +1,10 @@
--- One session of the REPL or the viewer, on one reading of a model.
+-- Starts the REPL or the viewer on a model. Each `:reload` or Reset calls this in a new Lua state.
 
 local host = require("base.host")
-local pilot = require("explore.pilot")
 local session = require("base.session")
+local stepper = require("explore.stepper")
 
----How a session ends.
+---What the user wants when the REPL or the viewer has ended.
 ---@class Restart
 ---@field again boolean Whether to read the model again.
 ---@field view? boolean Whether to go on in the viewer.
@@ -26,7 +26,7 @@ return function(script, inViewer)
 	if repl then require("explore.breakpoints").isOff = inViewer end
 	local failure
 	if script and not inViewer then
-		local done, incident = pilot.start(script)
+		local done, incident = stepper.start(script)
 		failure = not done and incident or nil
 		if failure then host.complain(failure) end
 	end

@@ -14,10 +14,11 @@ local function checkTable(map, name)
 	loops.unnamed(name)
 end
 
----@param walk any
+---The next field of a table, from the iterator that `pairs` gives.
+---@param walk any The iterator's state.
 ---@param _ integer
----@param step function
----@param last {key: any}
+---@param step function The iterator.
+---@param last {key: any} Holds the key of the turn before.
 ---@return boolean? present
 ---@return any key
 ---@return any value

@@ -1,19 +1,20 @@
--- What a run is doing at the moment of a sample of `--profile`, read from its stack.
+-- Reads the stack at each sample of `--profile`, to find the event, the line of the model and the
+-- task of the API that the time belongs to.
 
-local inspect = require("explore.inspect")
 local agentList = require("agents.agent_list")
+local inspect = require("explore.inspect")
 local schedule = require("time.schedule")
 local stream = require("random.stream")
 
-local whereabouts = {}
+local stackSample = {}
 
----Of a deeper stack, only this many calls at each end are read.
+---Only this many calls are read at each end of a deep stack, to keep a sample cheap.
 local ENDS = 60
 
----What some functions of the API do, where their module does other things too.
+---The tasks of some functions of the API, whose modules also have other tasks.
 local BY_FUNCTION = { [agentList.compact] = "dropping the dead", [stream.shuffle] = "shuffling" }
 
----What the API is doing in each of some modules. The innermost call that is listed counts.
+---The task of each of some modules. If several are on the stack, the innermost one counts.
 local BY_MODULE = {
 	past = "synchronize",
 	["agents.messages"] = "delivering messages",
@@ -25,7 +26,7 @@ local BY_MODULE = {
 	["agents.society"] = "making agents",
 }
 
----All the work that these modules ask for is theirs.
+---The tasks of observers. They count even when one of the modules above is further in.
 local OBSERVERS = {
 	["observe.chart"] = "updating a Chart",
 	["observe.log"] = "writing a Log",
@@ -33,18 +34,18 @@ local OBSERVERS = {
 	["observe.sheets"] = "updating a table observer",
 }
 
----@class Whereabouts
+---@class StackSample
 ---@field event? string Nil outside events.
 ---@field inner? debuginfo The innermost of the model's calls within that event.
----@field outer? debuginfo The outermost.
----@field chore? string What the API was doing.
----@field isScheduling? boolean Whether all the calls that have been read are the schedule's own.
+---@field outer? debuginfo The outermost of them.
+---@field task? string What the API was doing.
+---@field isScheduling? boolean Whether every call that has been read so far is in `time.schedule`.
 
 ---A line of a file, without its folder.
 ---@param info debuginfo
 ---@param line integer
 ---@return string
-function whereabouts.place(info, line) return info.source:match("[^@/\\]*$") .. ":" .. line end
+function stackSample.place(info, line) return info.source:match("[^@/\\]*$") .. ":" .. line end
 
 ---The level from which the outermost calls of a deep stack are read.
 ---@param thread thread
@@ -59,7 +60,7 @@ local function nearBottom(thread)
 end
 
 ---Reads a thread's calls from the innermost, as far as the event that they are part of.
----@param self Whereabouts
+---@param self StackSample
 ---@param thread thread
 local function read(self, thread)
 	local level, info = 0, debug.getinfo(thread, 0, "Slf")
@@ -70,28 +71,28 @@ local function read(self, thread)
 			self.inner, self.outer = self.inner or info, info
 		elseif event then
 			local isWrapped = not debug.getinfo(event.action, "S").source:find("^@")
-			local rule = isWrapped and self.outer and whereabouts.place(self.outer, self.outer.linedefined)
+			local rule = isWrapped and self.outer and stackSample.place(self.outer, self.outer.linedefined)
 			self.event = inspect.action(event) .. (rule and ", in " .. rule or "")
-			self.chore = self.chore or self.isScheduling and "the queue of events" or nil
+			self.task = self.task or self.isScheduling and "the queue of events" or nil
 			return
 		elseif info.func == schedule.fireUntil then
-			self.event, self.chore = "between events", "the queue of events"
+			self.event, self.task = "between events", "the queue of events"
 			return
 		end
-		self.chore = OBSERVERS[module] or self.chore or BY_FUNCTION[info.func] or BY_MODULE[module]
+		self.task = OBSERVERS[module] or self.task or BY_FUNCTION[info.func] or BY_MODULE[module]
 		level = level == ENDS and nearBottom(thread) or level + 1
 		info = debug.getinfo(thread, level, "Slf")
 	end
 end
 
 ---@param thread thread The one that is running.
----@param main thread The script's, which fires the event that a coroutine works for.
----@return Whereabouts
-function whereabouts.of(thread, main)
+---@param main thread The script's thread. If `thread` is a coroutine of the model, the event is found here.
+---@return StackSample
+function stackSample.of(thread, main)
 	local self = {}
 	read(self, thread)
 	if not self.event and thread ~= main then read(self, main) end
 	return self
 end
 
-return whereabouts
+return stackSample

@@ -1,21 +1,21 @@
--- One run of a sweep or a calibration: what it records, and when.
+-- Takes the readings of one run of a sweep or a calibration, at the times that were asked for.
 
 local errors = require("base.errors")
 local host = require("base.host")
 local native = require("base.native")
-local reading = require("experiment.reading")
 local registry = require("model.registry")
 local schedule = require("time.schedule")
 local service = require("base.service")
 local stream = require("random.stream")
 local streams = require("base.streams")
+local valueReader = require("experiment.value_reader")
 
 require("experiment.files")
 
 ---@class Recording
----@field names string[]
----@field every? number
----@field times number[]
+---@field names string[] What to read, such as `herd.energy`.
+---@field every? number The interval between readings, for `--every`.
+---@field times number[] The times of the readings, for a calibration against observations.
 
 local MAX_READINGS = 1e6
 local EXITED = "the model has called os.exit"
@@ -25,7 +25,7 @@ local NONE = 0 / 0
 
 local warn = host.warn
 
----The experiment shows each warning once, on one line.
+---Hands each warning to the experiment too, which shows it once for all runs, on one line.
 ---@param incident Incident
 ---@diagnostic disable-next-line: duplicate-set-field
 function host.warn(incident)
@@ -35,7 +35,8 @@ function host.warn(incident)
 	warn(incident)
 end
 
----The multiple of `every` at which readings start: zero, unless the clock is more like a calendar.
+---The multiple of `every` at which readings start. That is zero, unless the clock is already set or
+---the first event is far from zero, as in a model that runs from 2000 to 2030.
 ---@param waiting Schedule
 ---@param finalTime number
 ---@param every number
@@ -55,13 +56,15 @@ end
 return function(recording)
 	local readers, every, times = {}, recording.every, recording.times
 	for at, name in ipairs(recording.names) do
-		readers[at] = reading(name)
+		readers[at] = valueReader(name)
 	end
 	local subject, followed, series, index, latest = nil, nil, {}, 1, nil
 
+	---Why the run counts as failed, though it has ended without an error.
 	local flaw
 
-	---A NaN spoils the run if it is among what the experiment is after: the observed times, or else the end.
+	---A NaN fails the run if the experiment depends on it: at an observed time in a calibration, and
+	---at the end in a sweep. At other times of a sweep it is only a warning.
 	---@param name string
 	---@param isFinal boolean
 	local function noteNaN(name, isFinal)
@@ -72,6 +75,7 @@ return function(recording)
 		end
 	end
 
+	---Appends the present value of each name to a list.
 	local function read(into, isFinal)
 		for at = 1, #readers do
 			local value = readers[at](subject, isFinal)
@@ -81,6 +85,7 @@ return function(recording)
 		return into
 	end
 
+	---Fires events up to each time of a reading. If a script runs several Timers, the last one counts.
 	local function drive(waiting, finalTime)
 		subject = registry.instance
 		if waiting ~= followed then

@@ -1,7 +1,7 @@
--- How far the REPL has been told to take the run, and what it says when it gets there.
+-- Advances the run to the goal that `:step`, `:run` or `:until` has set, and says where it stopped.
 --
--- A command only sets the goal. So one that is typed at a breakpoint, in the middle of an event,
--- changes the goal of the move that is under way.
+-- A command only sets the goal, and the REPL fires the events afterwards. So a command that is typed
+-- at a breakpoint, in the middle of an event, changes the goal of the advance that is under way.
 
 local display = require("base.display")
 local errors = require("base.errors")
@@ -9,17 +9,17 @@ local frames = require("explore.frames")
 local inspect = require("explore.inspect")
 local native = require("base.native")
 local observer = require("observe.observer")
-local pilot = require("explore.pilot")
 local scope = require("explore.scope")
+local stepper = require("explore.stepper")
 local stream = require("random.stream")
 
 ---@class Goal
----@field limit? number A time.
----@field isEnough? fun(): any Asked after each event.
+---@field limit? number The time after which no event is fired.
+---@field isReached? fun(): any Called after each event. The run stops when it gives true.
 
----@class Moves
+---@class Advance
 ---@field goal? Goal
-local moves = {}
+local advance = {}
 
 ---@type {text: string, value: function}[]
 local watches = {}
@@ -30,9 +30,9 @@ local function sayWatch(watch)
 	_G.io.write(watch.text, " = ", done and display.text(value) or "error: " .. tostring(value), "\n")
 end
 
----Shows an expression now and after each move; or, given none, stops watching.
+---Shows an expression now, and whenever the run stops. An empty text removes all watches.
 ---@param text string
-function moves.watch(text)
+function advance.watch(text)
 	if text == "" then
 		watches = {}
 		return
@@ -43,33 +43,33 @@ end
 
 ---Says where the run is, and shows the watched expressions.
 ---@param text string
-function moves.announce(text)
-	_G.io.write(pilot.now() and "time " .. observer.text(pilot.now()) .. ": " or "", text, "\n")
-	pilot.readLocals()
+function advance.announce(text)
+	_G.io.write(stepper.now() and "time " .. observer.text(stepper.now()) .. ": " or "", text, "\n")
+	stepper.readLocals()
 	for _, watch in ipairs(watches) do
 		sayWatch(watch)
 	end
 end
 
 ---Fires events until the goal is met, if there is one.
-function moves.make()
-	if not moves.goal then return end
-	if not pilot.thread then
-		errors.fail("there is nothing left to run", pilot.path and "start again with :reload")
+function advance.toGoal()
+	if not advance.goal then return end
+	if not stepper.thread then
+		errors.fail("there is nothing left to run", stepper.path and "start again with :reload")
 	end
 	frames.show({})
 	local count, last = 0, nil
 	local isInterrupted
 	repeat
-		local event = pilot.step(moves.goal.limit)
+		local event = stepper.step(advance.goal.limit)
 		count, last = event and count + 1 or count, event or last
 		isInterrupted = native.monitor_interrupted() > 0
-	until not event or isInterrupted or moves.goal.isEnough and moves.goal.isEnough()
+	until not event or isInterrupted or advance.goal.isReached and advance.goal.isReached()
 
 	local fired = count == 1 and last and inspect.action(last) or count .. " events"
-	moves.announce(
-		fired .. (not pilot.thread and "; the run has ended" or isInterrupted and "; interrupted" or "")
+	advance.announce(
+		fired .. (not stepper.thread and "; the run has ended" or isInterrupted and "; interrupted" or "")
 	)
 end
 
-return moves
+return advance

@@ -5,6 +5,7 @@ local loading = require("language.loading")
 local object = require("base.object")
 local order = require("base.order")
 
+---Whether a word occurs anywhere in the model's files. One that does not is probably misspelt.
 ---@type table<string, boolean>
 local isInSource = setmetatable({}, {
 	__index = function(known, word)
@@ -16,7 +17,8 @@ local isInSource = setmetatable({}, {
 	end,
 })
 
----A field. One that the source never names may be in another letter case, as a spreadsheet's heading is.
+---Reads a field. A key that the source never has may match in another letter case, since it may
+---come from the heading of a spreadsheet.
 ---@param owner table
 ---@param key string
 ---@return any

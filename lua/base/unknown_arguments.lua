@@ -5,7 +5,7 @@
 
 local errors = require("base.errors")
 
-local unknown = {}
+local unknownArguments = {}
 
 ---The names that arguments had in TerraME 1.x, with their names now.
 local RENAMED = {
@@ -23,7 +23,7 @@ local RENAMED = {
 	time = "start",
 }
 
----The arguments of some functions that others have under another name.
+---Arguments that are named differently from one function to another, with the other name.
 local ELSEWHERE = { start = "time", sep = "separator", separator = "sep", select = "filter" }
 
 ---The arguments that a call has left out.
@@ -43,7 +43,7 @@ end
 ---@param options table
 ---@param allowed table<string, any>
 ---@return string? help Nil if it stands for none.
-function unknown.mistake(key, options, allowed)
+function unknownArguments.mistake(key, options, allowed)
 	local absent = leftOut(options, allowed)
 	if absent[RENAMED[key] or false] then
 		return "it is from TerraME 1.x, so write '" .. RENAMED[key] .. "'"
@@ -57,4 +57,4 @@ function unknown.mistake(key, options, allowed)
 	return errors.suggest(key, absent)
 end
 
-return unknown
+return unknownArguments
