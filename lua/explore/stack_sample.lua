@@ -31,7 +31,7 @@ local OBSERVERS = {
 	["observe.chart"] = "updating a Chart",
 	["observe.log"] = "writing a Log",
 	["observe.map"] = "updating a Map",
-	["observe.sheets"] = "updating a table observer",
+	["observe.text_tables"] = "updating a table observer",
 }
 
 ---@class StackSample

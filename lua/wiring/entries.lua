@@ -31,7 +31,9 @@ end
 ---@return any outcomeOrIncident
 function entries.launch(path, source, request)
 	script.enter(path)
-	return errors.attempt(function() return launch.script(path, source, request, driverFor(request, source)) end)
+	return errors.attempt(
+		function() return launch.script(path, source, request, driverFor(request, source)) end
+	)
 end
 
 ---`terrars check` or `terrars test`, on one file.
@@ -58,8 +60,6 @@ function entries.doc(name)
 	if name then return manual.describe(name) end
 	return manual.reference()
 end
-
-function entries.survey() return require("snapshot.catalogue").survey() end
 
 ---Serves the REPL or the viewer.
 ---@return Restart

@@ -22,7 +22,7 @@ return {
 	["observe.log"] = "Log",
 	["observe.map"] = "Map",
 	["observe.observer"] = "clean",
-	["observe.sheets"] = "TextScreen VisualTable Clock",
+	["observe.text_tables"] = "TextScreen VisualTable Clock",
 	["raster.raster"] = "Raster",
 	["placement.continuous_space"] = "ContinuousSpace",
 	["system.directory"] = "Directory currentDir isFile isDirectory forEachFile forEachDirectory forEachRecursiveDirectory",
