@@ -59,12 +59,16 @@ function memory.reclaim()
 	if surviving > 1.5 * least + WORTH_COMPILING_AGAIN then collectAll() end
 end
 
+---@param bytes number
+---@return boolean
+function memory.hasRoom(bytes) return native.memory_in_use() + bytes <= BUDGET end
+
 ---Fails unless there is room for something large that the engine is about to make.
 ---@param bytes number
 function memory.need(bytes)
-	if native.memory_in_use() + bytes <= BUDGET then return end
+	if memory.hasRoom(bytes) then return end
 	collectAll()
-	if native.memory_in_use() + bytes <= BUDGET then return end
+	if memory.hasRoom(bytes) then return end
 	local text = "out of memory: this needs about %s, and %s of the %s that a run may use are free"
 	errors.fail(
 		text:format(inWords(bytes), inWords(math.max(BUDGET - native.memory_in_use(), 0)), inWords(BUDGET))

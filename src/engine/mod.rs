@@ -1,11 +1,12 @@
 //! The structures of a simulation, free of Lua and of files.
 //!
 //! Cells, agents and events appear here only as indices from zero. Their
-//! attributes stay in Lua.
+//! attributes are the rows of columns.
 
 pub mod adjacency;
 pub mod block;
 pub mod borders;
+pub mod column;
 pub mod continuous;
 pub mod distribution;
 pub mod grid;

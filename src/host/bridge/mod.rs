@@ -7,6 +7,7 @@
 #![allow(unsafe_code)]
 
 mod blocks;
+mod columns;
 mod continuous;
 mod convert;
 pub mod exchange;
@@ -109,6 +110,7 @@ pub(super) fn new_state() -> mlua::Result<Lua> {
 pub(super) fn table(lua: &Lua) -> mlua::Result<Table> {
     let table = lua.create_table()?;
     let topics = [
+        columns::NATIVES,
         continuous::NATIVES,
         exchange::NATIVES,
         language::NATIVES,
