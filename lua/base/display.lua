@@ -60,7 +60,7 @@ end
 function display.summary(value)
 	local parts, fields = {}, object.shown(value)
 	for _, key in ipairs(order.keys(fields)) do
-		local field = rawget(fields, key)
+		local field = object.raw(fields, key, true)
 		if type(field) ~= "table" and type(field) ~= "function" then
 			parts[#parts + 1] = label(key) .. " = " .. display.brief(field)
 		end
@@ -92,7 +92,7 @@ local function dump(value, indent, open, isExact)
 	for _, key in ipairs(order.keys(fields)) do
 		local name = key == position and "" or label(key) .. " = "
 		if key == position then position = position + 1 end
-		lines[#lines + 1] = inner .. name .. dump(rawget(fields, key), inner, open, isExact)
+		lines[#lines + 1] = inner .. name .. dump(object.raw(fields, key), inner, open, isExact)
 	end
 	open[value] = nil
 

@@ -1,6 +1,7 @@
 -- Errors and warnings that point at the modeller's own line.
 
 local host = require("base.host")
+local object = require("base.object")
 local util = require("jit.util") ---@type any
 
 local errors = {}
@@ -80,7 +81,7 @@ end
 ---@param options table
 ---@return string?
 function errors.suggest(word, options)
-	local names = {}
+	local names = object.hiddenKeys(options) or {}
 	for name in pairs(options) do
 		if type(name) == "string" then names[#names + 1] = name end
 	end

@@ -22,8 +22,6 @@
 ---@field plain? string Source that LuaJIT can compile.
 ---@field inlined? string The same with callbacks turned into loops, if it has any.
 ---@field wrapped? boolean Whether the chunk takes the helpers and returns the function.
----@field usesPast? boolean
----@field keepsPast? boolean
 ---@field refusal? string Why the source cannot run.
 ---@field line? integer
 

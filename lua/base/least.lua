@@ -54,12 +54,15 @@ local function noteKey(map, key)
 	heap[at] = key
 end
 
-local WATCHER = { rawset_ = noteKey }
-
-function WATCHER.__newindex(map, key, value)
+---@param map table
+---@param key any
+---@param value any
+local function assign(map, key, value)
 	rawset(map, key, value)
 	if value ~= nil then noteKey(map, key) end
 end
+
+local WATCHER = { __newindex = assign, rawset_ = assign }
 
 ---A metatable as a model or a snapshot should see it.
 ---@param meta any

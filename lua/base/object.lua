@@ -88,6 +88,36 @@ function object.unveiled(self)
 	return unveil and unveil(self) or self
 end
 
+---The keys of the fields that an object has but its table lacks, such as attributes in a column.
+---@param self table
+---@return any[]?
+function object.hiddenKeys(self)
+	local meta = debug.getmetatable(self)
+	local list = meta and rawget(meta, "hiddenKeys_")
+	return list and list(self)
+end
+
+---Like `rawget`, but it finds an object's hidden fields too.
+---@param self table
+---@param key any
+---@param isGlance? boolean Whether any table will do in place of one that is costly to make.
+---@return any
+function object.raw(self, key, isGlance)
+	local value = rawget(self, key)
+	if value ~= nil then return value end
+	local meta = debug.getmetatable(self)
+	local find = meta and rawget(meta, "hidden_")
+	return find and find(self, key, isGlance)
+end
+
+---Makes a value's hidden attributes ordinary fields for good, since the model is about to change its metatable.
+---@param value any
+function object.pin(value)
+	local meta = debug.getmetatable(value)
+	local pin = meta and rawget(meta, "pin_")
+	if pin then pin(value) end
+end
+
 ---A table with all the attributes that an object is shown with: for an agent, the inherited ones too.
 ---@param self table
 ---@return table

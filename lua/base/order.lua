@@ -6,13 +6,12 @@
 
 local native = require("base.native")
 local object = require("base.object")
-local session = require("base.session")
 local sort = require("base.sort")
 local tableNew = require("table.new")
 
 local order = {}
 
-local isPrivate, precedesNatively, type = object.isPrivate, native.text_precedes, type
+local isPrivate, precedesNatively, raw, type = object.isPrivate, native.text_precedes, object.raw, type
 
 ---Whether one string comes before another. As in TerraME, capitals come before all else.
 ---@param a string
@@ -86,6 +85,21 @@ local function hasAll(map, keys, sequence)
 	return true
 end
 
+---@param map table
+---@return table keys The object itself, or a table with its hidden keys as well as its own.
+local function withHiddenKeys(map)
+	local hidden = object.hiddenKeys(map)
+	if not (hidden and hidden[1]) then return map end
+	local all = {}
+	for key in next, map do
+		all[key] = true
+	end
+	for _, key in ipairs(hidden) do
+		all[key] = true
+	end
+	return all
+end
+
 ---The keys of a table in order, without an object's private fields. Do not change the list.
 ---@param map table
 ---@param sequence? integer Leaves out the keys from one to this.
@@ -95,7 +109,7 @@ function order.keys(map, sequence)
 	local hides = object.is(map)
 	if hides then
 		object.identify(map)
-		map = object.unveiled(map)
+		map = withHiddenKeys(object.unveiled(map))
 	end
 	local count = 0
 	for key in next, map do
@@ -115,12 +129,6 @@ function order.keys(map, sequence)
 	if count > 1 then sort(keys, precedes) end
 	if count > WORTH_REMEMBERING or not hides then remembered[owner] = keys end
 	return keys
-end
-
----A walk over a cell hands its `past` to the model, which may keep it.
----@param map table
-function order.expose(map)
-	if rawget(map, "past") then session.keepsPast = true end
 end
 
 ---@class Walk
@@ -152,7 +160,6 @@ local abandoned, ENOUGH_TO_GLANCE = setmetatable({}, { __mode = "k" }), 3
 ---@param sequence integer
 local function passSequence(walk, sequence)
 	local map = walk.map
-	order.expose(map)
 	if sequence == 0 and (abandoned[map] or 0) >= ENOUGH_TO_GLANCE then
 		walk.rest, walk.at, walk.isGlance = { (require("base.least").key(map)) }, 0, true
 		return
@@ -184,7 +191,7 @@ local function step(walk)
 		order.resume(walk, rest[1], 0)
 		return step(walk)
 	end
-	local value = rawget(walk.map, key)
+	local value = raw(walk.map, key)
 	if value == nil then return step(walk) end
 	return key, value
 end

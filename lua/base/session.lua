@@ -7,8 +7,6 @@ local script = require("base.script")
 ---@type any
 local session = {
 	initialDir = host.initialDir,
-	usesPast = false,
-	keepsPast = not host.settings.inline,
 	beforeRun = function() end,
 	lasting = {},
 }
@@ -39,7 +37,7 @@ session.lasting.session = {
 	save = function()
 		---@type table<string, any>
 		local saved = { serial = object.serial(0), directory = require("base.service").currentDir() }
-		for _, key in ipairs({ "usesPast", "keepsPast", "hidesPictures", "round" }) do
+		for _, key in ipairs({ "hidesPictures", "round" }) do
 			saved[key] = session[key]
 		end
 		return saved
@@ -47,7 +45,6 @@ session.lasting.session = {
 	restore = function(saved, relocate)
 		object.serial(math.max(saved.serial - object.serial(0), 0))
 		require("base.service").setCurrentDir(relocate(saved.directory))
-		session.usesPast, session.keepsPast = saved.usesPast, saved.keepsPast or session.keepsPast
 		session.hidesPictures, session.round = saved.hidesPictures, saved.round
 	end,
 }

@@ -56,7 +56,6 @@ end
 ---@type fun(map: table, callback: fun(key: any, value: any, type: string): boolean?): boolean
 forEachOrderedElement = loops.define(function(map, name)
 	checkTable(map, name)
-	order.expose(map)
 	local keys = order.keys(map)
 	return loops.close, elementAt, keys, 1, #keys, map
 end)

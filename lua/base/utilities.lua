@@ -54,7 +54,6 @@ end
 ---@return any[]
 function getNames(map)
 	local keys = order.keys(anyTable(1, map))
-	order.expose(map)
 	return table.move(keys, 1, #keys, 1, {})
 end
 

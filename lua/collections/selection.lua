@@ -2,7 +2,8 @@
 
 local check = require("base.check")
 local errors = require("base.errors")
-local host = require("base.host")
+local forms = require("base.forms")
+local listOf = require("collections.members").list
 local native = require("base.native")
 local object = require("base.object")
 local order = require("base.order")
@@ -99,7 +100,7 @@ end
 function Selection:sort()
 	if type(self.greater) ~= "function" then errors.fail("sort() needs a 'greater' function") end
 	local members, ranking = self[self.members_], selection.rankings[self.greater]
-	if host.settings.rng == "terrame" and sortAsTerraME(members, self.greater) then return end
+	if stream.replaysTerraME and sortAsTerraME(members, self.greater) then return end
 	if not (ranking and #members > SHORT and rankerFor(ranking.attribute)(members, ranking.descends)) then
 		sort(members, self.greater)
 	end
@@ -110,7 +111,7 @@ function Selection:rebuild()
 	if not self.parent then
 		errors.fail("this " .. object.kind(self) .. " has no 'target' to be built from")
 	end
-	local all, select = self.parent[self.members_], self.select
+	local all, select = listOf(self.parent), self.select
 	self[self.members_] = type(select) == "function" and filterFor(select)(all, select) or copy(all)
 	if self.random then
 		self:randomize()
@@ -140,6 +141,15 @@ function selection.start(self, options, targets)
 	return self
 end
 
+---A `select` for the members whose attribute has a value.
+---@param attribute any
+---@param value any
+---@return fun(member: any): boolean
+function selection.equals(attribute, value)
+	local recipe = forms.recipe("Equals", { attribute = attribute, value = value })
+	return function(member) return member[recipe.attribute] == recipe.value end
+end
+
 ---Divides a collection by an attribute, or by what a function gives. Members with nil are left out.
 ---@generic T
 ---@param collection Collection|table
@@ -147,7 +157,7 @@ end
 ---@param new fun(options: table): T
 ---@return table<any, T>
 function selection.split(collection, by, new)
-	local members, classify, lists = collection[collection.members_], by, {}
+	local members, classify, lists = listOf(collection), by, {}
 	if type(check.is(1, by, "string|function")) == "string" then
 		-- TerraME looks for the attribute in a random member.
 		if stream.replaysTerraME and members[1] then stream.index(#members) end
@@ -176,7 +186,7 @@ function selection.split(collection, by, new)
 	for class, list in order.pairs(lists) do
 		parts[class] = new({ target = collection, build = false })
 		parts[class][collection.members_] = list
-		if classify ~= by then parts[class].select = function(member) return member[by] == class end end
+		if classify ~= by then parts[class].select = selection.equals(by, class) end
 	end
 	return parts
 end

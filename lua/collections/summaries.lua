@@ -1,9 +1,14 @@
 -- The functions that a CellularSpace or Society gets for the attributes of its members.
 --
 -- Each takes the collection that it is called on, so Trajectories and Groups share them.
+-- The engine sums an attribute that is in a column. One that is in the tables is summed where it is,
+-- which is quicker than gathering it first.
 
+local column = require("store.column")
 local display = require("base.display")
 local errors = require("base.errors")
+local forms = require("base.forms")
+local members = require("collections.members")
 local object = require("base.object")
 local order = require("base.order")
 local specialize = require("base.specialize")
@@ -12,20 +17,12 @@ local type = type
 
 local summaries = {}
 
----@class Collection
----@field members_ string The name of the list of members: `"cells"` or `"agents"`.
----@field unit_ string What one member is called.
----@field open_ Opener Opens a loop over the members.
----@field prefetch_? fun(state: any, first: integer, last: integer) Brings some members into the cache.
-
 ---@param collection any
 ---@param name string
----@return table[]
-local function membersOf(collection, name)
+local function checkColon(collection, name)
 	if type(collection) ~= "table" or not collection.members_ then
 		errors.fail("'" .. name .. "' needs to be called with a colon", "write :" .. name .. "()")
 	end
-	return collection[collection.members_]
 end
 
 ---@param collection Collection
@@ -37,37 +34,35 @@ local function refuse(collection, name, expected, value)
 	errors.fail(text:format(name, expected, collection.unit_, display.brief(value)))
 end
 
-local sum = specialize(function(name)
-	return function(collection)
-		local members, total = membersOf(collection, name), 0
-		for at = 1, #members do
-			local value = members[at][name]
-			if type(value) ~= "number" then refuse(collection, name, "number", value) end
-			total = total + value
+---@param missing? 0 What nil counts as.
+---@return fun(name: string): function
+local function adder(missing)
+	return specialize(function(name)
+		return function(collection)
+			local stored = members.storedColumn(collection, name)
+			if stored then
+				local total, culprit = column.sum(missing and column.withDefault(stored, missing) or stored)
+				return total or refuse(collection, name, "number", culprit)
+			end
+			local list, total = members.list(collection), 0
+			for at = 1, #list do
+				local value = list[at][name]
+				if value == nil then value = missing end
+				if type(value) ~= "number" then refuse(collection, name, "number", value) end
+				total = total + value
+			end
+			return total
 		end
-		return total
-	end
-end)
-
----For a column of a file, in which nil is missing data and no mistake.
-local sumKnown = specialize(function(name)
-	return function(collection)
-		local members, total = membersOf(collection, name), 0
-		for at = 1, #members do
-			local value = members[at][name]
-			if value == nil then value = 0 end
-			if type(value) ~= "number" then refuse(collection, name, "number", value) end
-			total = total + value
-		end
-		return total
-	end
-end)
+	end)
+end
 
 local countTrue = specialize(function(name)
 	return function(collection)
-		local members, count = membersOf(collection, name), 0
-		for at = 1, #members do
-			if members[at][name] then count = count + 1 end
+		local stored = members.storedColumn(collection, name)
+		if stored then return (column.countTrue(stored)) end
+		local list, count = members.list(collection), 0
+		for at = 1, #list do
+			if list[at][name] then count = count + 1 end
 		end
 		return count
 	end
@@ -75,9 +70,11 @@ end)
 
 local countByValue = specialize(function(name)
 	return function(collection)
-		local members, counts = membersOf(collection, name), {}
-		for at = 1, #members do
-			local value = members[at][name]
+		local stored = members.storedColumn(collection, name)
+		if stored then return (column.counts(stored)) end
+		local list, counts = members.list(collection), {}
+		for at = 1, #list do
+			local value = list[at][name]
 			if value ~= nil then counts[value] = (counts[value] or 0) + 1 end
 		end
 		return counts
@@ -90,7 +87,6 @@ local FITS_IN_CACHE, BATCH = 1000, 128
 local callers = specialize(function()
 	return specialize(function(name)
 		return function(collection, first, second, third)
-			membersOf(collection, name)
 			local close, at, state, from, to = collection:open_()
 			local prefetch = to > FITS_IN_CACHE and collection.prefetch_
 			local batch = prefetch and BATCH or math.max(to, 1)
@@ -111,25 +107,43 @@ local callers = specialize(function()
 	end)
 end)
 
----@type table<string, function>
-local BY_TYPE = { number = sum, boolean = countTrue, string = countByValue }
+---What makes the loop of each kind of summary, by the attribute's name. In the column of a file,
+---nil is missing data and no mistake, so its sum is `sumKnown`.
+---@type table<string, fun(name: string): function>
+summaries.KINDS = {
+	sum = adder(),
+	sumKnown = adder(0),
+	countTrue = countTrue,
+	countByValue = countByValue,
+	call = callers("any"),
+}
+
+local KIND_BY_TYPE = { number = "sum", boolean = "countTrue", string = "countByValue", ["function"] = "call" }
 
 ---A summary, whose loop is made when it is first called.
 ---@param name string
----@param example any A value of the attribute, or the Random that gives them.
----@param isColumn? boolean Whether the values come from a file.
----@return function?
-local function summaryOf(name, example, isColumn)
-	local kind = object.kind(example)
-	local make = isColumn and kind == "number" and sumKnown
-		or BY_TYPE[kind == "Random" and example.gives_ or kind]
-	if not make and kind ~= "function" then return nil end
-
-	local loop ---@type function?
+---@param kind string
+---@param method? function For a call, one of the functions that it will call.
+---@return function
+function summaries.make(name, kind, method)
+	local recipe, loop = forms.recipe("Summary", { name = name, kind = kind }), nil
 	return function(collection, first, second, third)
-		loop = loop or (make or callers(example))(name) --[[@as function]]
+		checkColon(collection, name)
+		loop = loop or (method and callers(method) or summaries.KINDS[recipe.kind])(name)
 		return loop(collection, first, second, third)
 	end
+end
+
+---@param name string
+---@param example any A value of the attribute, or the Random that gives them.
+---@param isFromFile? boolean
+---@return function?
+local function summaryOf(name, example, isFromFile)
+	local given = object.kind(example)
+	local kind = isFromFile and given == "number" and "sumKnown"
+		or KIND_BY_TYPE[given == "Random" and example.gives_ or given]
+	if given == "Random" and kind == "call" then return nil end
+	return kind and summaries.make(name, kind, kind == "call" and example or nil)
 end
 
 ---Gives a collection a summary for each attribute of an example member.
@@ -157,11 +171,12 @@ end
 function summaries.addColumns(collection, names, skipped)
 	for _, name in ipairs(names) do
 		if skipped[name] == nil and collection[name] == nil and not object.isPrivate(name) then
-			local members, at = collection[collection.members_], 1
-			while members[at] and members[at][name] == nil do
-				at = at + 1
+			local values, example = members.column(collection, name), nil
+			for row = 1, column.length(values) do
+				example = column.get(values, row)
+				if example ~= nil then break end
 			end
-			rawset(collection, name, summaryOf(name, not members[at] and 0 or members[at][name], true))
+			rawset(collection, name, summaryOf(name, example == nil and 0 or example, true))
 		end
 		skipped[name] = true
 	end

@@ -1,12 +1,13 @@
 -- Gives the rows of a file their coordinates as cells.
 
+local cellStore = require("space.cell_store")
 local check = require("base.check")
+local columns = require("store.column")
 local display = require("base.display")
 local errors = require("base.errors")
 local file = require("system.file")
 local object = require("base.object")
 local records = require("data.records")
-local site = require("space.site")
 
 local cells = {}
 
@@ -109,7 +110,7 @@ local function freeNames(self)
 		local name = self.names[at]
 		if name == "x" and self.columns[at] == self.x or name == "y" and self.columns[at] == self.y then
 			drop(self, at)
-		elseif site.BUILT_IN[name] or name == "index_" or name == "site_" or name == "type_" then
+		elseif cellStore.BUILT_IN[name] or name == "index_" or name == "store_" or name == "type_" then
 			self.names[at] = name:upper()
 			errors.warn(
 				"attribute '" .. name .. "' is loaded as '" .. name:upper() .. "'",
@@ -159,7 +160,16 @@ function cells.read(space)
 	self.ids = id and self.columns[id] or nil
 	space.source = format or space.raster and "raster" or "directory"
 	space.layer = space.layer or space.file and space.file:name()
-	return self
+	local read =
+		{ origin = self, rows = self.rows, names = self.names, columns = {}, isTopDown = self.isTopDown }
+	for at, values in ipairs(self.columns) do
+		read.columns[at] = columns.ofValues(values, self.rows)
+	end
+	for _, key in ipairs({ "x", "y", "ids" }) do
+		read[key], self[key] = self[key] and columns.ofValues(self[key], self.rows), nil
+	end
+	self.columns = nil
+	return read
 end
 
 return cells

@@ -1,7 +1,6 @@
 -- What cells from a file know of their shape.
 
 local check = require("base.check")
-local errors = require("base.errors")
 local native = require("base.native")
 local object = require("base.object")
 local service = require("base.service")
@@ -16,11 +15,9 @@ function geometry.checkPlaces(first, second)
 end
 
 ---Fails if two cells come from files in different coordinate systems.
----@param cell? Cell
----@param other? Cell
-function geometry.checkSystems(cell, other)
-	local first, second = cell and cell.site_.origin, other and other.site_.origin
-	if not (first and second) then return end
+---@param first Origin
+---@param second Origin
+function geometry.checkSystems(first, second)
 	geometry.checkPlaces(first.shapes or first.reference, second.shapes or second.reference)
 end
 
@@ -58,15 +55,11 @@ function geometry.cellArea(origin)
 end
 
 ---The links between the cells of a space whose shapes touch.
----@param home Locator|Site
+---@param origin Origin
 ---@param corners boolean
 ---@return Handle
-function geometry.borders(home, corners)
-	local origin = home.origin
-	if not (origin and origin.shapes and origin.rows == #home.cells) then
-		errors.fail("strategy 'borders' needs a whole CellularSpace from a Shapefile or GeoJSON")
-	end
-	service.borders(origin and origin.shapes, corners)
+function geometry.borders(origin, corners)
+	service.borders(origin.shapes, corners)
 	return (native.take_adjacency())
 end
 

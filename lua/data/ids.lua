@@ -32,8 +32,8 @@ end
 ---@param name string
 ---@return string?
 local function attribute(space, name)
-	if space.site_.noted[name] then return name end
-	for _, other in ipairs(space.site_.attributes) do
+	if space.store_.known[name] then return name end
+	for _, other in ipairs(require("space.layout").attributes(space)) do
 		if tostring(other):lower() == name:lower() then return other end
 	end
 end
@@ -60,7 +60,7 @@ end
 ---@param first integer
 ---@return Lookup
 local function byPosition(space, first)
-	return function(id) return space.site_.cells[(tonumber(id) or -1) + 1 - first] end
+	return function(id) return require("store.store").handles(space.store_)[(tonumber(id) or -1) + 1 - first] end
 end
 
 ---Whether a test holds for every id.
@@ -84,7 +84,7 @@ end
 ---@return Lookup
 local function onlyReading(space, naming, lists)
 	local readings, found = {}, nil
-	if naming.links.count == #space.site_.cells then
+	if naming.links.count == space.store_.count then
 		readings = { byPosition(space, 0), byPosition(space, 1) }
 	end
 	local name = attribute(space, "object_id0") or attribute(space, "object_id_") or attribute(space, "id")
@@ -99,7 +99,7 @@ local function onlyReading(space, naming, lists)
 	end
 	if not found then
 		local text = "the ids of '%s', which is for %d cells, do not fit these %d"
-		errors.fail(text:format(naming.source:name(), naming.links.count, #space.site_.cells), HELP)
+		errors.fail(text:format(naming.source:name(), naming.links.count, space.store_.count), HELP)
 	end
 	return found --[[@as Lookup]]
 end
@@ -121,7 +121,7 @@ local function lookup(space, naming, lists)
 	if not key and naming.links.count then return onlyReading(space, naming, lists) end
 
 	local function byOwnId(id) return space:get(id) end
-	return space.site_.noted.id and not all(lists, byOwnId) and byAttribute(space, "id") or byOwnId
+	return space.store_.known.id and not all(lists, byOwnId) and byAttribute(space, "id") or byOwnId
 end
 
 ---A function that gives the cell of an id on some line of the file, or fails.

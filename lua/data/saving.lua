@@ -37,7 +37,7 @@ local function rowsOf(space, cells)
 	local rows = {}
 	for at, cell in ipairs(cells) do
 		rows[at] = cell.index_
-		if cell.site_ ~= space.site_ or cell.index_ > space.site_.origin.rows then
+		if cell.store_ ~= space.store_ or cell.index_ > space.store_.origin.rows then
 			errors.fail(
 				"the cell at ("
 					.. cell.x
@@ -55,14 +55,14 @@ end
 ---@param cells Cell[]
 ---@return Lattice?
 function saving.lattice(space, cells)
-	local origin = space.site_.origin
+	local origin = space.store_.origin
 	if origin and origin.shapes then
 		local whole, indices = service.lattice(origin.shapes), {}
 		for at, row in ipairs(whole and rowsOf(space, cells) or {}) do
 			indices[at] = whole.indices[row]
 		end
 		return whole and object.extend(whole, { indices = indices })
-	elseif origin and origin.width and origin.rows == #space.site_.cells then
+	elseif origin and origin.width and origin.rows == space.store_.count then
 		return {
 			width = origin.width,
 			height = origin.height,
@@ -73,7 +73,7 @@ function saving.lattice(space, cells)
 
 	local width, height, indices = space.xMax - space.xMin + 1, space.yMax - space.yMin + 1, {}
 	for at, cell in ipairs(cells) do
-		local row = space.site_.isTopDown and cell.y - space.yMin or space.yMax - cell.y
+		local row = space.store_.isTopDown and cell.y - space.yMin or space.yMax - cell.y
 		indices[at] = row * width + cell.x - space.xMin + 1
 	end
 	return {
@@ -103,13 +103,13 @@ end
 ---@param name string
 ---@return any[]
 local function columnOf(space, cells, name)
-	local values, any = {}, space.site_.noted[name] or #cells == 0
+	local values, any = {}, space.store_.known[name] or #cells == 0
 	for at, cell in ipairs(cells) do
 		values[at] = valueOf(cell, name)
 		any = any or values[at] ~= nil
 	end
 	if not any then
-		errors.fail("the cells have no attribute '" .. name .. "'", errors.suggest(name, space.site_.noted))
+		errors.fail("the cells have no attribute '" .. name .. "'", errors.suggest(name, space.store_.known))
 	end
 	return values
 end
@@ -120,10 +120,10 @@ end
 ---@return string[]
 local function simpleAttributes(space, cells)
 	local names = {}
-	for _, name in ipairs(space.site_.attributes) do
+	for _, name in ipairs(require("space.layout").attributes(space)) do
 		local isSimple = type(name) == "string"
 		for at = 1, isSimple and #cells or 0 do
-			local value = rawget(cells[at], name)
+			local value = object.raw(cells[at], name)
 			isSimple = isSimple and (value == nil or SIMPLE[type(value)])
 		end
 		if isSimple then names[#names + 1] = name end
@@ -186,13 +186,13 @@ end
 ---@param names string[]
 ---@return string[] warnings
 local function saveFeatures(space, cells, target, names)
-	local origin = space.site_.origin
+	local origin = space.store_.origin
 	local hasShapes = origin and origin.shapes
 	local shapes = origin and hasShapes and service.pickShapes(origin.shapes, rowsOf(space, cells))
 		or service.squares(saving.lattice(space, cells))
 
 	-- A column and a row, so that the file loads with the same coordinates.
-	local hasOwn = space.site_.noted.col and space.site_.noted.row
+	local hasOwn = space.store_.known.col and space.store_.known.row
 	local result = tableOf(space, cells, joined(hasOwn and { "col", "row" } or {}, names))
 	if
 		not hasOwn
@@ -254,7 +254,7 @@ function saving.save(self, target, names)
 			if not (isRaster and (name == "col" or name == "row")) then names[#names + 1] = name end
 		end
 	end
-	if layer and not isRaster then names = joined(space.site_.origin.names, names) end
+	if layer and not isRaster then names = joined(space.store_.origin.names, names) end
 
 	if format == "csv" then
 		service.writeCsv(target.filename, tableOf(space, cells, joined({ "x", "y" }, names)), ",")

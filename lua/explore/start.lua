@@ -1,7 +1,6 @@
 -- Starts the REPL or the viewer on a model. Each `:reload` or Reset calls this in a new Lua state.
 
 local host = require("base.host")
-local session = require("base.session")
 local stepper = require("explore.stepper")
 
 ---What the user wants when the REPL or the viewer has ended.
@@ -15,9 +14,6 @@ local stepper = require("explore.stepper")
 ---@return Restart
 return function(script, inViewer)
 	local hasPrompt = host.settings.prompt
-	if hasPrompt then
-		session.usesPast, session.keepsPast = true, true -- Any later line may read it.
-	end
 
 	-- Loaded first, so that it sees all that the script prints.
 	local viewer = require("explore.viewer")

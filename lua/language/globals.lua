@@ -2,6 +2,7 @@
 
 local check = require("base.check")
 local coerce = require("language.coerce")
+local console = require("base.console")
 local display = require("base.display")
 local files = require("language.files")
 local host = require("base.host")
@@ -10,7 +11,6 @@ local loading = require("language.loading")
 local numbers = require("language.numbers")
 local object = require("base.object")
 local order = require("base.order")
-local session = require("base.session")
 local traversal = require("language.traversal")
 local written = require("base.written")
 
@@ -46,10 +46,18 @@ function model.os.time(date)
 	return time
 end
 
-function model.getmetatable(value) return (least.visible(getmetatable(value))) end
+function model.getmetatable(value)
+	object.pin(value)
+	return (least.visible(getmetatable(value)))
+end
+
+function model.setmetatable(map, ...)
+	object.pin(map)
+	return (setmetatable(map, ...))
+end
 
 function model.print(...)
-	if session.isMuted then return end
+	if console.isMuted() then return end
 	local texts = { ... }
 	for at = 1, select("#", ...) do
 		texts[at] = display.text(texts[at])
@@ -59,21 +67,25 @@ function model.print(...)
 end
 
 function model.io.write(...)
-	if session.isMuted and io.output() == io.stdout then return io.stdout end
+	if console.isMuted() and io.output() == io.stdout then return io.stdout end
 	if host.terminal then host.hideProgress() end
 	return io.output():write(...)
 end
 
----Cells learn of new attributes through their metatable, which this would otherwise bypass.
+---A store learns of new attributes through their metatable, which this would otherwise bypass.
 function model.rawset(map, key, value)
-	local meta = getmetatable(map)
-	if type(meta) == "table" and meta.rawset_ then meta.rawset_(map, key, value) end
-	return (rawset(map, key, value))
+	local meta = debug.getmetatable(map)
+	local assign = meta and rawget(meta, "rawset_")
+	if not assign or rawget(map, key) ~= nil then return (rawset(map, key, value)) end
+	assign(map, key, value)
+	return map
 end
 
 function model.rawget(map, key)
 	if key == "id" and type(map) == "table" and object.is(map) then object.identify(map) end
-	return (rawget(map, key))
+	local value = rawget(map, key)
+	if value == nil then return (object.raw(map, key)) end
+	return value
 end
 
 function model.os.exit(status)

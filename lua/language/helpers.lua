@@ -31,6 +31,34 @@ function range.first(first, last, step)
 	return from - by + by
 end
 
+---A table with a cell's past, for a read of one field. It hands nothing out, so `synchronize`
+---may fill the cell's own table again.
+---@param owner any
+---@return table|false|nil past Not a table if `owner.past` is to be read instead.
+function helpers.peek(owner)
+	if type(owner) ~= "table" then return nil end
+	local past = rawget(owner, "unsharedPast_")
+	if past ~= nil then return past end
+	local meta = debug.getmetatable(owner)
+	local lend = meta and rawget(meta, "lendPast_")
+	return lend and lend(owner)
+end
+
+---The same where the owner is an expression, which must be worked out only once.
+---@param owner any
+---@param name? string The field that it came from, for the error that Lua would give.
+---@return any past
+function helpers.pastOf(owner, name)
+	local past, kind = helpers.peek(owner), type(owner)
+	if past or kind == "table" or kind == "string" or kind == "userdata" then
+		past = past or owner.past
+		if past ~= nil then return past end
+		name, kind = "past", "nil"
+	end
+	local what = name and "field '" .. name .. "' (a " .. kind .. " value)" or "a " .. kind .. " value"
+	error("attempt to index " .. what, 2)
+end
+
 ---Gives its arguments back. Around a call, it keeps the caller's line on the stack.
 ---@return any ...
 function helpers.pass(...) return ... end

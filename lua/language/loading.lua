@@ -4,7 +4,6 @@ local check = require("base.check")
 local helpers = require("language.helpers")
 local host = require("base.host")
 local script = require("base.script")
-local session = require("base.session")
 
 local loading = {}
 
@@ -39,8 +38,6 @@ function loading.compile(source, name, environment)
 			)
 	end
 
-	session.usesPast = session.usesPast or translation.usesPast or false
-	session.keepsPast = session.keepsPast or translation.keepsPast or false
 	chunk = translation.inlined and load(translation.inlined, name, "t", environment or _G) or chunk
 	if name:find("^@") then loading.chunks[name] = { chunk = chunk, source = source } end
 	return translation.wrapped and chunk(helpers) or chunk

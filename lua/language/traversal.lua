@@ -49,9 +49,8 @@ function traversal.next(map, after)
 	if after == nil then
 		local key = firstKey(map)
 		if key == nil then return nil end
-		order.expose(map)
 		cursors[map], reached[map] = nil, key == 1 and 1 or nil
-		return key, rawget(map, key)
+		return key, (object.raw(map, key))
 	end
 
 	local walk = cursors[map]

@@ -32,19 +32,19 @@ function ground.of(target)
 	end
 
 	local space = saving.spaceOf(target --[[@as Cells]])
-	local lattice, origin, places = saving.lattice(space, space.cells), space.site_.origin, {}
+	local lattice, origin, places = saving.lattice(space, space.cells), space.store_.origin, {}
 	for at, cell in ipairs(space.cells) do
 		places[cell.index_] = (lattice and lattice.indices[at] or cell.index_) - 1
 	end
 	if not lattice then
 		---@cast origin table
-		return { count = origin.rows, shapes = origin.shapes, places = places, site = space.site_ }
+		return { count = origin.rows, shapes = origin.shapes, places = places, site = space.store_ }
 	end
 	local width, height = lattice.width, lattice.height
 	if width * height > MAX_PLACES then
 		errors.fail("the cells span " .. width .. " x " .. height .. " places, too many for a Map")
 	end
-	return { count = width * height, width = width, height = height, places = places, site = space.site_ }
+	return { count = width * height, width = width, height = height, places = places, site = space.store_ }
 end
 
 ---Operations give new Rasters, so a Map can follow a function that gives the latest.
@@ -117,7 +117,7 @@ end
 ---@param cell? Cell
 ---@return integer?
 function ground.placeOf(self, cell)
-	return cell and cell.site_ == self.site and self.places and self.places[cell.index_] or nil
+	return cell and cell.store_ == self.site and self.places and self.places[cell.index_] or nil
 end
 
 local placeOf = ground.placeOf

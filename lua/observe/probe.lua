@@ -23,7 +23,7 @@ local cellsByPlace = setmetatable({}, { __mode = "k" })
 local function cellAt(where, place)
 	if not cellsByPlace[where] then
 		local cells = {}
-		for _, cell in ipairs(where.site.cells) do
+		for _, cell in ipairs(require("store.store").handles(where.site)) do
 			cells[ground.placeOf(where, cell) or -1] = cell
 		end
 		cellsByPlace[where] = cells

@@ -44,7 +44,7 @@ end
 ---@param name? string The placement. Default: `"placement"`.
 ---@return Cell?
 function CellularSpace_:sampleEmpty(name)
-	local cells = self.site_.cells
+	local cells = require("store.store").handles(self.store_)
 	return cells[native.occupancy_vacancy(
 		placement.of(cells[1], placement.name(1, name)).occupancy,
 		stream.main
@@ -52,4 +52,4 @@ function CellularSpace_:sampleEmpty(name)
 end
 
 ---@param self Cell
-function cell.getters.agents(self) return self.site_.placements.placement and self:getAgents() end
+function cell.getters.agents(self) return self.store_.placements.placement and self:getAgents() end

@@ -128,7 +128,7 @@ function ContinuousSpace_:lookup(layer, point)
 		isCells and layer.xMax - west + 1 or layer.xdim, isCells and layer.yMax - south + 1 or layer.ydim
 	local column = math.min(math.floor(x * columns / self.xdim), columns - 1)
 	local row = math.min(math.floor(y * rows / self.ydim), rows - 1)
-	column, row = west + column, south + (isCells and layer.site_.isTopDown and rows - 1 - row or row)
+	column, row = west + column, south + (isCells and layer.store_.isTopDown and rows - 1 - row or row)
 	return layer:get(column, row), column, row
 end
 

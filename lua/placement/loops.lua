@@ -1,13 +1,13 @@
 -- Loops over the agents in cells.
 
 local check = require("base.check")
-local layer = require("space.layer")
+local topology = require("space.topology")
 local loops = require("base.loops")
 local native = require("base.native")
 local occupants = require("placement.occupants")
 local placement = require("placement.placement")
 
-local is, isPacked = check.is, layer.isPacked
+local is, isPacked = check.is, topology.isPacked
 local currentCell, placementOf = placement.currentCell, placement.of
 local gatherAround, gatherCell, gathered = native.gather_around, native.gather_cell, native.gathered
 
@@ -86,8 +86,8 @@ end
 forEachNeighborAgent = loops.define(function(centre, name)
 	local cell = currentCell(is(1, centre, "Agent"), "placement")
 	loops.unnamed(name)
-	local around = cell.site_.layers["1"]
-	if isPacked(around, cell.index_) and around.site == cell.site_ then
+	local around = cell.store_.topologies["1"]
+	if isPacked(around, cell.index_) and around.target == cell.store_ then
 		local record, gathering = placementOf(cell, "placement"), borrow()
 		local count = gatherAround(gathering.seats, record.occupancy, around.links, cell.index_)
 		return openGathered(gathering, record, count)

@@ -2,13 +2,13 @@
 
 local check = require("base.check")
 local errors = require("base.errors")
-local layer = require("space.layer")
+local topology = require("space.topology")
 local native = require("base.native")
 local occupants = require("placement.occupants")
 local placement = require("placement.placement")
 local stream = require("random.stream")
 
-local is, maybe, sampleNeighbor = check.is, check.maybe, layer.sample
+local is, maybe, sampleNeighbor = check.is, check.maybe, topology.sample
 local placementName, currentCell, enter = placement.name, placement.currentCell, placement.enter
 local countAgents, cellOf, stroll, censusAround =
 	occupants.count, placement.cell, placement.stroll, occupants.censusAround
@@ -104,7 +104,7 @@ local empties = setmetatable({}, { __mode = "v" })
 ---@param neighborhood? string
 ---@return Cell?
 function Agent:emptyNeighbor(name, neighborhood)
-	local cells, first, last = layer.neighbors(whereabouts(self, name, neighborhood))
+	local cells, first, last = topology.neighbors(whereabouts(self, name, neighborhood))
 	local count = 0
 	for at = first, last do
 		-- Stored either way: whether a cell is empty is too random to branch on.

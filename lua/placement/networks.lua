@@ -1,7 +1,7 @@
 -- The strategies of `createSocialNetwork` that link agents by where they are.
 
 local check = require("base.check")
-local layer = require("space.layer")
+local topology = require("space.topology")
 local networks = require("agents.network_strategies")
 local occupants = require("placement.occupants")
 local placement = require("placement.placement")
@@ -40,7 +40,7 @@ STRATEGIES.neighbor = {
 		local around, name =
 			check.maybe("neighborhood", options.neighborhood, "string", "1"), placementOf(options, society)
 		if #society > 0 then
-			layer.neighbors(society:get(1):getCell(name) --[[@as Cell]], around)
+			topology.neighbors(society:get(1):getCell(name) --[[@as Cell]], around)
 		end
 		return function(agent) return occupants.around(placement.currentCell(agent, name), around, name) end
 	end,

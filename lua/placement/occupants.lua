@@ -1,13 +1,13 @@
 -- Who is in a cell, and in the cells around it.
 
-local layer = require("space.layer")
+local topology = require("space.topology")
 local native = require("base.native")
 local placement = require("placement.placement")
 local tableNew = require("table.new")
 local societyNumbers = require("placement.society_numbers")
 
 local countSeats, isPacked, recordOf, numberWanted =
-	native.occupancy_count, layer.isPacked, placement.of, societyNumbers.wanted
+	native.occupancy_count, topology.isPacked, placement.of, societyNumbers.wanted
 
 local occupants = {}
 
@@ -32,8 +32,8 @@ end
 ---@param society? Society
 ---@return integer
 function occupants.censusAround(cell, neighborhood, society)
-	local around, record = cell.site_.layers[neighborhood], recordOf(cell, "placement")
-	if isPacked(around, cell.index_) and around.site == cell.site_ then
+	local around, record = cell.store_.topologies[neighborhood], recordOf(cell, "placement")
+	if isPacked(around, cell.index_) and around.target == cell.store_ then
 		return (
 			native.occupancy_census_around(
 				record.occupancy,
@@ -43,7 +43,7 @@ function occupants.censusAround(cell, neighborhood, society)
 			)
 		)
 	end
-	local count, neighbors, first, last = 0, layer.neighbors(cell, neighborhood)
+	local count, neighbors, first, last = 0, topology.neighbors(cell, neighborhood)
 	for at = first, last do
 		count = count + occupants.census(neighbors[at], "placement", society)
 	end
@@ -80,7 +80,7 @@ end
 ---@param name string
 ---@return Agent[]
 function occupants.around(cell, neighborhood, name)
-	local agents, neighbors, first, last = {}, layer.neighbors(cell, neighborhood)
+	local agents, neighbors, first, last = {}, topology.neighbors(cell, neighborhood)
 	for at = first, last do
 		local found = occupants.list(neighbors[at], name)
 		table.move(found, 1, #found, #agents + 1, agents)

@@ -69,7 +69,7 @@ end
 ---@param name string
 ---@return Placement
 local function recordOf(cell, name)
-	local placements = cell.site_.placements
+	local placements = cell.store_.placements
 	return placements[name] or refuse("cell", name, placements)
 end
 placement.of = recordOf
@@ -80,7 +80,7 @@ placement.of = recordOf
 function placement.open(home, name)
 	home.placements[name] = home.placements[name]
 		or { occupancy = native.occupancy_new(), seated = {}, changes = 0, tags = {}, tagged = 0 }
-	native.occupancy_grow(home.placements[name].occupancy, #home.cells)
+	native.occupancy_grow(home.placements[name].occupancy, home.count)
 end
 
 ---Lets an agent take part in a placement. Given a Society's `instance`, it lets all that inherit from it.
@@ -151,7 +151,7 @@ placement.seat = seat
 ---@param taken integer
 ---@param name string
 local function unseat(cell, taken, name)
-	local record = cell.site_.placements[name]
+	local record = cell.store_.placements[name]
 	freeSeat(record.occupancy, taken)
 	record.seated[taken], record.changes = false, record.changes + 1
 end
@@ -174,7 +174,7 @@ placement.leave = leave
 ---@param name string
 local function enter(agent, cell, name)
 	local old, oldSeat = agent[cellField(name)], agent[seatField(name)]
-	if old and old.site_ == cell.site_ then
+	if old and old.store_ == cell.store_ then
 		local record = recordOf(cell, name)
 		moveSeat(record.occupancy, oldSeat, cell.index_)
 		record.changes = record.changes + 1
@@ -191,11 +191,11 @@ placement.enter = enter
 ---@return boolean moved
 function placement.stroll(agent)
 	local cell = agent.cell_
-	local home = cell and cell.site_
-	local around = home and home.layers["1"]
-	if not around or around.own or around.site ~= home then return false end
+	local home = cell and cell.store_
+	local around = home and home.topologies["1"]
+	if not around or around.own or around.target ~= home then return false end
 	local record = home.placements[DEFAULT]
-	cell = home.cells[walkSeat(record.occupancy, around.links, main, agent.seat_)]
+	cell = require("store.store").handle(home, walkSeat(record.occupancy, around.links, main, agent.seat_))
 	if not cell then return false end
 	agent.cell_, agent.cell, record.changes = cell, cell, record.changes + 1
 	return true

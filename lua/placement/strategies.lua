@@ -106,10 +106,10 @@ return function(self, options)
 	end
 
 	local whole = space
-	while not whole.site_ do
+	while not whole.store_ do
 		whole = whole.parent
 	end
-	placement.open(whole.site_, name)
+	placement.open(whole.store_, name)
 	showAsAttribute(name)
 	for _, society in ipairs(societies) do
 		society.placements[name] = space

@@ -85,7 +85,7 @@ end
 return function(name)
 	cell.getters[name] = cell.getters[name]
 		or function(self)
-			return self.site_.placements[name] and viewOf(self, name, occupants.list(self, name), groupMeta)
+			return self.store_.placements[name] and viewOf(self, name, occupants.list(self, name), groupMeta)
 		end
 	agent.getters[name] = agent.getters[name]
 		or function(self)

@@ -1,23 +1,22 @@
 -- A set of cells with coordinates.
 
+local cellStore = require("space.cell_store")
 local check = require("base.check")
 local errors = require("base.errors")
 local instance = require("space.instance")
-local layer = require("space.layer")
+local layout = require("space.layout")
 local memory = require("base.memory")
 local native = require("base.native")
 local object = require("base.object")
 local order = require("base.order")
-local placement = require("agents.placement")
-local site = require("space.site")
-local stream = require("random.stream")
+local store = require("store.store")
 local tableNew = require("table.new")
+local topology = require("space.topology")
 local trajectory = require("space.trajectory")
 
-local integer, find = check.integer, site.find
+local needs = ... ---@type SpaceNeeds
 
----What the smallest cell takes.
-local LEAST_BYTES = 176
+local integer, find, rawget = check.integer, cellStore.find, rawget
 
 ---Cells, with a summary function for each attribute of the instance. `#space` is their number.
 ---@class CellularSpace: Cells
@@ -28,11 +27,37 @@ local LEAST_BYTES = 176
 ---@field yMin integer
 ---@field yMax integer
 ---@field instance? Cell
----@field site_ Site
+---@field store_ CellStore
 CellularSpace_ = object.extend({ type_ = "CellularSpace" }, trajectory.shared)
 
 ---@return Site
-function CellularSpace_:locator_() return self.site_ end
+function CellularSpace_:locator_() return self.store_ end
+
+-- A space has the field `cells` only once the model has asked for it. From then on that list
+-- says which cells it has and in what order, since the model may change it.
+
+---@return Cell[]
+function CellularSpace_:memberList_() return rawget(self, "cells") or store.handles(self.store_) end
+
+---@param position integer
+---@return Cell
+function CellularSpace_:at_(position)
+	local cells = rawget(self, "cells")
+	return cells and cells[position] or store.handle(self.store_, position)
+end
+
+---@param name any
+---@return Column?
+function CellularSpace_:column_(name)
+	return not rawget(self, "cells") and layout.column(self.store_, name) or nil
+end
+
+---@param self CellularSpace
+---@return Cell[]
+local function listCells(self)
+	local cells = store.handles(self.store_)
+	return rawset(self, "cells", table.move(cells, 1, #cells, 1, tableNew(#cells, 0))).cells
+end
 
 ---Adds a cell at free coordinates.
 ---@param cell Cell
@@ -44,23 +69,26 @@ function CellularSpace_:add(cell)
 		errors.fail("there is already a cell at (" .. cell.x .. ", " .. cell.y .. ")")
 	end
 
-	local home, neighborhoods = self.site_, cell.neighborhoods
-	site.append(home, cell)
-	rawset(cell, "site_", home)
-	cell.index_, cell.parent = #home.cells, self
-	table.insert(self.cells, cell)
+	local home, neighborhoods, listed = self.store_, cell.neighborhoods, rawget(self, "cells")
+	-- The newcomer keeps its own metatable, which knows of no columns.
+	store.pin(home)
+	cellStore.append(home, cell)
+	for key, value in pairs({ store_ = home, index_ = home.count, parent = self }) do
+		rawset(cell, key, value)
+	end
+	if listed then table.insert(listed, cell) end
 
 	for name, neighborhood in pairs(neighborhoods) do
-		layer.assign(cell, name, neighborhood)
+		topology.assign(cell, name, neighborhood)
 	end
 	for _, key in ipairs(order.keys(cell)) do
-		site.note(home, key)
+		if not cellStore.BUILT_IN[key] then store.note(home, key) end
 	end
+	if home.byId then home.byId[cell:getId()] = cell end
+	home.filledBy, home.hasSharedPast = nil, home.hasSharedPast or rawget(cell, "past") ~= nil
 	for _, record in pairs(home.placements) do
-		native.occupancy_grow(record.occupancy, #home.cells)
+		native.occupancy_grow(record.occupancy, home.count)
 	end
-	if home.ids then home.ids[cell:getId()] = cell end
-	home.filledBy = nil
 	self.xMin, self.xMax = math.min(self.xMin, cell.x), math.max(self.xMax, cell.x)
 	self.yMin, self.yMax = math.min(self.yMin, cell.y), math.max(self.yMax, cell.y)
 end
@@ -70,78 +98,58 @@ end
 ---@param y? integer
 ---@return Cell?
 function CellularSpace_:get(x, y)
-	local home = self.site_
+	local home = self.store_
 	if type(x) ~= "string" then return (find(home, integer(1, x), integer(2, y))) end
 
 	if y ~= nil then errors.warn("get() takes an id or two coordinates, not an id and a coordinate") end
-	if not home.ids then
-		home.ids = {}
-		for _, cell in ipairs(home.cells) do
-			home.ids[cell:getId()] = cell
+	if not home.byId then
+		local byId = {}
+		for _, cell in ipairs(store.handles(home)) do
+			byId[cell:getId()] = cell
 		end
+		home.byId = byId
 	end
-	return home.ids[x]
-end
-
----One of the cells that hold no agent, at random; nil if there is none.
----@param name? string The placement. Default: `"placement"`.
----@return Cell?
-function CellularSpace_:sampleEmpty(name)
-	local cells = self.site_.cells
-	return cells[native.occupancy_vacancy(
-		placement.of(cells[1], placement.name(1, name)).occupancy,
-		stream.main
-	)]
+	return home.byId[x]
 end
 
 ---@param self CellularSpace
----@return Breed
 local function fillRectangle(self)
 	local width, height = self.xdim, self.ydim
-	memory.need(LEAST_BYTES * width * height)
-	local cells = tableNew(width * height, 0)
-	self.site_ = site.new(cells, native.grid_new(width, height))
+	self.store_ = cellStore.new(width * height, native.grid_new(width, height))
 	self.xMin, self.xMax, self.yMin, self.yMax = 0, width - 1, 0, height - 1
-
-	local breed = instance.breed(self, self.instance)
-	local make = instance.constructor(breed)
-	for index = 1, width * height do
-		local x = math.floor((index - 1) / height)
-		cells[index] = make(x, index - 1 - x * height, index)
-	end
-	return breed
 end
 
 ---@param self CellularSpace
----@return Breed
 local function fillFromFile(self)
-	local sheet = require("data.cells").read(self)
-	local home = site.new(tableNew(sheet.rows, 0), native.grid_new(0, 0))
-	self.site_, home.origin, home.isTopDown = home, sheet, sheet.isTopDown
-
-	-- As in TerraME, the bounds of a vector file or a raster include the origin.
-	local bound = (sheet.shapes or sheet.width) and 0 or math.huge
-	local xMin, xMax, yMin, yMax = bound, -bound, bound, -bound
-	local breed = instance.breed(self, self.instance, sheet.names)
-	local make = instance.constructor(breed, sheet)
-	for index = 1, sheet.rows do
-		local x, y = sheet.x[index], sheet.y[index]
-		if not sheet.width and find(home, x, y) then
-			local text = "two rows of '%s' are at (%d, %d)"
-			local complain = sheet.shapes and errors.warn or errors.fail
-			if not (sheet.shapes and self.overlaps_) then
-				complain(text:format(sheet.file:name(), x, y), "name other attributes with 'xy'")
-			end
-			self.overlaps_ = true
-		end
-		site.append(home, make(x, y, index))
-		if sheet.ids then rawset(home.cells[index], "id_", tostring(sheet.ids[index])) end
-		xMin, xMax, yMin, yMax = math.min(xMin, x), math.max(xMax, x), math.min(yMin, y), math.max(yMax, y)
+	local read = needs.readCells(self)
+	local grid, origin = native.grid_of(read.x.handle, read.y.handle), read.origin
+	if not grid then errors.fail("a cell's x and y must be whole numbers within ±2^30") end
+	local repeated = native.grid_first_repeat(grid)
+	if repeated > 0 and not origin.width and not rawget(self, "overlaps_") then
+		local text = "two rows of '%s' are at (%d, %d)"
+		local complain = origin.shapes and errors.warn or errors.fail
+		complain(
+			text:format(origin.file:name(), native.grid_x(grid, repeated), native.grid_y(grid, repeated)),
+			"name other attributes with 'xy'"
+		)
+		self.overlaps_ = true
 	end
-	self.xMin, self.xMax, self.yMin, self.yMax = xMin + 0, xMax + 0, yMin + 0, yMax + 0
-	self.xdim, self.ydim = xMax - xMin + 1, yMax - yMin + 1
-	sheet.columns, sheet.x, sheet.y, sheet.ids = nil, nil, nil, nil
-	return breed
+
+	local home = cellStore.new(read.rows, grid)
+	self.store_, home.origin, home.isTopDown, home.ids = home, read.origin, read.isTopDown, read.ids
+	for at, name in ipairs(read.names) do
+		store.define(home, name, read.columns[at])
+	end
+
+	local bounds = native.buffer(4)
+	native.grid_bounds(grid, bounds)
+	self.xMin, self.xMax, self.yMin, self.yMax = bounds[1], bounds[2], bounds[3], bounds[4]
+	-- As in TerraME, the bounds of a vector file or a raster include the origin.
+	if origin.shapes or origin.width then
+		self.xMin, self.xMax = math.min(self.xMin, 0), math.max(self.xMax, 0)
+		self.yMin, self.yMax = math.min(self.yMin, 0), math.max(self.yMax, 0)
+	end
+	self.xdim, self.ydim = self.xMax - self.xMin + 1, self.yMax - self.yMin + 1
 end
 
 ---@param self table
@@ -153,24 +161,38 @@ end
 ---Makes the cells anew, as they were at the start.
 function CellularSpace_:load()
 	memory.reclaim()
-	local breed = (hasFile(self) and fillFromFile or fillRectangle)(self)
-	local cells = self.site_.cells
-	self.cells = table.move(cells, 1, #cells, 1, tableNew(#cells, 0))
-	instance.start(self, breed)
+	if hasFile(self) then
+		fillFromFile(self)
+	else
+		fillRectangle(self)
+	end
+	self.cells = nil
+	instance.start(self)
 end
 
 ---Reads a neighbourhood from a GAL, GWT or GPM file.
 ---@param options {file: File|string, name?: string, check?: boolean}
-function CellularSpace_:loadNeighborhood(options) require("data.weights").intoSpace(self, options) end
+function CellularSpace_:loadNeighborhood(options) needs.readNeighborhood(self, options) end
 
-local meta = object.metatable(CellularSpace_)
-meta.__len = trajectory.count
+local meta = object.metatable(CellularSpace_, { cells = listCells })
 
 ---@param self CellularSpace
-function meta.restored_(self)
-	for name in pairs(self.site_.placements) do
-		require("agents.views")(name)
-	end
+---@return integer
+function meta.__len(self)
+	local cells = rawget(self, "cells")
+	return cells and #cells or self.store_.count
+end
+
+---@param self CellularSpace
+---@return string[]
+function meta.hiddenKeys_(self) return { not rawget(self, "cells") and "cells" or nil } end
+
+---@param self CellularSpace
+---@param key any
+---@param isGlance? boolean
+---@return table?
+function meta.hidden_(self, key, isGlance)
+	return key == "cells" and (isGlance and {} or listCells(self)) or nil
 end
 
 local SIZE_KEYS = { xdim = "number", ydim = "number", instance = "Cell" }
@@ -192,7 +214,7 @@ local function checkSize(self)
 	integer("xdim", check.required(self, "xdim", "number"), 1)
 	check.misspelt(self, SIZE_KEYS)
 	self.ydim, self.source = integer("ydim", self.ydim or self.xdim, 1), self.source or "virtual"
-	if self.xdim * self.ydim > site.MAX_CELLS then
+	if self.xdim * self.ydim > cellStore.MAX_CELLS then
 		errors.fail(
 			string.format("%d x %d cells are more than the limit of 100 million", self.xdim, self.ydim)
 		)
@@ -236,3 +258,5 @@ function CellularSpace(options)
 	setmetatable(self, meta):load()
 	return self
 end
+
+return { metatable = meta }

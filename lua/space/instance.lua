@@ -1,126 +1,114 @@
 -- How the cells of a space take after its `instance`.
 --
--- Values are copied into each cell, so that all cells have one shape, which compiled
+-- Each value becomes an attribute of every cell, so that all cells have one shape, which compiled
 -- code relies on. Functions stay in a class that the cells share.
 
 local cell = require("space.cell")
+local cellStore = require("space.cell_store")
 local check = require("base.check")
+local column = require("store.column")
 local errors = require("base.errors")
+local memory = require("base.memory")
 local object = require("base.object")
 local order = require("base.order")
-local session = require("base.session")
-local site = require("space.site")
 local specialize = require("base.specialize")
+local store = require("store.store")
 local summaries = require("collections.summaries")
 
 local instance = {}
 
----@class Breed
----@field meta metatable
----@field names any[] The attributes that each cell stores.
----@field values any[] Their first values.
----@field randoms {name: any, source: Random, fillsGaps?: boolean}[]
-
+---Gives the cells of a store what they inherit.
+---@param home CellStore
 ---@param space CellularSpace
----@param model Cell? The instance.
----@param data? string[] The attributes that a file gives. The instance only fills their gaps.
----@return Breed
-function instance.breed(space, model, data)
-	if model and (model.instanceOf_ or space) ~= space then
-		errors.fail("this Cell is already the instance of another CellularSpace", "make a Cell for each")
-	end
-	local class = object.extend({ parent = space, site_ = space.site_ }, Cell_)
-	local breed = { names = {}, values = {}, randoms = {} }
-	local isData = {}
-	for _, name in ipairs(data or {}) do
-		isData[name] = true
-		site.note(space.site_, name)
-	end
-	for _, name in ipairs(order.keys(model or {})) do
-		local value = rawget(model --[[@as Cell]], name)
-		if type(value) == "function" or class[name] ~= nil and name ~= "parent" then class[name] = value end
-		if type(value) ~= "function" and not site.BUILT_IN[name] then
-			local isRandom = object.kind(value) == "Random"
-			if isRandom then
-				table.insert(breed.randoms, { name = name, source = value, fillsGaps = isData[name] })
-			end
-			if not isData[name] then
-				table.insert(breed.names, name)
-				table.insert(breed.values, not isRandom and value)
-			end
-			site.note(space.site_, name)
-		end
-	end
-
+---@param methods table What they have in place of `Cell_`'s, or besides.
+---@param model? Cell The instance.
+function instance.inherit(home, space, methods, model)
 	-- What the instance and `Cell_` are given later reaches the cells too.
 	local function late(_, key)
 		local value = model and rawget(model, key)
-		if value == nil or site.BUILT_IN[key] or object.isPrivate(key) then return Cell_[key] end
+		if value == nil or cellStore.BUILT_IN[key] or object.isPrivate(key) then return Cell_[key] end
 		return value
 	end
-	breed.meta = cell.metatable(class, setmetatable({}, { __index = late }))
-	if model then rawset(model, "instanceOf_", space) end
-	return breed
+	home.class = object.extend(object.extend({ parent = space, store_ = home }, Cell_), methods)
+	home.instance, home.meta = model, cell.metatable(home.class, setmetatable({}, { __index = late }))
+	store.serve(home, home.meta)
 end
 
-local CONSTRUCTOR = [[
-local setmetatable, meta, names, values, columns, nothing = ...
-return function(x, y, index) return setmetatable({x = x, y = y, index_ = index, %s}, meta) end]]
+---An attribute that each cell draws for itself.
+---@class Draw
+---@field name any
+---@field source Random
+---@field fillsGaps? boolean Whether a file has given it, so that only missing values are replaced.
 
----A function that makes a cell with all its fields in one step.
----@param breed Breed
----@param data? Columns
----@return fun(x: integer, y: integer, index: integer): Cell
-function instance.constructor(breed, data)
-	local fields = { session.usesPast and "past = nothing" or nil }
-	for at, name in ipairs(breed.names) do
-		local key = type(name) == "string" and string.format("%q", name) or "names[" .. at .. "]"
-		fields[#fields + 1] = string.format("[%s] = values[%d]", key, at)
+---Gives the cells the instance's attributes and functions.
+---@param space CellularSpace
+---@return Draw[]
+local function takeAfter(space)
+	local home, model, methods, draws = space.store_, space.instance, {}, {}
+	if model and (model.instanceOf_ or space) ~= space then
+		errors.fail("this Cell is already the instance of another CellularSpace", "make a Cell for each")
 	end
-	for at, name in ipairs(data and data.names or {}) do
-		fields[#fields + 1] = string.format("[%q] = columns[%d][index]", name, at)
+	local names = order.keys(model or {})
+	for _, name in ipairs(names) do
+		local value = rawget(model --[[@as Cell]], name)
+		if type(value) == "function" or Cell_[name] ~= nil then methods[name] = value end
 	end
-	local chunk = assert(load(CONSTRUCTOR:format(table.concat(fields, ", ")), "=terrars:cell"))
-	return chunk(setmetatable, breed.meta, breed.names, breed.values, data and data.columns)
+	instance.inherit(home, space, methods, model)
+
+	for _, name in ipairs(names) do
+		local value = rawget(model --[[@as Cell]], name)
+		if type(value) ~= "function" and not cellStore.BUILT_IN[name] then
+			local isRandom, isGiven = object.kind(value) == "Random", home.known[name]
+			if isRandom then table.insert(draws, { name = name, source = value, fillsGaps = isGiven }) end
+			if not isGiven then store.define(home, name, column.new(home.count, not isRandom and value)) end
+		end
+	end
+	if model then rawset(model, "instanceOf_", space) end
+	return draws
+end
+
+---A loop over the few draws would not compile as well as this recursion.
+---@param home CellStore
+---@param row integer
+---@param draws Draw[]
+---@param at integer
+local function draw(home, row, draws, at)
+	local this = draws[at]
+	if not this then return end
+	local value = this.source:sample()
+	if not this.fillsGaps or store.get(home, row, this.name) == nil then
+		store.set(home, row, this.name, value)
+	end
+	return draw(home, row, draws, at + 1)
 end
 
 local starterFor = specialize(function()
-	return function(cells, randoms)
-		for at = 1, #cells do
-			instance.draw(cells[at], randoms, 1)
-			cells[at]:init()
+	return function(home, draws, cells)
+		for row = 1, home.count do
+			draw(home, row, draws, 1)
+			if cells then cells[row]:init() end
 		end
 	end
 end)
 
----@param target Cell
----@param randoms {name: any, source: Random, fillsGaps?: boolean}[]
----@param at integer
-function instance.draw(target, randoms, at)
-	local random = randoms[at]
-	if not random then return end
-	local value = random.source:sample()
-	if not random.fillsGaps or rawget(target, random.name) == nil then target[random.name] = value end
-	return instance.draw(target, randoms, at + 1)
-end
+local NO_INIT, NO_SUMMARY = Cell_.init, check.set("x y id")
 
-local NO_SUMMARY = check.set("x y id")
-
----Draws the random attributes of each cell and calls its `init`, then adds the summaries.
+---Gives each new cell of a space its attributes and calls its `init`, then adds the summaries.
 ---@param space CellularSpace
----@param breed Breed
-function instance.start(space, breed)
-	local model = space.instance
-	if model then
-		starterFor(type(model.init) == "function" and model.init or "none")(space.cells, breed.randoms)
+function instance.start(space)
+	local home, model, draws = space.store_, space.instance, takeAfter(space)
+	local init = model and home.class.init ~= NO_INIT and home.class.init
+	memory.need(home.count * 8 * math.min(#draws, 1))
+	if init or draws[1] then
+		starterFor(type(init) == "function" and init or "none")(home, draws, init and store.handles(home))
 	end
 	if rawget(space, "summarized_") then return end
 	space.summarized_ = true
 	summaries.add(space, model or {}, NO_SUMMARY)
 
 	local skipped = object.extend(object.extend({}, model or {}), NO_SUMMARY)
-	summaries.addColumns(space, space.site_.origin and space.site_.origin.names or {}, skipped)
-	summaries.add(space, space.cells[1], skipped)
+	summaries.addColumns(space, home.origin and home.origin.names or {}, skipped)
+	if init then summaries.add(space, space:memberList_()[1], skipped) end
 end
 
 return instance

@@ -3,13 +3,13 @@
 local cell = require("space.cell")
 local check = require("base.check")
 local errors = require("base.errors")
-local layer = require("space.layer")
 local links = require("collections.links")
 local loops = require("base.loops")
 local object = require("base.object")
+local topology = require("space.topology")
 
 local is, maybe = check.is, check.maybe
-local close, neighbors, weight = loops.close, layer.neighbors, links.weight
+local close, neighbors, weight = loops.close, topology.neighbors, links.weight
 
 ---Calls a function with each cell of a space, Trajectory or Agent, and its position.
 ---Like every `forEach`, it stops and gives false when the function returns false.
@@ -38,7 +38,7 @@ forEachCellPair = loops.define(function(first, second)
 	if #is(1, first, "CellularSpace") ~= #is(2, second, "CellularSpace") then
 		errors.fail("the spaces must have the same size, not " .. #first .. " and " .. #second .. " cells")
 	end
-	return close, pairAt, first.cells, 1, #first, second.cells
+	return close, pairAt, first:memberList_(), 1, #first, second:memberList_()
 end)
 
 ---@param cells Cell[]

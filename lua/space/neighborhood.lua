@@ -9,14 +9,20 @@ local neighborhood = {}
 ---@class Neighborhood: Links
 ---@field connections Cell[]
 ---@field weights number[]
----@field detach_? fun(self: Neighborhood) Tells the layer that it was copied from of a change.
+---@field topology_? Topology What it is a copy from, until it changes.
+---@field topologyRow_? integer
 Neighborhood_ = object.extend({ type_ = "Neighborhood", unit_ = "cell", holds_ = "Cell" }, links.methods)
 
 ---@type fun(self: Neighborhood, cell: Cell): boolean
 Neighborhood_.isNeighbor = links.contains
 
+---A copy that changes takes the place of the packed links that it came from.
 function Neighborhood_:changed_()
-	if self.detach_ then self:detach_() end
+	local source, row = self.topology_, self.topologyRow_
+	if not (source and row) then return end
+	source.own = source.own or {}
+	source.own[row] = source.own[row] or self
+	self.topology_ = nil
 end
 
 ---@return Cell[]
@@ -44,6 +50,7 @@ local getters = {
 }
 
 local meta = object.metatable(Neighborhood_, getters)
+neighborhood.metatable = meta
 
 ---@param self Neighborhood
 ---@return integer

@@ -1,35 +1,57 @@
--- `synchronize`: copies the attributes of cells to their `past`.
+-- `synchronize`, and the `past` that it gives each cell.
 --
--- For a whole space the copy is generated code with one line for each attribute,
--- since a loop over names would not compile well. It refills the old `past` tables
--- if the loader has seen that the model cannot tell.
+-- Where the attributes are in columns, the past is a copy of those, which costs nothing.
+-- Where they are in the tables, each cell has a table for it, in one of two fields:
+--
+-- - `unsharedPast_`, while the model has never held that table. It is then filled again at each
+--   step. The loader turns `cell.past.state` into a read of it, which hands nothing out.
+-- - `past`, once the model has asked for the table in any other way, and so may have kept it.
+--   Such a cell gets a new table at each step, and its `unsharedPast_` is false.
 
 local check = require("base.check")
+local column = require("store.column")
+local members = require("collections.members")
 local object = require("base.object")
-local session = require("base.session")
-local site = require("space.site")
+local store = require("store.store")
+local tableNew = require("table.new")
+
+local rawget, rawset = rawget, rawset
 
 local past = {}
+
+---The fields of a cell that are not the modeller's attributes.
+past.BUILT_IN = check.set("x y past parent geom")
+
+---What a CellStore knows of the past of its cells.
+---@class Pasts
+---@field pastColumns? table<string, Column> The past of the cells that have no table for it.
+---@field filledBy? Copier|false What filled every unshared table, while that is known. False during a copy.
+---@field hasSharedPast? boolean Whether the model has held the past of any cell.
+---@field markings? table What `space.counting` has marked since: how often, of how many cells, and by attribute.
 
 ---With more attributes than this, most cells are likely to have only a few of them.
 local MAX_GENERATED = 100
 
+-- A loop over names would not compile well, so the copy is generated, with a part for each name.
 local TEMPLATE = [[
-local rawset, type = ...
-return function(cells)
+local rawget, rawset, type = ...
+return function(cells, hasSameNames)
 	for at = 1, #cells do
 		local cell = cells[at]
-		%s
+		local past = rawget(cell, "unsharedPast_")
+		if past and hasSameNames then
+			%s
+		else
+			rawset(cell, past == false and "past" or "unsharedPast_", {%s})
+		end
 		local hook = cell.on_synchronize
 		if type(hook) == "function" then hook(cell) end
 	end
 end]]
 
----The two ways to copy one list of attributes.
 ---@class Copier
----@field transient_ true Leaves it out of snapshots.
----@field fresh fun(cells: Cell[])
----@field refill fun(cells: Cell[])
+---@field names string[]
+---@field copy fun(cells: Cell[], hasSameNames: boolean)
 
 ---@param names string[]
 ---@return Copier
@@ -39,14 +61,8 @@ local function generate(names)
 		fields[at] = string.format("[%q] = cell[%q]", name, name)
 		stores[at] = "past" .. fields[at]
 	end
-	local function compile(statements)
-		return assert(load(TEMPLATE:format(statements), "=terrars:past"))(rawset, type)
-	end
-	return {
-		transient_ = true,
-		fresh = compile('rawset(cell, "past", {' .. table.concat(fields, ", ") .. "})"),
-		refill = compile("local past = cell.past " .. table.concat(stores, " ")),
-	}
+	local source = TEMPLATE:format(table.concat(stores, " "), table.concat(fields, ", "))
+	return { names = { unpack(names) }, copy = assert(load(source, "=terrars:past"))(rawget, rawset, type) }
 end
 
 ---Copiers by their names, one level of the tree for each name, and at `true` at its end.
@@ -66,21 +82,122 @@ local function copierFor(names)
 	return node[true]
 end
 
+---Gives the cells tables for a past that is in columns. All cells must have their handles.
+---@param home CellStore
+function past.moveToTables(home)
+	local columns, names, tables = home.pastColumns, {}, tableNew(home.count, 0)
+	if not columns then return end
+	for name in pairs(columns) do
+		names[#names + 1] = name
+	end
+	for row = 1, home.count do
+		local cell = home.handles[row]
+		tables[row] = tableNew(0, #names)
+		if rawget(cell, "unsharedPast_") == nil then rawset(cell, "unsharedPast_", tables[row]) end
+	end
+	for name, values in pairs(columns) do
+		column.scatter(values, tables, name)
+		column.clear(values)
+	end
+	home.pastColumns = nil
+end
+
+---Whether a cell has been synchronized, although it has no field `past`.
+---@param cell Cell
+---@return boolean
+function past.isHidden(cell)
+	local unshared = rawget(cell, "unsharedPast_")
+	return unshared ~= false and (unshared or cell.parent and cell.store_.pastColumns) ~= nil
+end
+
+---A cell's past, for a look by the API. The model must not get it.
+---@param cell Cell
+---@return table
+function past.peek(cell)
+	local unshared = rawget(cell, "unsharedPast_")
+	if unshared ~= nil then return unshared or rawget(cell, "past") or {} end
+	local copy = {}
+	for name, values in pairs(cell.store_.pastColumns or {}) do
+		copy[name] = column.get(values, cell.index_)
+	end
+	return copy
+end
+
+---Makes a table a cell's past, and lets the model have it.
+---@param cell Cell
+---@param shared any
+---@return any shared
+function past.share(cell, shared)
+	rawset(cell, "unsharedPast_", false)
+	rawset(cell, "past", shared)
+	cell.store_.hasSharedPast = true
+	return shared
+end
+
+---What stands for `cell.past` where the next step is to read a field of it.
+---@param cell Cell
+---@return table
+function past.lend(cell)
+	local copy = past.peek(cell)
+	if rawget(cell, "unsharedPast_") == nil then store.spend(cell.store_, 4) end
+	return copy
+end
+
 ---Copies the named attributes of one cell, or all of them.
 ---@param cell Cell
 ---@param names? string[]
 function past.ofCell(cell, names)
-	local copy = {}
-	for _, name in ipairs(names or {}) do
-		copy[name] = cell[name]
+	local copy, home = {}, cell.store_
+	for _, name in ipairs(names or store.hiddenKeys(home, cell.index_)) do
+		if names or not object.isPrivate(name) then copy[name] = cell[name] end
 	end
 	for key, value in pairs(names and {} or cell) do
-		if not (site.BUILT_IN[key] or object.isPrivate(key)) then copy[key] = value end
+		if not (past.BUILT_IN[key] or object.isPrivate(key)) then copy[key] = value end
 	end
-	rawset(cell, "past", copy)
-	cell.site_.filledBy = nil
+	rawset(cell, rawget(cell, "unsharedPast_") == false and "past" or "unsharedPast_", copy)
+	home.filledBy = nil
 	if type(cell.on_synchronize) == "function" then cell:on_synchronize() end
 end
+
+---Called after each `synchronize`.
+function past.noHook() end
+
+---Makes a copy of the columns the past of a whole space, if that is all there is to do.
+---@param space CellularSpace
+---@param names any[]
+---@return boolean isDone
+local function copyColumns(space, names)
+	local home, copies = space.store_, {}
+	if home.isWhole or home.known.on_synchronize or home.class.on_synchronize ~= past.noHook then
+		return false
+	end
+	for _, name in ipairs(names) do
+		local values = space:column_(name)
+		if not values then return false end
+		copies[name] = column.copy(values)
+	end
+	for _, values in pairs(home.pastColumns or {}) do
+		column.clear(values)
+	end
+	home.pastColumns, home.filledBy = copies, copierFor(names)
+	for _, cell in pairs(home.handles) do
+		local isShared = rawget(cell, "unsharedPast_") == false
+		rawset(cell, "unsharedPast_", nil)
+		if isShared then past.share(cell, past.peek(cell)) end
+	end
+	return true
+end
+
+---@param home CellStore
+---@return any[]
+local function publicNames(home)
+	local names = {}
+	for _, name in ipairs(home.names) do
+		if not object.isPrivate(name) then names[#names + 1] = name end
+	end
+	return names
+end
+past.publicNames = publicNames
 
 ---Copies attributes of every cell to its `past`, which then holds nothing else.
 ---@param self CellularSpace|Trajectory
@@ -92,24 +209,29 @@ function past.ofCells(self, names)
 		check.is("values", name, "string")
 	end
 
-	local home = object.kind(self) == "CellularSpace" and self.site_
-	local copier = home and copierFor(names or home.attributes)
+	local home = object.kind(self) == "CellularSpace" and self.store_
+	local copied = home and (names or publicNames(home))
+	if
+		copied and copyColumns(self --[[@as CellularSpace]], copied)
+	then
+		return
+	end
+
+	local cells, copier = members.list(self), copied and copierFor(copied)
 	if not (home and copier) then
-		for _, cell in ipairs(self.cells) do
+		for _, cell in ipairs(cells) do
 			past.ofCell(cell, names)
 		end
 		return
 	end
 
-	home.markings = nil
-	if home.filledBy == copier and not session.keepsPast then
-		copier.refill(self.cells)
-	else
-		home.filledBy = nil
-		copier.fresh(self.cells)
-		home.filledBy = copier
-	end
-	home.markings = { 0, #self.cells, transient_ = true }
+	past.moveToTables(home)
+	local hasSameNames = home.filledBy == copier
+	-- A hook that synchronizes one cell, or an error, leaves tables with other names.
+	home.filledBy = false
+	copier.copy(cells, hasSameNames)
+	home.filledBy = home.filledBy == false and copier or nil
+	home.markings = { 0, #cells }
 end
 
 return past

@@ -1,13 +1,14 @@
 -- An ordered selection of cells, and the methods that it shares with a whole space.
 
+local cellStore = require("space.cell_store")
 local check = require("base.check")
 local errors = require("base.errors")
 local loops = require("base.loops")
-local native = require("base.native")
 local object = require("base.object")
 local past = require("space.past")
 local selection = require("collections.selection")
-local site = require("space.site")
+
+local needs = ... ---@type SpaceNeeds
 
 local trajectory = {}
 
@@ -24,16 +25,18 @@ local Cells = {
 }
 trajectory.shared = Cells
 
----@param self Cells
----@return integer
-function trajectory.count(self) return #self.cells end
+---@return Cell[]
+function Cells:memberList_() return self.cells end
 
 ---@return function, function, any, number, number
-function Cells:open_() return loops.close, loops.item, self.cells, 1, #self.cells end
+function Cells:open_()
+	local cells = self:memberList_()
+	return loops.close, loops.item, cells, 1, #cells
+end
 
 ---One of the cells, at random.
 ---@return Cell
-function Cells:sample() return self.cells[selection.draw(self)] end
+function Cells:sample() return (self:at_(selection.draw(self))) end
 
 ---A Trajectory for each value of an attribute, or of a function of the cell.
 ---@param by string|fun(cell: Cell): any
@@ -43,7 +46,7 @@ function Cells:split(by) return (selection.split(self, by, Trajectory)) end
 ---Writes attributes to a `.csv`, `.shp`, `.geojson`, `.tif` or `.asc` file, or to a new layer.
 ---@param target File|string
 ---@param names? string|string[] Attributes, or functions of the cell. Default: all simple attributes.
-function Cells:save(target, names) require("data.saving").save(self, target, names) end
+function Cells:save(target, names) needs.saveCells(self, target, names) end
 
 local BOUNDS = check.set("xmin xmax ymin ymax")
 
@@ -60,7 +63,7 @@ function Cells:cut(bounds)
 		check.maybe("ymax", bounds.ymax, "number", math.huge)
 
 	local part = Trajectory({ target = self, build = false })
-	for _, cell in ipairs(self.cells) do
+	for _, cell in ipairs(self:memberList_()) do
 		if cell.x >= xmin and cell.x <= xmax and cell.y >= ymin and cell.y <= ymax then
 			part.cells[#part.cells + 1] = cell
 		end
@@ -75,25 +78,24 @@ Trajectory_ = object.extend(object.extend({ type_ = "Trajectory" }, Cells), sele
 ---An index of the cells by their coordinates, made again when the list has been replaced.
 ---@return Locator
 function Trajectory_:locator_()
-	local locator = self.located_
-	if not locator or locator.of ~= self.cells or #locator.cells ~= #self.cells then
-		locator = { of = self.cells, cells = {}, grid = native.grid_new(0, 0) }
-		for _, cell in ipairs(self.cells) do
-			site.append(locator, cell)
-		end
-		self.located_ = locator
+	if self.locatedList_ ~= self.cells or self.located_.count ~= #self.cells then
+		self.located_, self.locatedList_ = cellStore.locator(self.cells), self.cells
 	end
-	return locator
+	return self.located_
 end
+
+---@param position integer
+---@return Cell
+function Trajectory_:at_(position) return self.cells[position] end
 
 ---Appends a cell.
 ---@param cell Cell
 function Trajectory_:add(cell)
 	local locator = self:locator_()
-	if site.find(locator, check.is(1, cell, "Cell").x, cell.y) then
+	if cellStore.find(locator, check.is(1, cell, "Cell").x, cell.y) then
 		errors.fail("the Trajectory already has a cell at (" .. cell.x .. ", " .. cell.y .. ")")
 	end
-	site.append(locator, cell)
+	cellStore.append(locator, cell)
 	self.cells[#self.cells + 1] = cell
 end
 
@@ -105,11 +107,15 @@ function Trajectory_:clear() self.cells = {} end
 ---@param y integer
 ---@return Cell?
 function Trajectory_:get(x, y)
-	return (site.find(self:locator_(), check.is(1, x, "number"), check.is(2, y, "number")))
+	return (cellStore.find(self:locator_(), check.is(1, x, "number"), check.is(2, y, "number")))
 end
 
 local meta = object.metatable(Trajectory_)
-meta.__len = trajectory.count
+trajectory.metatable = meta
+
+---@param self Trajectory
+---@return integer
+function meta.__len(self) return #self.cells end
 
 ---@class TrajectoryOptions
 ---@field target CellularSpace|Trajectory|Cells

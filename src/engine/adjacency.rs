@@ -1,30 +1,20 @@
 //! Lists of indices, one row for each cell or agent, packed into one array.
 
-use std::sync::OnceLock;
+use anyhow::{Result, ensure};
 
-use serde::{Deserialize, Serialize};
+use super::block::{Block, Reader, Writer};
 
 /// Rows of indices, built one row at a time.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug)]
 pub struct Adjacency {
     /// Where each row starts in `targets`, and then where the open row does.
     starts: Vec<u32>,
     targets: Vec<u32>,
-    #[serde(skip)]
-    pattern: OnceLock<Pattern>,
-}
-
-/// On a grid, most rows are one list of offsets from the row's own index. That list stays in
-/// the cache, as the rows do not when agents come in random order.
-#[derive(Clone, Debug)]
-struct Pattern {
-    offsets: Vec<u32>,
-    is_followed: Vec<bool>,
 }
 
 impl Default for Adjacency {
     fn default() -> Self {
-        Self { starts: vec![0], targets: Vec::new(), pattern: OnceLock::new() }
+        Self { starts: vec![0], targets: Vec::new() }
     }
 }
 
@@ -52,43 +42,6 @@ impl Adjacency {
         }
     }
 
-    #[cold]
-    fn find_pattern(&self) -> Pattern {
-        let offsets = |row: u32| self.row(row).iter().map(move |target| target.wrapping_sub(row));
-        let rows = self.rows().len() as u32;
-        // Three tries, since a row may be on an edge.
-        let sample = [0.2718, 0.3819, 0.6473].map(|share| (f64::from(rows) * share) as u32);
-        let count = |&typical: &u32| {
-            (0..rows).step_by(17).filter(|&row| offsets(row).eq(offsets(typical))).count()
-        };
-        let typical = sample.into_iter().max_by_key(count).unwrap_or(0);
-        let is_followed = (0..rows).map(|row| offsets(row).eq(offsets(typical))).collect();
-        Pattern { offsets: offsets(typical).collect(), is_followed }
-    }
-
-    /// The targets of a finished row, as a number to add to each of a list, with wrapping.
-    #[inline(always)]
-    pub fn relative(&self, row: u32) -> (u32, &[u32]) {
-        let pattern = self.pattern.get_or_init(|| self.find_pattern());
-        if pattern.is_followed.get(row as usize) == Some(&true) {
-            (row, &pattern.offsets)
-        } else {
-            (0, self.row(row))
-        }
-    }
-
-    /// The total of some values over the targets of one row.
-    #[inline]
-    pub fn sum<T: Copy + Into<u32>>(&self, row: u32, values: &[T]) -> u32 {
-        let (base, offsets) = self.relative(row);
-        offsets
-            .iter()
-            .map(|offset| {
-                values.get(base.wrapping_add(*offset) as usize).map_or(0, |&value| value.into())
-            })
-            .sum()
-    }
-
     pub fn rows(&self) -> impl ExactSizeIterator<Item = &[u32]> {
         (0..self.starts.len() as u32 - 1).map(|row| self.row(row))
     }
@@ -114,5 +67,23 @@ impl<Row: IntoIterator<Item = u32>> FromIterator<Row> for Adjacency {
             adjacency.end_row();
         }
         adjacency
+    }
+}
+
+impl Block for Adjacency {
+    const TAG: &'static str = "links";
+
+    fn write(&self, into: &mut Writer) -> Result<()> {
+        into.list(&self.starts);
+        into.list(&self.targets);
+        Ok(())
+    }
+
+    fn read(from: &mut Reader) -> Result<Self> {
+        let (starts, targets): (Vec<u32>, Vec<u32>) = (from.list()?, from.list()?);
+        let spans_all =
+            starts.first() == Some(&0) && starts.last() == Some(&(targets.len() as u32));
+        ensure!(spans_all && starts.is_sorted(), "its rows do not fit its links");
+        Ok(Self { starts, targets })
     }
 }

@@ -12,6 +12,7 @@ pub mod distribution;
 pub mod grid;
 pub mod ladder;
 pub mod neighborhood;
+pub mod neighbors;
 pub mod network;
 pub mod occupancy;
 pub mod placement;

@@ -3,13 +3,12 @@
 //! Neighbours come by dy, then dx. On a wrapped grid smaller than the stencil,
 //! several offsets reach one cell; it is listed once, at the first of them.
 
-use serde::{Deserialize, Serialize};
-
 use super::adjacency::Adjacency;
-use super::grid::{Bounds, Grid};
+use super::grid::{Bounds, Grid, Point};
+use super::neighbors::{Interior, Neighbors};
 
 /// Which offsets of a window are neighbours.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Shape {
     /// All of them.
     Box,
@@ -19,8 +18,13 @@ pub enum Shape {
     Corners,
 }
 
+impl Shape {
+    /// By the numbers that Lua and stored files know them by.
+    pub const ALL: [Self; 3] = [Self::Box, Self::Cross, Self::Corners];
+}
+
 /// A window around a cell.
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug)]
 pub struct Stencil {
     pub shape: Shape,
     /// How far the window reaches along x and along y.
@@ -33,18 +37,30 @@ pub struct Stencil {
 
 impl Stencil {
     /// For each cell of `source`, its neighbours in `target`. `None` if they are too many.
-    pub fn connect(&self, source: &Grid, target: &Grid) -> Option<Adjacency> {
+    pub fn connect(&self, source: &Grid, target: &Grid) -> Option<Neighbors> {
+        let Some(interior) = Interior::of(source, target, self.reach) else {
+            return self.list(source.points(), target).map(Neighbors::from);
+        };
+        let edges = self.list(interior.edges(), target)?;
+        let typical = self.list(std::iter::once(interior.first()), target)?;
+        let centre = target.find(interior.first())?;
+        let offsets = typical.targets().iter().map(|cell| cell.wrapping_sub(centre)).collect();
+        Some(Neighbors::regular(*self, interior, offsets, edges))
+    }
+
+    /// A row for each point, with its neighbours in `target`.
+    fn list(&self, points: impl Iterator<Item = Point>, target: &Grid) -> Option<Adjacency> {
         let Some(Bounds { min, max }) = target.bounds() else {
-            return Some(source.points().map(|_| []).collect());
+            return Some(points.map(|_| []).collect());
         };
         let columns = Axis::new(min.0, max.0, self.reach.0, self.wrap);
         let rows = Axis::new(min.1, max.1, self.reach.1, self.wrap);
         let repeats = self.wrap && (columns.overlaps() || rows.overlaps());
         // For each target, the last row that listed it.
-        let mut listed = vec![usize::MAX; if repeats { target.points().count() } else { 0 }];
+        let mut listed = vec![usize::MAX; if repeats { target.count() } else { 0 }];
 
         let mut adjacency = Adjacency::default();
-        for (row, (x, y)) in source.points().enumerate() {
+        for (row, (x, y)) in points.enumerate() {
             for dy in rows.offsets(y) {
                 for dx in columns.offsets(x).filter(|&dx| self.includes(dx, dy)) {
                     let Some(cell) = target.find((columns.shift(x, dx), rows.shift(y, dy))) else {
@@ -117,7 +133,9 @@ mod tests {
 
     fn connect(shape: Shape, wrap: bool, width: u32, height: u32) -> Adjacency {
         let grid = Grid::rectangle(width, height);
-        Stencil { shape, reach: (1, 1), centre: false, wrap }.connect(&grid, &grid).unwrap()
+        let neighbors =
+            Stencil { shape, reach: (1, 1), centre: false, wrap }.connect(&grid, &grid).unwrap();
+        (0..width * height).map(|cell| neighbors.of(cell)).collect()
     }
 
     #[test]
@@ -134,19 +152,23 @@ mod tests {
     }
 
     proptest! {
-        #![proptest_config(crate::engine::seeded(100))]
+        #![proptest_config(crate::engine::seeded(300))]
 
         #[test]
         fn a_window_holds_the_cells_within_reach(
-            width in 1..7u32, height in 1..7u32, reach in (0..9u32, 0..9u32), wrap: bool,
+            width in 1..10u32, height in 1..10u32, reach in prop_oneof![(0..3u32, 0..3u32), (0..9u32, 0..9u32)], wrap: bool,
         ) {
             let grid = Grid::rectangle(width, height);
             let stencil = Stencil { shape: Shape::Box, reach, centre: true, wrap };
-            let adjacency = stencil.connect(&grid, &grid).unwrap();
+            let neighbors = stencil.connect(&grid, &grid).unwrap();
             let gap = |a: i32, b: i32, size: u32| {
                 if wrap { a.abs_diff(b).min(size - a.abs_diff(b)) } else { a.abs_diff(b) }
             };
-            for (a, row) in grid.points().zip(adjacency.rows()) {
+            let listed = stencil.list(grid.points(), &grid).unwrap();
+            prop_assert_eq!(neighbors.total(), listed.targets().len());
+            for (cell, a) in (0..).zip(grid.points()) {
+                let row = listed.row(cell);
+                prop_assert_eq!(neighbors.of(cell).collect::<Vec<_>>(), row);
                 let near = grid.points().filter(|b| gap(a.0, b.0, width) <= reach.0 && gap(a.1, b.1, height) <= reach.1);
                 let mut found = row.to_vec();
                 found.sort_unstable();

@@ -65,7 +65,7 @@ scalars! {
     i32 as i32 = "int", std::convert::identity, std::convert::identity;
     bool as bool = "bool", std::convert::identity, std::convert::identity;
     u32 as i32 = "int", |count: i32| count.max(0) as u32, |count| count as i32;
-    Index as i32 = "int", |raw| Index((raw as u32).wrapping_sub(1)), |index: Index| index.0 as i32 + 1;
+    Index as i32 = "int", |raw| Index((raw as u32).wrapping_sub(1)), |index: Index| (index.0 as i32).wrapping_add(1);
 }
 
 impl Output for () {

@@ -14,6 +14,14 @@ pub(super) type Indices = Vec<u32>;
 pub(super) type Numbers = Vec<f64>;
 
 super::natives! {
+    fn indices_new() -> New<Indices> {
+        New(Vec::new())
+    }
+
+    fn indices_push(indices: &mut Indices, index: Index) {
+        indices.push(index.0);
+    }
+
     fn indices_count(indices: &Indices) -> u32 {
         indices.len() as u32
     }

@@ -2,7 +2,7 @@
 
 use super::convert::{Index, New};
 use super::lists::Indices;
-use crate::engine::adjacency::Adjacency;
+use crate::engine::neighbors::Neighbors;
 use crate::engine::occupancy::{Gathering, Occupancy};
 use crate::engine::placement;
 use crate::engine::random::Generator;
@@ -45,7 +45,7 @@ super::natives! {
     }
 
     /// Moves a seat to a random neighbour of its cell, and gives that.
-    fn occupancy_walk(occupancy: &mut Occupancy, around: &Adjacency, rng: &mut Generator, seat: Index) -> Option<Index> {
+    fn occupancy_walk(occupancy: &mut Occupancy, around: &Neighbors, rng: &mut Generator, seat: Index) -> Option<Index> {
         let (base, offsets) = Some(around.relative(occupancy.cell_of(seat.0)?)).filter(|row| !row.1.is_empty())?;
         let cell = base.wrapping_add(offsets[rng.index(offsets.len())]);
         occupancy.relocate(seat.0, cell);
@@ -60,7 +60,7 @@ super::natives! {
         occupancy.census(tag).get(cell.0 as usize).copied().unwrap_or(0)
     }
 
-    fn occupancy_census_around(occupancy: &mut Occupancy, around: &Adjacency, cell: Index, tag: u32) -> u32 {
+    fn occupancy_census_around(occupancy: &mut Occupancy, around: &Neighbors, cell: Index, tag: u32) -> u32 {
         around.sum(cell.0, occupancy.census(tag))
     }
 
@@ -88,7 +88,7 @@ super::natives! {
         occupancy.gather((0, &[cell.0]), into) as u32
     }
 
-    fn gather_around(into: &mut Gathering, occupancy: &Occupancy, around: &Adjacency, cell: Index) -> u32 {
+    fn gather_around(into: &mut Gathering, occupancy: &Occupancy, around: &Neighbors, cell: Index) -> u32 {
         occupancy.gather(around.relative(cell.0), into) as u32
     }
 

@@ -34,15 +34,11 @@ const REMEMBERED: usize = 256;
 #[derive(Clone, Debug)]
 pub struct Translation {
     pub plain: Vec<u8>,
-    /// The same with callbacks turned into loops, if there are any. It may have more
+    /// The same with callbacks turned into loops and quicker reads of `past`, if there are any. It may have more
     /// locals than a function can hold, and then `plain` serves.
     pub inlined: Option<Vec<u8>>,
     /// Whether the chunk takes the table of helpers and returns the model's function.
     pub wrapped: bool,
-    /// Whether the source reads the `past` of cells.
-    pub uses_past: bool,
-    /// Whether it could tell a reused `past` table from a new one.
-    pub keeps_past: bool,
 }
 
 /// Why a source cannot run.
@@ -98,13 +94,7 @@ fn translate_anew(
     let scan = Scan::new(source)?;
     if !scan.needs_parsing() {
         let plain = scan.edits.apply(source);
-        return Ok(Translation {
-            plain,
-            inlined: None,
-            wrapped: false,
-            uses_past: false,
-            keeps_past: false,
-        });
+        return Ok(Translation { plain, inlined: None, wrapped: false });
     }
     with_deep_stack(|| parse(source, &scan, inline, vocabulary)).unwrap_or_else(|| {
         let message = "there is not enough memory to read this file".to_owned();
@@ -140,23 +130,21 @@ fn parse(
     let translate = |inline: bool| {
         let mut edits = scan.edits.clone();
         dialect::Dialect::new(&mut edits, scan, vocabulary, inline).visit_ast(&ast);
-        let mut loops = 0;
+        let mut changes = 0;
         if scan.uses_env {
             environment::Environment::new(&mut edits).visit_ast(&ast);
         } else if inline {
-            loops = inline::rewrite(&ast, scan, &mut edits);
+            changes = inline::rewrite(&ast, scan, &mut edits) + past::rewrite(&ast, &mut edits);
         }
-        (edits.apply_wrapped(source), loops)
+        (edits.apply_wrapped(source), changes)
     };
     Ok(Translation {
         plain: translate(false).0,
         inlined: (inline && !scan.uses_env)
             .then(|| translate(true))
-            .filter(|(_, loops)| *loops > 0)
+            .filter(|(_, changes)| *changes > 0)
             .map(|(code, _)| code),
         wrapped: true,
-        uses_past: scan.pasts > 0,
-        keeps_past: past::reads(&ast) < scan.pasts,
     })
 }
 
@@ -196,15 +184,16 @@ mod tests {
     }
 
     #[test]
-    fn past_is_reusable_only_if_fields_are_read_straight_out_of_it() {
-        for (source, keeps) in [
-            ("x = c.past.a + c.past[k] c.past.list[1] = 2 c.past.agent:die()", false),
-            ("x = c.past", true),
-            ("x = c['past'].a", true),
-            ("x, c.past.a = 1, 2", true),
-            ("c.past:copy()", true),
+    fn only_the_read_of_one_field_spares_a_past() {
+        for (source, is_rewritten) in [
+            ("x = c.past.a", true),
+            ("x = f().c.past[names[i] .. 'a']", true),
+            ("x = c.past", false),
+            ("x = c.past[step()]", false),
+            ("x, c.past.a = 1, 2", false),
+            ("x = c.past:copy().a", false),
         ] {
-            assert_eq!(translated(source).keeps_past, keeps, "{source}");
+            assert_eq!(translated(source).inlined.is_some(), is_rewritten, "{source}");
         }
     }
 

@@ -1,46 +1,87 @@
-//! Decides whether a source can tell that `synchronize` reuses `past` tables.
+//! Reads a field of a cell's `past` without handing that table to the model.
 //!
-//! It cannot if it only ever reads a field straight out of one, as in
-//! `cell.past.state`. Any other use might keep the table or change it.
+//! `synchronize` fills a cell's table again only while the model has never held it. Reading
+//! `cell.past` counts as holding it. So, where all that follows is the read of one field,
+//!
+//! ```lua
+//! cell.past.state        (peek(cell) or cell.past).state
+//! ant.cell.past.state    pastOf(ant.cell, "cell").state
+//! ```
+//!
+//! the left becomes the right, which means the same whatever `cell` is. Both helpers are in
+//! `lua/language/helpers.lua`. Any read that is left alone is only slower.
 
-use full_moon::ast::{Assignment, Ast, FunctionCall, Index, Suffix, Var, VarExpression};
+use full_moon::ast::{Ast, Expression, Index, Prefix, Suffix, Var, VarExpression};
 use full_moon::visitors::Visitor;
 
 use super::dialect::text;
+use super::edits::{Edits, span};
 
-/// The number of places that read a field straight out of a `past`.
-pub(super) fn reads(ast: &Ast) -> usize {
-    let mut counter = Counter::default();
-    counter.visit_ast(ast);
-    counter.indexed - counter.written
+/// Adds the edits for every such read, and returns their number.
+pub(super) fn rewrite(ast: &Ast, edits: &mut Edits) -> usize {
+    let mut rewriter = Rewriter { edits, count: 0 };
+    rewriter.visit_ast(ast);
+    rewriter.count
 }
 
-#[derive(Default)]
-struct Counter {
-    indexed: usize,
-    written: usize,
+struct Rewriter<'a> {
+    edits: &'a mut Edits,
+    count: usize,
 }
 
-/// For each pair of neighbouring suffixes, whether it is `.past` and a field of it.
-fn fields_of_past<'a>(suffixes: impl Iterator<Item = &'a Suffix>) -> Vec<bool> {
-    let is_field = |pair: &[&Suffix]| matches!(pair, [Suffix::Index(Index::Dot { name, .. }), Suffix::Index(_)] if text(name) == "past");
-    suffixes.collect::<Vec<_>>().windows(2).map(is_field).collect()
-}
-
-impl Visitor for Counter {
-    fn visit_var_expression(&mut self, path: &VarExpression) {
-        self.indexed += fields_of_past(path.suffixes()).into_iter().filter(|&found| found).count();
-    }
-
-    fn visit_function_call(&mut self, call: &FunctionCall) {
-        self.indexed += fields_of_past(call.suffixes()).into_iter().filter(|&found| found).count();
-    }
-
-    fn visit_assignment(&mut self, assignment: &Assignment) {
-        for variable in assignment.variables() {
-            if let Var::Expression(path) = variable {
-                self.written += usize::from(fields_of_past(path.suffixes()).last() == Some(&true));
-            }
+impl Rewriter<'_> {
+    fn rewrite(&mut self, path: &VarExpression) -> Option<()> {
+        let suffixes: Vec<_> = path.suffixes().collect();
+        let at = suffixes.windows(2).position(|pair| {
+            field(pair[0]).is_some_and(|name| name == "past") && is_plain_read(pair[1])
+        })?;
+        let Suffix::Index(Index::Dot { dot, name }) = suffixes[at] else { return None };
+        let start = span(path.prefix()).start;
+        if let (Prefix::Name(owner), 0) = (path.prefix(), at) {
+            let peek = self.edits.helper("peek");
+            self.edits.insert(start, format!("({peek}({}) or ", text(owner)));
+            self.edits.insert(span(name).end, ")");
+        } else {
+            let helper = self.edits.helper("pastOf");
+            let owner = suffixes[..at].last().and_then(|suffix| field(suffix));
+            self.edits.insert(start, format!(" {helper}("));
+            self.edits.replace(span(dot), ", ");
+            self.edits
+                .replace(span(name), owner.map_or("nil)".into(), |name| format!("'{name}')")));
         }
+        Some(())
+    }
+}
+
+impl Visitor for Rewriter<'_> {
+    /// What an assignment writes to is no expression, so it is left alone.
+    fn visit_expression(&mut self, expression: &Expression) {
+        if let Expression::Var(Var::Expression(path)) = expression {
+            self.count += usize::from(self.rewrite(path).is_some());
+        }
+    }
+}
+
+/// The name in `.name`.
+fn field(suffix: &Suffix) -> Option<String> {
+    if let Suffix::Index(Index::Dot { name, .. }) = suffix { Some(text(name)) } else { None }
+}
+
+/// Whether a suffix reads a field, with no call in its key that could synchronize meanwhile.
+fn is_plain_read(suffix: &Suffix) -> bool {
+    match suffix {
+        Suffix::Index(Index::Brackets { expression, .. }) => has_no_call(expression),
+        other => matches!(other, Suffix::Index(_)),
+    }
+}
+
+fn has_no_call(key: &Expression) -> bool {
+    match key {
+        Expression::Number(_) | Expression::String(_) | Expression::Var(Var::Name(_)) => true,
+        Expression::Var(Var::Expression(path)) => {
+            matches!(path.prefix(), Prefix::Name(_)) && path.suffixes().all(is_plain_read)
+        }
+        Expression::BinaryOperator { lhs, rhs, .. } => has_no_call(lhs) && has_no_call(rhs),
+        _ => false,
     }
 }

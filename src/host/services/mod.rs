@@ -161,8 +161,6 @@ fn translation_table(
             table.set("plain", BString::from(translation.plain))?;
             table.set("inlined", translation.inlined.map(BString::from))?;
             table.set("wrapped", translation.wrapped)?;
-            table.set("usesPast", translation.uses_past)?;
-            table.set("keepsPast", translation.keeps_past)?;
         }
         Err(refusal) => {
             table.set("line", refusal.line)?;

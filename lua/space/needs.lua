@@ -1,0 +1,22 @@
+---@meta
+-- What the floor of spaces needs from the one that reads files.
+
+---The cells of a file.
+---@class FileCells
+---@field origin Origin
+---@field rows integer
+---@field x Column Whole numbers.
+---@field y Column
+---@field isTopDown? boolean
+---@field names string[]
+---@field columns Column[] In the order of the names.
+---@field ids? Column
+
+---@class SpaceNeeds
+---@field readCells fun(options: table): FileCells
+---@field saveCells fun(cells: Cells, target: any, names: any)
+---@field readNeighborhood fun(space: CellularSpace, options: table)
+---@field geometry fun(origin: Origin, row: integer): Geometry
+---@field cellArea fun(origin: Origin): number? That of one cell of a raster.
+---@field checkSystems fun(first: Origin, second: Origin) Fails if their coordinate systems differ.
+---@field borders fun(origin: Origin, corners: boolean): Handle The engine's rows of the shapes that touch.
