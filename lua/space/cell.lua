@@ -142,6 +142,7 @@ local function assign(self, key, value)
 	if key == "past" then
 		past.share(self, value)
 	elseif cellStore.BUILT_IN[key] then
+		self.store_.privates[key] = true
 		rawset(self, key, value)
 	else
 		store.assign(self.store_, self, key, value)

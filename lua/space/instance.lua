@@ -63,7 +63,7 @@ local function takeAfter(space)
 			if not isGiven then store.define(home, name, column.new(home.count, not isRandom and value)) end
 		end
 	end
-	if model then rawset(model, "instanceOf_", space) end
+	if model then model.instanceOf_ = space end
 	return draws
 end
 

@@ -50,19 +50,20 @@ return function(cells, hasSameNames)
 end]]
 
 ---@class Copier
----@field names string[]
+---@field names table<string, true>
 ---@field copy fun(cells: Cell[], hasSameNames: boolean)
 
 ---@param names string[]
 ---@return Copier
 local function generate(names)
-	local fields, stores = {}, {}
+	local fields, stores, set = {}, {}, {}
 	for at, name in ipairs(names) do
+		set[name] = true
 		fields[at] = string.format("[%q] = cell[%q]", name, name)
 		stores[at] = "past" .. fields[at]
 	end
 	local source = TEMPLATE:format(table.concat(stores, " "), table.concat(fields, ", "))
-	return { names = { unpack(names) }, copy = assert(load(source, "=terrars:past"))(rawget, rawset, type) }
+	return { names = set, copy = assert(load(source, "=terrars:past"))(rawget, rawset, type) }
 end
 
 ---Copiers by their names, one level of the tree for each name, and at `true` at its end.
@@ -100,6 +101,30 @@ function past.moveToTables(home)
 		column.clear(values)
 	end
 	home.pastColumns = nil
+end
+
+---@param cell Cell
+---@param name any
+---@return any
+local function readUnshared(cell, name)
+	local unshared = rawget(cell, "unsharedPast_")
+	if unshared then return unshared[name] end
+end
+
+---The past of the cells that have not shared theirs, as columns.
+---@param home CellStore
+---@return table<any, Column>?
+function past.columns(home)
+	if home.pastColumns or not home.isWhole then return home.pastColumns end
+	local columns = home.filledBy and object.extend({}, home.filledBy.names)
+	for _, cell in ipairs(columns and {} or home.handles) do
+		local unshared = rawget(cell, "unsharedPast_")
+		columns = unshared and object.extend(columns or {}, unshared) or columns
+	end
+	for name in pairs(columns or {}) do
+		columns[name] = column.ofList(home.handles, name, readUnshared)
+	end
+	return columns or nil
 end
 
 ---Whether a cell has been synchronized, although it has no field `past`.

@@ -32,10 +32,11 @@ local store = {}
 ---@field handles table<integer, table> By row.
 ---@field isWhole boolean Whether every row has its handle.
 ---@field isPinned? boolean Whether the attributes must stay in the tables.
----@field privates table<string, true> The names ending in `_` that have been set on a handle, and are no attributes.
+---@field privates table<any, true> The fields that some handle has been given, and that are no attributes.
 ---@field columns table<any, Column> The attributes that are in columns.
 ---@field names any[] Every attribute that a member has had, in the order of their arrival.
 ---@field known table<any, true> The same, as a set.
+---@field isSuspended? boolean Whether nothing may move, since a snapshot is still being loaded.
 ---@field credit number How much more slow access it takes to move the attributes to the tables.
 ---@field indexers table<metatable, any> The metatables of the handles, each with its own `__index`.
 
@@ -114,7 +115,9 @@ end
 function store.define(self, name, values)
 	store.note(self, name)
 	self.columns[name] = values
-	if self.isWhole or type(name) ~= "string" then return store.toTables(self, name) end
+	if self.isWhole or type(name) ~= "string" and not self.isSuspended then
+		return store.toTables(self, name)
+	end
 	route(self)
 end
 
@@ -210,7 +213,7 @@ end
 
 ---Pays for some slow access. Call it where no column is about to be written.
 function spend(self, cost)
-	if self.credit == math.huge then return end
+	if self.isSuspended then return end
 	if FORCED then return force(self) end
 	self.credit = self.credit - cost
 	if self.credit >= 0 then return end
@@ -230,11 +233,7 @@ store.spend = spend
 local function makeHandle(self, row)
 	if row < 1 or row > self.count then return nil end
 	spend(self, HANDLE_COST)
-	if not self.isWhole then
-		local handle = { index_ = row }
-		self.kind.finish(self, handle, row)
-		self.handles[row] = handle
-	end
+	if not self.isWhole then store.adopt(self, row, {}) end
 	return self.handles[row]
 end
 
@@ -276,6 +275,30 @@ function store.append(self, handle)
 	end
 	self.handles[row] = handle
 	return row
+end
+
+---Keeps every attribute in its column, while a snapshot's members are still to be adopted.
+---@param self Store
+function store.suspend(self) self.isSuspended = true end
+
+---@param self Store
+function store.resume(self)
+	self.isSuspended = nil
+	for _, name in ipairs(self.names) do
+		if type(name) ~= "string" then store.toTables(self, name) end
+	end
+end
+
+---Makes an empty table the handle of a row.
+---@param self Store
+---@param row any
+---@param handle table
+---@return boolean isDone False if there is no such row, or it has a handle.
+function store.adopt(self, row, handle)
+	if type(row) ~= "number" or row < 1 or row > self.count or self.handles[row] then return false end
+	self.handles[row], handle.index_ = handle, row
+	self.kind.finish(self, handle, row)
+	return true
 end
 
 ---A member's own value of an attribute, whatever it may inherit.

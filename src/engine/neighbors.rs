@@ -123,6 +123,12 @@ impl Neighbors {
         self.of(cell).map(|other| values.get(other as usize).map_or(0, |&value| value.into())).sum()
     }
 
+    /// The number of cells.
+    pub fn rows(&self) -> usize {
+        self.listed.rows().len()
+            + self.regular.as_ref().map_or(0, |regular| regular.interior.count())
+    }
+
     /// The number of links.
     pub fn total(&self) -> usize {
         let inner = self

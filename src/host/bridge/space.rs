@@ -90,6 +90,10 @@ super::natives! {
         New(std::mem::take(rows).into())
     }
 
+    fn neighbors_rows(neighbors: &Neighbors) -> u32 {
+        neighbors.rows() as u32
+    }
+
     fn neighbors_total(neighbors: &Neighbors) -> f64 {
         neighbors.total() as f64
     }
