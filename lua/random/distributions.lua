@@ -4,7 +4,6 @@ local check = require("base.check")
 local errors = require("base.errors")
 local native = require("base.native")
 local order = require("base.order")
-local session = require("base.session")
 local stream = require("random.stream")
 
 ---@class Distribution
@@ -141,7 +140,7 @@ distributions.categorical = {
 				native.numbers_push(self.sums_, highest)
 			end
 		end
-		if math.abs(sum - 1) >= session.round then
+		if math.abs(sum - 1) >= check.tolerance then
 			errors.fail("the probabilities must add up to 1, not " .. sum)
 		end
 		self.gives_ = type(self.values[1])

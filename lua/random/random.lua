@@ -176,3 +176,5 @@ function Random(options)
 	if name ~= "none" then self.stream_ = stream.fork() end
 	return self
 end
+
+return { metatable = meta }

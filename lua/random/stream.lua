@@ -2,7 +2,6 @@
 
 local host = require("base.host")
 local native = require("base.native")
-local session = require("base.session")
 
 local stream = {}
 
@@ -61,24 +60,27 @@ end
 ---@param seed integer
 function stream.seedExactly(seed) native.random_seed(main, seed, replaysTerraME) end
 
+---The first seed that the model has set, whatever `--seed` says.
+---@return integer?
+function stream.modelSeed() return firstSeed end
+
 ---Whether anything has been drawn since the run was seeded.
 ---@return boolean
 function stream.isUsed() return native.random_is_used(main, stream.seed, replaysTerraME) end
 
-session.lasting.random = {
-	save = function()
-		local generator = native.random_new()
-		native.random_copy(generator, main)
-		return { generator = generator, seed = stream.seed, firstSeed = firstSeed, governs = governs }
-	end,
-	restore = function(saved)
-		native.random_copy(main, saved.generator)
-		-- Some stored files say only whether the model had set a seed.
-		stream.seed, firstSeed = saved.seed, saved.firstSeed or saved.seededByModel and saved.seed or nil
-		if saved.governs ~= nil then governs = saved.governs end
-		host.seeded(saved.seed)
-	end,
-}
+---The fields of the record `RandomState`.
+---@return table
+function stream.save()
+	return { generator = main, seed = stream.seed, firstSeed = firstSeed, governs = governs }
+end
+
+---@param saved table
+function stream.restore(saved)
+	native.random_copy(main, saved.generator)
+	stream.seed, firstSeed = saved.seed, saved.firstSeed
+	if saved.governs ~= nil then governs = saved.governs end
+	host.seeded(saved.seed)
+end
 
 ---The generator for a new distribution. Only TerraME gives each its own.
 ---@return Handle

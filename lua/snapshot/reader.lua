@@ -1,172 +1,261 @@
--- Makes the objects of a snapshot again. It runs none of the model's code.
+-- Makes the values of a snapshot again, in the steps that `docs/snapshots.md` lists.
+--
+-- Nothing here runs code that the file chooses. That is why plain tables get their metatables last.
 
+local closures = require("snapshot.closures")
 local errors = require("base.errors")
+local forms = require("base.forms")
+local functions = require("snapshot.functions")
+local host = require("base.host")
+local names = require("snapshot.names")
 local native = require("base.native")
-local places = require("snapshot.places")
+local nodes = require("snapshot.nodes")
+local object = require("base.object")
+local schema = require("snapshot.schema")
 local service = require("base.service")
-local session = require("base.session")
+local sources = require("snapshot.sources")
 local tableNew = require("table.new")
-local tape = require("snapshot.tape")
 
-local SHAPES, CONTENTS = tape.SHAPES, tape.CONTENTS
-local takeObject, takeNumber = native.tape_take_object, native.tape_take_number
+local codeAt, numberAt, countOf, kindOf =
+	native.nodes_code, native.nodes_number, native.nodes_count, native.nodes_kind
 
 ---@class ReaderOptions
----@field catalogue Catalogue
 ---@field file string
----@field cells? table<integer, [function, integer]> Upvalues of this state that stand for stored ones.
----@field mayHaveMoved fun(site: Site): boolean Whether a function's file may have changed around it.
----@field isLenient? boolean Whether a function that cannot be found fails only when it is called.
+---@field names Names
+---@field isCheckpoint boolean
+---@field holders? fun(header: table): table<integer, [function, integer]> Live upvalues that stand for stored variables.
+---@field mayHaveMoved fun(source: StoredSource): boolean Whether a file may have changed around its functions.
+---@field use fun(root: table, loading: Loading, fieldsOf: table<any, table>) Runs before plain tables get their metatables.
 
----@class Maker
----@field make fun(): function
----@field indices integer[] Where each stored upvalue goes; zero if it has no place now.
+---Marks an error whose message still needs the name of the file.
+local REFUSAL = {}
 
 ---@param problem string
----@return function
-local function lostFunction(problem)
-	return function() errors.fail("this function came from a .trs file, and " .. problem) end
+---@param help? string
+local function refuse(problem, help) error(setmetatable({ problem = problem, help = help }, REFUSAL)) end
+
+---@param condition any
+---@param what string
+local function check(condition, what)
+	if not condition then refuse("it is damaged: " .. what) end
 end
 
----@param site Site
+---@param header table
 ---@param options ReaderOptions
----@return Maker
-local function makerFor(site, options)
-	local function refuse(problem)
-		errors.fail(
-			"cannot use '" .. options.file .. "': " .. problem,
-			"put back the source that it was made from"
-		)
-	end
-	local written, problem = places.find(site, options.mayHaveMoved(site))
-	if not written and not options.isLenient then refuse(problem) end
-
-	local indices, positions, shared = {}, {}, {}
-	for at, name in ipairs(site.upvalues) do
-		indices[at], positions[name] = 0, at
-	end
-	if not written then
-		return { make = function() return lostFunction(tostring(problem)) end, indices = indices }
-	end
-
-	for index, name in ipairs(places.upvalues(written.proto)) do
-		if positions[name] then
-			indices[positions[name]] = index
-		elseif not name:find("^terrars_") then
-			shared[index] = options.catalogue.holders[tostring(site.module) .. ":" .. name]
-				or refuse("it has no value for '" .. name .. "' in " .. (site.module or site.path))
+---@return Maker[]
+local function makersOf(header, options)
+	if options.isCheckpoint then sources.compileMissing(header.sources) end
+	local makers = {}
+	for at, stored in ipairs(header.functions) do
+		local source = header.sources[stored.source]
+		local maker, problem = functions.makerFor(stored, source, options.mayHaveMoved(source))
+		if not maker and options.isCheckpoint then
+			refuse(tostring(problem), "put back the source that it was made from")
 		end
+		makers[at] = maker or { make = function() return functions.lost(tostring(problem)) end }
 	end
-	local factory = places.factory(written)
-	local function make()
-		local closure = factory()
-		for index, holder in pairs(shared) do
-			debug.upvaluejoin(closure, index, holder[1], holder[2])
-		end
-		return closure
-	end
-	return { make = make, indices = indices, isFound = true }
+	return makers
 end
 
----A closure with an upvalue of its own. Compiled code takes one that is never set for a constant.
----@return function
-local function newCell()
-	local value
-	return function(new)
-		value = new
-		return value
-	end
-end
-
----Gives the objects by their numbers, and the header.
+---@param name string
 ---@param options ReaderOptions
----@return any[]
----@return table
-return function(options)
-	local header, texts, owner = service.readTape(options.file)
-	local handle, count = native.take_tape(), header.objects
-	local makers, cells, isSet = {}, options.cells or {}, {}
-	for at, site in ipairs(header.sites) do
-		makers[at] = makerFor(site, options)
+---@return any
+local function named(name, options)
+	local value = options.names.values[name] or refuse("it holds " .. name .. ", which needs a newer terrars")
+	if names.isHarmless(name) then return value end
+	if not options.isCheckpoint then return functions.lost("such a file cannot hold " .. name) end
+	if not names.isKeptByModel(name) then
+		refuse("it holds " .. name .. ", which this model does not keep")
+	end
+	return value
+end
+
+---@param tag string
+---@param version integer
+---@return Layout
+local function layoutFor(tag, version)
+	local form = forms.byTag[tag] or refuse("it holds a '" .. tag .. "', which needs a newer terrars")
+	if version ~= form.version then
+		refuse("it holds version " .. version .. " of '" .. tag .. "', which needs a newer terrars")
+	end
+	return schema.layoutOf(form)
+end
+
+---Where a stored path is now: one inside the working folder moves with it.
+---@param path string
+---@param folder string The working folder when the file was written.
+---@param isCheckpoint boolean
+---@return string
+local function relocate(path, folder, isCheckpoint)
+	if (path .. "/"):sub(1, #folder + 1) ~= folder .. "/" then return path end
+	local moved = host.initialDir .. path:sub(#folder + 1)
+	return (isCheckpoint or isDirectory(moved:match("^.*/") or ".")) and moved or path
+end
+
+---@param options ReaderOptions
+---@param header table
+---@param count integer
+---@param texts table<integer, string> The texts, and the tags of the blocks.
+---@param handle Handle
+local function read(options, header, count, texts, handle)
+	local makers, variables = makersOf(header, options), options.holders and options.holders(header) or {}
+	local values, tags, layouts, records = tableNew(count, 0), {}, {}, {}
+	local recordOf, fieldsOf, isStarted, metatables = {}, {}, {}, {}
+
+	-- The objects of a `.trs` are younger than all that are here.
+	check(header.serial >= 0 and header.serial < 2 ^ 48, "its serial numbers are out of range")
+	local shift = options.isCheckpoint and 0 or object.serial(header.serial)
+	object.serial(math.max(header.serial - object.serial(0), 0))
+
+	---@type Loading
+	local loading = {
+		isCheckpoint = options.isCheckpoint,
+		check = check,
+		need = function(value) return value end,
+		tagOf = function(value) return tags[value] end,
+		path = function(path) return relocate(path, header.folder, options.isCheckpoint) end,
+		serial = function(serial) return serial + shift end,
+	}
+
+	local make
+
+	local function valueAt(node, at)
+		local code = codeAt(handle, node, at)
+		if code > 0 then return values[code] or make(code) end
+		if code == nodes.NUMBER then return (numberAt(handle, node, at)) end
+		if code ~= nodes.NIL then return code == nodes.TRUE end
 	end
 
-	-- For a table, the sizes of its two parts; for a closure, its site.
-	local objects, firsts, seconds, used = tableNew(count, 0), tableNew(count, 0), tableNew(count, 0), 0
-	objects[2], objects[3] = false, true
-	for id = 4, count do
-		local kind = takeNumber(handle, SHAPES)
-		if kind == tape.TABLE then
-			firsts[id], seconds[id] = takeNumber(handle, SHAPES), takeNumber(handle, SHAPES)
-			objects[id] = tableNew(takeNumber(handle, SHAPES), seconds[id])
-		elseif kind == tape.TEXT then
-			used = used + 1
-			objects[id] = texts[used]
-		elseif kind == tape.NAMED then
-			used = used + 1
-			objects[id] = options.catalogue.objects[texts[used]]
-				or errors.fail("cannot use '" .. options.file .. "': this terrars lacks " .. texts[used])
-		elseif kind == tape.CLOSURE then
-			firsts[id] = takeNumber(handle, SHAPES)
-			objects[id] = makers[firsts[id]].make()
-		elseif kind ~= tape.NOTHING then
-			objects[id] = kind == tape.HANDLE and native.tape_take_handle(handle, SHAPES)
-				or kind == tape.OWNED and service.takeOwned(owner)
-				or errors.fail("'" .. options.file .. "' is damaged")
+	local function fillTable(node)
+		if isStarted[node] then return end
+		isStarted[node] = true
+		local map, length = values[node], numberAt(handle, node, 2)
+		metatables[map] = valueAt(node, 1)
+		for at = 1, length do
+			map[at] = valueAt(node, 3 + at)
+		end
+		for at = 4 + length, countOf(handle, node), 2 do
+			local key = valueAt(node, at)
+			if key ~= nil then map[key] = valueAt(node, at + 1) end
 		end
 	end
 
-	local function take()
-		local id = takeObject(handle, CONTENTS)
-		if id == 0 then return (takeNumber(handle, CONTENTS)) end
-		return objects[id]
-	end
-
-	local function fillClosure(closure, maker)
-		local globals = take()
-		if globals and maker.isFound then setfenv(closure, globals) end
-		for _, index in ipairs(maker.indices) do
-			local number = take()
-			cells[number] = cells[number] or { newCell(), 1 }
-			local holder, position = cells[number][1], cells[number][2]
-			if not isSet[number] then isSet[number] = debug.setupvalue(holder, position, take()) end
+	local function fillClosure(node)
+		local closure, indices = values[node], makers[numberAt(handle, node, 1)].indices
+		if not indices then return end
+		check(#indices == countOf(handle, node) - 2, "a function lacks its variables")
+		setfenv(closure, valueAt(node, 2))
+		for at, index in ipairs(indices) do
+			local variable = codeAt(handle, node, 2 + at)
+			variables[variable] = variables[variable] or { closures.newVariable(), 1 }
+			local holder, position = variables[variable][1], variables[variable][2]
+			if not isStarted[variable] then
+				isStarted[variable] = true
+				debug.setupvalue(holder, position, valueAt(variable, 1))
+			end
 			if index > 0 then debug.upvaluejoin(closure, index, holder, position) end
 		end
 	end
 
-	local metas = tableNew(count, 0)
-	for id = 4, count do
-		local object, length, others = objects[id], firsts[id], seconds[id]
-		if others then
-			metas[id] = take()
-			for at = 1, length do
-				object[at] = take()
+	local function readFields(node)
+		local layout, fields = layouts[node], {}
+		for at = 3, countOf(handle, node), 2 do
+			local name, code = valueAt(node, at), codeAt(handle, node, at + 1)
+			-- A form's `make` runs early, so the tables that it may look into are filled for it.
+			local wanted = layout.form.make and layout.types[name]
+			if wanted and (wanted.items or wanted.names.table) and kindOf(handle, code) == nodes.TABLE then
+				fillTable(code)
 			end
-			for _ = 1, others do
-				local key, value = take(), take()
-				if key ~= nil then object[key] = value end
+			fields[name] = valueAt(node, at + 1)
+		end
+		local wrong = schema.admit(layout, fields, tags, loading)
+		if wrong then check(false, "the '" .. wrong .. "' of a " .. layout.form.tag .. " is wrong") end
+		return fields
+	end
+
+	function make(node)
+		check(not records[node], "a value is made of itself")
+		records[node] = {}
+		records[node] = readFields(node)
+		local form = layouts[node].form
+		local value = form.make(records[node], loading)
+		values[node], tags[value], recordOf[value] = value, form.tag, node
+		return value
+	end
+
+	local function load(node)
+		if isStarted[node] then return end
+		isStarted[node] = true
+		local value, layout = values[node], layouts[node]
+		records[node] = records[node] or readFields(node)
+		fieldsOf[value] = records[node]
+		if not layout.form["restore"] then schema.fill(layout, value, records[node], loading) end
+	end
+
+	for node = 1, count do
+		local kind = kindOf(handle, node)
+		if kind == nodes.TEXT then
+			values[node] = texts[node]
+		elseif kind == nodes.TABLE then
+			local others = (countOf(handle, node) - 3 - numberAt(handle, node, 2)) / 2
+			values[node] = tableNew(numberAt(handle, node, 3), others)
+		elseif kind == nodes.FUNCTION then
+			values[node] = makers[numberAt(handle, node, 1)].make()
+		elseif kind == nodes.BLOCK then
+			values[node] = native.nodes_take_block(handle, node)
+			tags[values[node]] = texts[node]
+		elseif kind == nodes.NAME then
+			values[node] = named(texts[codeAt(handle, node, 1)], options)
+			tags[values[node]] = "name"
+		elseif kind == nodes.RECORD then
+			layouts[node] = layoutFor(texts[codeAt(handle, node, 1)], numberAt(handle, node, 2))
+			if not layouts[node].form.make then
+				local empty = {}
+				values[node], tags[empty], recordOf[empty] = empty, layouts[node].form.tag, node
 			end
-		elseif length then
-			fillClosure(object, makers[length])
 		end
 	end
 
-	local function relocate(path)
-		local moved = session.initialDir .. path:sub(#header.folder + 1)
-		local isInside = (path .. "/"):sub(1, #header.folder + 1) == header.folder .. "/"
-		return isInside and isDirectory(moved:match("^.*/") or ".") and moved or path
-	end
-	local waking = {}
-	for id = 4, count do
-		if metas[id] then
-			debug.setmetatable(objects[id], metas[id])
-			-- Only the API's own metatables may ask for a call: the file has made all others.
-			local isOurs = options.catalogue.names[metas[id]]
-			if isOurs and rawget(metas[id], "restored_") then waking[#waking + 1] = id end
+	for node = 1, count do
+		local kind = kindOf(handle, node)
+		if kind == nodes.TABLE then
+			fillTable(node)
+		elseif kind == nodes.FUNCTION then
+			fillClosure(node)
+		elseif kind == nodes.RECORD and not values[node] then
+			make(node)
 		end
 	end
-	for _, id in ipairs(waking) do
-		metas[id].restored_(objects[id], relocate)
+
+	function loading.need(value)
+		if recordOf[value] then load(recordOf[value]) end
+		return value
 	end
-	header.relocate = relocate
-	return objects, header
+	for node = 1, count do
+		if layouts[node] then load(node) end
+	end
+	for node = 1, count do
+		local finish = layouts[node] and layouts[node].form.finish
+		if finish then finish(values[node], records[node], loading) end
+	end
+
+	local root = values[header.root]
+	check(tags[root] == (options.isCheckpoint and "Checkpoint" or "Object"), "it has no root")
+	options.use(root, loading, fieldsOf)
+	for map, metatable in next, metatables do
+		debug.setmetatable(map, metatable)
+	end
+end
+
+---@param options ReaderOptions
+return function(options)
+	local header, count, texts = service.readSnapshot(options.file)
+	local done, problem = pcall(read, options, header, count, texts, native.take_nodes())
+	if done then return end
+	local start = "cannot use '" .. options.file .. "': "
+	if getmetatable(problem) == REFUSAL then errors.fail(start .. problem.problem, problem.help) end
+	-- An error of Lua's own means that the fields do not fit together.
+	local cause = type(problem) == "string" and problem:match("^terrars:[%w_.]*:%d+: (.*)")
+	if cause then errors.fail(start .. "it is damaged: " .. cause) end
+	error(problem, 0)
 end

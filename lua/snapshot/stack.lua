@@ -3,6 +3,7 @@
 -- A checkpoint cannot hold the script's calls. The script is run again up to the same
 -- point, and then its variables are given their stored values.
 
+local order = require("base.order")
 local search = require("snapshot.search")
 
 local stack = {}
@@ -11,6 +12,7 @@ local stack = {}
 ---@field key string The same in every run of the script.
 ---@field name string
 ---@field value any
+---@field isWalk boolean Whether it is the hidden state of a loop with `pairs`.
 ---@field set fun(value: any)
 
 ---The script's active functions, outermost first.
@@ -42,13 +44,15 @@ end
 function stack.variables(thread)
 	local variables = {}
 	for depth, frame in ipairs((stack.frames(thread))) do
-		local counts = {}
+		local counts, previous = {}, nil
 		local function add(name, value, set)
+			local isWalk = name == "(for state)" and previous == order.step
+			previous = value
 			-- A slot with no name may be the machine's own, unless it holds a table.
 			if name:find("^terrars_") or name:find("^%(") and type(value) ~= "table" then return end
 			counts[name] = (counts[name] or 0) + 1
 			local key = depth .. " " .. name .. " " .. counts[name]
-			variables[#variables + 1] = { key = key, name = name, value = value, set = set }
+			variables[#variables + 1] = { key = key, name = name, value = value, isWalk = isWalk, set = set }
 		end
 		for slot = 1, math.huge do
 			local name, value = debug.getlocal(thread, frame.level, slot)
@@ -81,9 +85,9 @@ function stack.withStandIns(variables, action)
 	if not done then error(problem, 0) end
 end
 
----For each cell that stood for a variable, a closure that shares that variable now.
+---For each node that stood for a variable, a closure that shares that variable now.
 ---@param variables Variable[]
----@param shared table<string, integer> The cell for each key.
+---@param shared table<string, integer> The node for each key.
 ---@param roots table<string, any> Where else such closures may be.
 ---@param known table<any, any>
 ---@return table<integer, [function, integer]>
@@ -95,9 +99,9 @@ function stack.holders(variables, shared, roots, known)
 	if left == 0 then return holders end
 	stack.withStandIns(variables, function(standIns)
 		search(roots, known, function(value, closure, index)
-			local cell = closure and standIns[value] and shared[standIns[value].key]
-			if cell and not holders[cell] then
-				holders[cell], left = { closure, index }, left - 1
+			local node = closure and standIns[value] and shared[standIns[value].key]
+			if node and not holders[node] then
+				holders[node], left = { closure, index }, left - 1
 			end
 			return left == 0
 		end)

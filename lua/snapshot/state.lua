@@ -1,21 +1,20 @@
 -- The state of a run between two events: writing all of it, and putting all of it back.
 
-local catalogue = require("snapshot.catalogue")
 local errors = require("base.errors")
-local order = require("base.order")
+local forms = require("base.forms")
+local names = require("snapshot.names")
+local object = require("base.object")
 local read = require("snapshot.reader")
 local service = require("base.service")
-local session = require("base.session")
 local stack = require("snapshot.stack")
 local write = require("snapshot.writer")
-local written = require("base.written")
 
 local state = {}
 
 ---@class Subject What a checkpoint is of.
 ---@field file string
 ---@field name string What messages call the run.
----@field run any
+---@field run any An instance of a Model or a simulation; with `outside`, the state of a simulation.
 ---@field outside? table An object that stays as it is, and that stored objects may refer to.
 ---@field isWhole? boolean Whether to take all the script's variables, and not only those that the run reaches.
 
@@ -30,44 +29,67 @@ local function beside(action)
 end
 
 ---@param subject Subject
----@return Catalogue
-local function catalogueFor(subject)
-	local known = catalogue.take()
+---@return Names
+local function namesFor(subject)
+	local known = names.all()
 	if subject.outside then
-		known.names[subject.outside], known.objects.outside = "outside", subject.outside
+		known.nameOf[subject.outside], known.values.outside = "outside", subject.outside
 	end
 	return known
 end
 
+---@param writer Writer
+---@param isWhole? boolean
+---@return table[]
+local function storeParts(writer, isWhole)
+	local parts = {}
+	for _, part in ipairs(forms.parts) do
+		local fields = (isWhole or not part.isOfScript) and part.save(writer.saving)
+		if fields then parts[#parts + 1] = writer.saving.as(part.tag, fields) end
+	end
+	writer.store("the run", parts)
+	return parts
+end
+
 ---Stores the globals and the variables of the script, for as long as more of them turn out to matter.
 ---@param writer Writer
----@param known Catalogue
 ---@param variables Variable[]
 ---@param isWhole? boolean
----@return {changes: integer[], variables: table<string, integer>}
-local function storeVariables(writer, known, variables, isWhole)
-	local stored, changes = { changes = {}, variables = {} }, catalogue.changes(known)
+---@return Change[]
+---@return table<string, any[]>
+local function storeVariables(writer, variables, isWhole)
+	local changes, values, waiting = {}, {}, names.changes()
 	local function isReached(value)
-		return type(value) ~= "string" and type(value) ~= "boolean" and writer.has(value)
+		if type(value) == "string" or type(value) == "boolean" or value == nil then return false end
+		local isMember = type(value) == "table" and object.is(value) and rawget(value, "index_")
+		return writer.has(value) or isMember and writer.has(value.parent)
 	end
 	repeat
 		local hasGrown = false
-		for at, change in pairs(changes) do
+		for at, change in pairs(waiting) do
 			local words = writer.words
-			if isWhole or change.owner ~= _G or words[change.key] or words._G or isReached(change.value) then
+			if
+				isWhole
+				or change.owner ~= "_G"
+				or words[change.key]
+				or words._G
+				or isReached(change.value)
+			then
 				writer.store(tostring(change.key), change.value)
-				table.insert(stored.changes, writer.store(tostring(change.key), change))
-				changes[at], hasGrown = nil, true
+				table.insert(changes, writer.saving.as("Change", change))
+				waiting[at], hasGrown = nil, true
 			end
 		end
 		for _, variable in ipairs(variables) do
 			local key = variable.key
-			if not stored.variables[key] and (isWhole or writer.shared[key] or isReached(variable.value)) then
-				stored.variables[key], hasGrown = writer.store(variable.name, variable.value), true
+			if not values[key] and (isWhole or writer.shared[key] or isReached(variable.value)) then
+				if variable.isWalk then writer.saving.as("Walk", variable.value) end
+				writer.store(variable.name, variable.value)
+				values[key], hasGrown = { variable.value }, true
 			end
 		end
 	until not hasGrown
-	return stored
+	return changes, values
 end
 
 ---@param subject Subject
@@ -75,21 +97,37 @@ end
 function state.save(subject, header)
 	service.flush()
 	beside(function(thread)
-		local known, variables = catalogueFor(subject), stack.variables(thread)
+		local variables = stack.variables(thread)
 		stack.withStandIns(variables, function(standIns)
-			local writer = write({ catalogue = known, file = subject.file, standIns = standIns })
-			local parts = { files = written.save(), globals = debug.getmetatable(_G) }
-			for name, part in pairs(session.lasting) do
-				if subject.isWhole or not part.isOfScript then parts[name] = part.save() end
-			end
-			header.subject, header.parts =
-				writer.store(subject.name, subject.run), writer.store("the run", parts)
-			header.stored = storeVariables(writer, known, variables, subject.isWhole)
+			local writer = write({
+				file = subject.file,
+				names = namesFor(subject),
+				isCheckpoint = true,
+				standIns = standIns,
+			})
+			if subject.outside then writer.saving.as("SimulationState", subject.run) end
+			writer.store(subject.name, subject.run)
+			local root = { subject = subject.run, globalsMetatable = debug.getmetatable(_G) }
+			writer.store("the metatable of _G", root.globalsMetatable)
+			root.parts = storeParts(writer, subject.isWhole)
+			root.changes, root.variables = storeVariables(writer, variables, subject.isWhole)
 			header.shared = writer.shared
-			writer.finish(header)
+			writer.finish(writer.saving.as("Checkpoint", root) --[[@as table]], header)
 		end)
 	end)
-	written.startNotes(subject.file)
+end
+
+---@param parts table[]
+---@param loading Loading
+---@param fieldsOf table<any, table>
+local function restoreParts(parts, loading, fieldsOf)
+	local stored = {}
+	for _, part in ipairs(parts) do
+		stored[loading.tagOf(part)] = fieldsOf[part]
+	end
+	for _, part in ipairs(forms.parts) do
+		if stored[part.tag] then part.restore(stored[part.tag], loading) end
+	end
 end
 
 ---Replaces the state of the run, and gives what stands for `subject.run` in the file.
@@ -98,34 +136,41 @@ end
 function state.restore(subject)
 	local run
 	beside(function(thread)
-		local known, variables = catalogueFor(subject), stack.variables(thread)
-		local roots, before = { run = subject.run }, catalogue.changes(known)
-		roots.changes = before
-		local objects, header = read({
-			catalogue = known,
+		local known, variables, before = namesFor(subject), stack.variables(thread), names.changes()
+
+		local function use(root, loading, fieldsOf)
+			local isState = loading.tagOf(root.subject) == "SimulationState"
+			loading.check(isState == (subject.outside ~= nil), "it holds another kind of run")
+			restoreParts(root.parts, loading, fieldsOf)
+			for _, variable in ipairs(variables) do
+				local stored = root.variables[variable.key]
+				if stored then variable.set(rawget(stored, 1)) end
+			end
+			for _, change in ipairs(subject.isWhole and before or {}) do
+				names.forget(change)
+			end
+			for _, change in ipairs(root.changes) do
+				names.apply(change)
+			end
+			debug.setmetatable(_G, root.globalsMetatable)
+			run = root.subject
+		end
+
+		read({
 			file = subject.file,
-			cells = stack.holders(variables, service.readHeader(subject.file).shared, roots, known.names),
-			mayHaveMoved = function(site) return site.isMain == true and not subject.isWhole end,
+			names = known,
+			isCheckpoint = true,
+			holders = function(header)
+				return stack.holders(
+					variables,
+					header.shared,
+					{ run = subject.run, changes = before },
+					known.nameOf
+				)
+			end,
+			mayHaveMoved = function(source) return source.isMain == true and not subject.isWhole end,
+			use = use,
 		})
-
-		for _, change in ipairs(subject.isWhole and before or {}) do
-			if known.open[change.owner][change.key] == nil then rawset(change.owner, change.key, nil) end
-		end
-		for _, id in ipairs(header.stored.changes) do
-			rawset(objects[id][1].owner, objects[id][1].key, objects[id][1].value)
-		end
-		for _, variable in ipairs(variables) do
-			local id = header.stored.variables[variable.key]
-			if id then variable.set(objects[id][1]) end
-		end
-
-		local parts = objects[header.parts][1]
-		written.restore(parts.files, subject.file, header.relocate)
-		debug.setmetatable(_G, parts.globals)
-		for _, name in ipairs(order.keys(session.lasting)) do
-			if parts[name] ~= nil then session.lasting[name].restore(parts[name], header.relocate) end
-		end
-		run = objects[header.subject][1]
 		jit.flush() -- Compiled code may hold the old values as constants.
 	end)
 	return run

@@ -1,8 +1,7 @@
 -- `.trs` files, which hold any one object.
 
-local catalogue = require("snapshot.catalogue")
 local errors = require("base.errors")
-local object = require("base.object")
+local names = require("snapshot.names")
 local read = require("snapshot.reader")
 local service = require("base.service")
 local write = require("snapshot.writer")
@@ -13,29 +12,26 @@ local store = {}
 ---@param name string What messages call the value.
 ---@param value any
 function store.save(path, name, value)
-	local writer = write({ catalogue = catalogue.take(), file = path, omit = "observers_" })
-	writer.finish({ value = writer.store(name, value), serial = object.serial(0) })
+	local writer = write({ file = path, names = names.all(), isCheckpoint = false })
+	writer.store(name, value)
+	writer.finish(writer.saving.as("Object", { value = value }) --[[@as table]], {})
 end
 
 ---@param path string
 ---@return any
 function store.load(path)
-	if not service.readHeader(path).value then
+	local header, value = service.readHeader(path), nil
+	if type(header) == "table" and (header.run or header.simulation) then
 		errors.fail("'" .. path .. "' is a checkpoint, not an object")
 	end
-	local known = catalogue.take()
-	local objects, header =
-		read({ catalogue = known, file = path, isLenient = true, mayHaveMoved = function() return true end })
-
-	-- Its objects are younger than all that are here.
-	local shift, own = object.serial(header.serial), known.names
-	for id = 4, header.objects do
-		local serial = type(objects[id]) == "table"
-			and not own[objects[id]]
-			and rawget(objects[id], "serial_")
-		if serial then objects[id].serial_ = serial + shift end
-	end
-	return objects[header.value][1]
+	read({
+		file = path,
+		names = names.all(),
+		isCheckpoint = false,
+		mayHaveMoved = function() return true end,
+		use = function(root) value = root.value end,
+	})
+	return value
 end
 
 return store

@@ -1,154 +1,220 @@
 -- Writes values, and all that they reach, to a snapshot. It changes none of them.
 
+local closures = require("snapshot.closures")
 local errors = require("base.errors")
+local forms = require("base.forms")
+local host = require("base.host")
 local least = require("base.least")
+local names = require("snapshot.names")
 local native = require("base.native")
+local nodes = require("snapshot.nodes")
+local object = require("base.object")
 local places = require("snapshot.places")
+local schema = require("snapshot.schema")
 local search = require("snapshot.search")
 local service = require("base.service")
-local session = require("base.session")
-local tape = require("snapshot.tape")
+local sources = require("snapshot.sources")
 local util = require("jit.util") ---@type any
 
-local SHAPES, CONTENTS = tape.SHAPES, tape.CONTENTS
-local putObject, putNumber = native.tape_put_object, native.tape_put_number
+local putCode, putNumber, finishNode = native.nodes_put_code, native.nodes_put_number, native.nodes_finish
 local rawget, type = rawget, type
 
 ---@class WriterOptions
----@field catalogue Catalogue
 ---@field file string
+---@field names Names
+---@field isCheckpoint boolean
 ---@field standIns? table<table, Variable> What the script's own variables hold for now.
----@field omit? string A key to leave out of every table.
 
 ---@class Writer
----@field store fun(name: string, value: any): integer Gives the number of a list that holds the value.
+---@field saving Saving
+---@field store fun(name: string, value: any) Writes a value. Messages call it by the name.
 ---@field has fun(value: any): boolean
 ---@field words table<string, true> The names that the stored functions of the model use.
----@field shared table<string, integer> The cell of each variable of the script that a closure shares.
----@field finish fun(header: table)
+---@field shared table<string, integer> The node of each variable of the script that a closure shares.
+---@field finish fun(root: table, header: table)
 
 ---@param value any
----@return string
-local function whatIs(value)
-	if type(value) == "thread" then return "a coroutine" end
-	if io.type(value) then return "an open file" end
-	if type(value) ~= "function" then return "an object of the system" end
-	return util.funcinfo(value).proto and "a function that load() made"
-		or "a coroutine or an iterator in progress"
+---@param name? string Its name in the API.
+---@return string what
+---@return string help
+local function describe(value, name)
+	local keepState = "keep the state that it stands for in a table"
+	if name then return name, "call it by that name, or keep it as in: local f = " .. name end
+	if io.type(value) then return "an open file", "close it at the end of each event, or use a Log" end
+	if type(value) == "thread" then return "a coroutine", keepState end
+	if type(value) ~= "function" then return "an object of the system", keepState end
+	local source = util.funcinfo(value).source
+	local isLoaded = source and not source:find("^=terrars:")
+	return isLoaded and "a function that load() made" or "a coroutine or an iterator in progress", keepState
 end
 
 ---@param options WriterOptions
 ---@return Writer
 return function(options)
-	local names, standIns, omit = options.catalogue.names, options.standIns or {}, options.omit
-	local owner, handle = service.newTape(), native.take_tape()
-	local objects, ids, count, done = { nil, false, true }, { [false] = 2, [true] = 3 }, 3, 3
-	local texts, sites, layouts, cells, cellCount = {}, {}, {}, {}, 0
+	local nameOf, standIns = options.names.nameOf, options.standIns or {}
+	local owner, handle = service.newNodes(), native.take_nodes()
+
+	-- Nodes are numbered as they are met, and written in that order.
+	local values, numbers, count, done = {}, {}, 0, 0
+	local texts, given, variables = {}, {}, {}
+	local header = { sources = {}, functions = {} }
 	local self = { words = {}, shared = {} }
 
-	local function idOf(value)
-		local id = ids[value]
-		if id then return id end
+	self.saving = {
+		isCheckpoint = options.isCheckpoint,
+		as = function(tag, part)
+			if part then given[part] = forms.byTag[tag] or error("there is no form " .. tag) end
+			return part
+		end,
+	}
+
+	local function numberOf(value)
+		local number = numbers[value]
+		if number then return number end
 		count = count + 1
-		ids[value], objects[count] = count, value
+		numbers[value], values[count] = count, value
 		return count
 	end
 
 	local function put(value)
 		if type(value) == "number" then
-			putNumber(handle, CONTENTS, value)
+			putNumber(handle, value)
+		elseif value == nil then
+			putCode(handle, nodes.NIL)
+		elseif type(value) == "boolean" then
+			putCode(handle, value and nodes.TRUE or nodes.FALSE)
+		elseif type(value) == "userdata" and io.type(value) == "closed file" then
+			putCode(handle, nodes.NIL)
 		else
-			putObject(handle, CONTENTS, value == nil and 1 or idOf(value))
+			putCode(handle, numberOf(value))
 		end
 	end
 
-	local function putTable(value)
-		put(least.visible(debug.getmetatable(value)))
+	local function putTable(number, map)
+		put(least.visible(debug.getmetatable(map)))
+		putNumber(handle, 0)
+		putNumber(handle, 0)
 		local length, others = 0, 0
-		while rawget(value, length + 1) ~= nil do
+		while rawget(map, length + 1) ~= nil do
 			length = length + 1
-			put(rawget(value, length))
+			put(rawget(map, length))
 		end
-		for key, field in next, value do
-			local isListed = type(key) == "number" and key >= 1 and key <= length and key % 1 == 0
-			if not isListed and key ~= omit then
+		for key, value in next, map do
+			if not (type(key) == "number" and key >= 1 and key <= length and key % 1 == 0) then
 				others = others + 1
 				put(key)
-				put(field)
+				put(value)
 			end
 		end
 		-- The length of a list with gaps depends on the room that it has.
-		local border = rawlen(value)
-		putNumber(handle, SHAPES, tape.TABLE)
-		putNumber(handle, SHAPES, length)
-		putNumber(handle, SHAPES, others)
-		putNumber(handle, SHAPES, border <= 4 * (length + others) and border or length)
+		local border = rawlen(map)
+		native.nodes_mend_number(handle, 2, length)
+		native.nodes_mend_number(handle, 3, border <= 4 * (length + others) and border or length)
+		finishNode(handle, number, nodes.TABLE)
 	end
 
-	---The number of a closure's site, and the indices of the upvalues to store.
-	local function layoutOf(closure, proto)
-		local site = places.locate(closure)
-		if not site then return nil end
-		sites[#sites + 1] = site
-		local layout, at = { site = #sites, isApi = site.module ~= nil }, 1
-		for index, name in ipairs(places.upvalues(closure)) do
-			if name == site.upvalues[at] then
-				layout[at], at = index, at + 1
-			end
+	local function putRecord(number, form, value)
+		local fields = schema.fieldsOf(form, value, self.saving)
+		put(form.tag)
+		put(form.version)
+		for name, field in next, fields do
+			put(name)
+			put(field)
 		end
-		places.eachConstant(proto, function(word)
-			if type(word) == "string" and not site.module then self.words[word] = true end
-		end)
-		layouts[proto] = layout
-		return layout
+		finishNode(handle, number, nodes.RECORD)
 	end
 
-	local function putClosure(closure)
-		local proto = util.funcinfo(closure).proto
-		local layout = proto and (layouts[proto] or layoutOf(closure, proto))
-		if not layout then return false end
-		putNumber(handle, SHAPES, tape.CLOSURE)
-		putNumber(handle, SHAPES, layout.site)
-		put(not layout.isApi and getfenv(closure))
-		for _, index in ipairs(layout) do
-			local identity = debug.upvalueid(closure, index)
-			put(cells[identity] or cellCount + 1)
-			if not cells[identity] then
-				cellCount = cellCount + 1
-				cells[identity] = cellCount
-				local _, value = debug.getupvalue(closure, index)
-				local variable = standIns[value]
-				if variable then
-					self.shared[variable.key], value = cellCount, variable.value
-				end
-				put(value)
+	-- For each prototype, its position in the header and the indices of the upvalues to store.
+	local described, sourcePositions = {}, {}
+
+	local function describeFunction(closure, proto)
+		local stored, chunkName = places.locate(closure)
+		if not (stored and chunkName) then return nil end
+		if not sourcePositions[chunkName] then
+			table.insert(header.sources, sources.describe(chunkName))
+			sourcePositions[chunkName] = #header.sources
+		end
+		stored.source = sourcePositions[chunkName]
+		table.insert(header.functions, stored)
+
+		local indices = { position = #header.functions }
+		for index, name in ipairs(closures.upvalues(closure)) do
+			if name == stored.upvalues[#indices + 1] then table.insert(indices, index) end
+		end
+		closures.eachConstant(proto, function(word)
+			if type(word) == "string" then self.words[word] = true end
+		end)
+		described[proto] = indices
+		return indices
+	end
+
+	local function putVariable(closure, index)
+		local identity = debug.upvalueid(closure, index)
+		if not numbers[identity] then
+			local _, value = debug.getupvalue(closure, index)
+			local ofScript = standIns[value]
+			if ofScript then
+				self.shared[ofScript.key], value = numberOf(identity), ofScript.value
 			end
+			variables[identity] = { value }
+		end
+		putCode(handle, numberOf(identity))
+	end
+
+	---@return boolean isStored
+	local function putClosure(number, closure)
+		local info = util.funcinfo(closure)
+		if info.proto and info.source:find("^=terrars:") then
+			local recipe, tag = forms.recipeOf(closure)
+			if recipe then putRecord(number, forms.byTag[tag], recipe) end
+			return recipe ~= nil
+		end
+		local indices = info.proto and (described[info.proto] or describeFunction(closure, info.proto))
+		if not indices then return false end
+		put(indices.position)
+		put(getfenv(closure))
+		for _, index in ipairs(indices) do
+			putVariable(closure, index)
+		end
+		finishNode(handle, number, nodes.FUNCTION)
+		return true
+	end
+
+	---@return boolean isStored
+	local function putName(number, name)
+		if names.isHarmless(name) or options.isCheckpoint and names.isKeptByModel(name) then
+			put(name)
+			finishNode(handle, number, nodes.NAME)
+		elseif options.isCheckpoint then
+			return false
+		else
+			putRecord(number, forms.byTag.LostFunction, { problem = "such a file cannot hold " .. name })
 		end
 		return true
 	end
 
 	---@return boolean isStored
-	local function putNext(value)
+	local function putNode(number, value)
 		local kind = type(value)
-		if kind == "string" or names[value] then
-			putNumber(handle, SHAPES, kind == "string" and tape.TEXT or tape.NAMED)
-			texts[#texts + 1] = names[value] or value
-		elseif
-			kind == "table" and rawget(value, "transient_") or kind == "cdata" and native.is_raster(value)
-		then
-			putNumber(handle, SHAPES, tape.NOTHING)
-		elseif kind == "table" then
-			putTable(value)
+		if kind == "string" then
+			texts[number] = value
+		elseif nameOf[value] then
+			return putName(number, nameOf[value])
 		elseif kind == "function" then
-			return putClosure(value)
+			return putClosure(number, value)
 		elseif kind == "cdata" then
-			putNumber(handle, SHAPES, tape.HANDLE)
-			return native.tape_put_handle(handle, SHAPES, value)
-		elseif io.type(value) == "closed file" then
-			putNumber(handle, SHAPES, tape.NOTHING)
+			return native.nodes_put_block(handle, number, value)
+		elseif variables[value] then
+			put(variables[value][1])
+			finishNode(handle, number, nodes.VARIABLE)
 		else
-			putNumber(handle, SHAPES, tape.OWNED)
-			return kind == "userdata" and not io.type(value) and service.putOwned(owner, value)
+			local form = given[value] or schema.formOf(value)
+			if form then
+				putRecord(number, form, value)
+			elseif kind == "table" then
+				putTable(number, value)
+			end
+			return form ~= nil or kind == "table"
 		end
 		return true
 	end
@@ -158,28 +224,26 @@ return function(options)
 		for _, variable in pairs(standIns) do
 			roots[variable.name] = variable.value
 		end
-		local way = search(roots, names, function(value) return rawequal(value, culprit) end) or name
-		errors.fail(
-			"cannot save " .. whatIs(culprit) .. ", which is in " .. way,
-			io.type(culprit) and "close it at the end of each event, or use a Log"
-				or "keep the state that it stands for in a table"
-		)
+		local way = search(roots, nameOf, function(value) return rawequal(value, culprit) end) or name
+		local what, help = describe(culprit, nameOf[culprit])
+		errors.fail("cannot save " .. what .. ", which is in " .. way, help)
 	end
 
 	function self.store(name, value)
-		local id = idOf({ value })
+		if type(value) == "number" or type(value) == "boolean" or value == nil then return end
+		if io.type(value) ~= "closed file" then numberOf(value) end
 		while done < count do
 			done = done + 1
-			if not putNext(objects[done]) then refuse(name, value, objects[done]) end
+			if not putNode(done, values[done]) then refuse(name, value, values[done]) end
 		end
-		return id
 	end
 
-	function self.has(value) return ids[value] ~= nil and not names[value] end
+	function self.has(value) return numbers[value] ~= nil and not nameOf[value] end
 
-	function self.finish(header)
-		header.objects, header.sites, header.folder = count, sites, session.initialDir
-		service.writeTape(owner, options.file, header, texts)
+	function self.finish(root, more)
+		self.store("the run", root)
+		header.root, header.folder, header.serial = numbers[root], host.initialDir, object.serial(0)
+		service.writeSnapshot(owner, options.file, object.extend(header, more), texts)
 	end
 
 	return self

@@ -160,3 +160,5 @@ forEachModel = loops.define(function(environment, name)
 	loops.unnamed(name)
 	return loops.close, modelAt, keys, 1, #keys, environment
 end)
+
+return { metatable = meta }

@@ -2,6 +2,7 @@
 
 local check = require("base.check")
 local errors = require("base.errors")
+local forms = require("base.forms")
 local frequent = require("base.frequent")
 local object = require("base.object")
 local schedule = require("time.schedule")
@@ -61,83 +62,91 @@ end
 
 frequent.declare(Event_.config, CONFIG_KEYS)
 
----@param target table
-local function requireExecute(target)
-	if type(target.execute) ~= "function" then
-		errors.fail("the 'execute' of an Event's " .. object.kind(target) .. " must be a function")
+---For each kind of object that can be an action, what makes the function that an Event calls.
+---@type table<string, fun(recipe: {target: any}): fun(event: Event): boolean?>
+local ACTIONS = {}
+
+function ACTIONS.agent(recipe)
+	return function(event) return not recipe.target.dead_ and recipe.target:execute(event) end
+end
+
+function ACTIONS.society(recipe)
+	return function(event)
+		if event.period > 0 then recipe.target:synchronize(event.period) end
+		return recipe.target:execute(event)
 	end
 end
 
----How an Event treats one type of action.
+function ACTIONS.cells(recipe)
+	return function(event)
+		recipe.target:synchronize()
+		if recipe.target.execute then return recipe.target:execute(event) end
+	end
+end
+
+function ACTIONS.selection(recipe)
+	return function(event)
+		recipe.target:rebuild()
+		if recipe.target.execute then return recipe.target:execute(event) end
+	end
+end
+
+function ACTIONS.observer(recipe)
+	return function(event) recipe.target:update(event) end
+end
+
+function ACTIONS.model(recipe)
+	return function(event)
+		if recipe.target.execute then return recipe.target:execute(event) end
+	end
+end
+
+---@param kind string A key of `ACTIONS`.
+---@param target table
+---@return fun(event: Event): boolean?
+local function actionOn(kind, target)
+	return ACTIONS[kind](forms.recipe("EventAction", { kind = kind, target = target }))
+end
+
+---How an Event treats one type of object as its action.
 ---@class ActionKind
+---@field name string A key of `ACTIONS`.
 ---@field priority? number Default: 0.
 ---@field start? number Default: the period.
----@field make fun(target: table): fun(event: Event): boolean?
+---@field execute? "required"|"optional" Whether its `execute` is checked when the Event is made.
 
 ---@type table<string, ActionKind>
-local ACTIONS = {}
-
-ACTIONS.Agent = {
-	make = function(agent)
-		requireExecute(agent)
-		return function(event) return not agent.dead_ and agent:execute(event) end
-	end,
-}
-
-ACTIONS.Society = {
-	make = function(society)
-		requireExecute(society)
-		return function(event)
-			if event.period > 0 then society:synchronize(event.period) end
-			return society:execute(event)
-		end
-	end,
-}
-
-ACTIONS.Cell = {
-	priority = -5,
-	make = function(cells)
-		if cells.execute ~= nil then requireExecute(cells) end
-		return function(event)
-			cells:synchronize()
-			if cells.execute then return cells:execute(event) end
-		end
-	end,
-}
-
-ACTIONS.Group = {
-	make = function(members)
-		return function(event)
-			members:rebuild()
-			if members.execute then return members:execute(event) end
-		end
-	end,
-}
-
-ACTIONS.Automaton = ACTIONS.Agent
-ACTIONS.CellularSpace, ACTIONS.Trajectory = ACTIONS.Cell, ACTIONS.Group
-
----@type ActionKind
-local OBSERVER = {
-	priority = PRIORITIES.verylow,
-	start = 0,
-	make = function(observer)
-		return function(event) observer:update(event) end
-	end,
-}
-
-for name in pairs(check.set("Map Chart Log TextScreen VisualTable Clock")) do
-	ACTIONS[name] = OBSERVER
+local KINDS = {}
+for types, kind in pairs({
+	["Agent Automaton"] = { name = "agent", execute = "required" },
+	["Society"] = { name = "society", execute = "required" },
+	["Cell CellularSpace"] = { name = "cells", execute = "optional", priority = PRIORITIES.high },
+	["Group Trajectory"] = { name = "selection" },
+	["Map Chart Log TextScreen VisualTable Clock"] = {
+		name = "observer",
+		priority = PRIORITIES.verylow,
+		start = 0,
+	},
+}) do
+	for name in pairs(check.set(types)) do
+		KINDS[name] = kind
+	end
 end
 
 ---@type ActionKind
-local MODEL = {
-	make = function(model)
-		return function(event)
-			if model.execute then return model:execute(event) end
-		end
-	end,
-}
+local MODEL = { name = "model" }
+
+---@param target any What an Event was given as its action, which is not a function.
+---@return ActionKind
+local function kindOfAction(target)
+	local kind = KINDS[object.kind(target)] or isModel(target) and MODEL
+	if not kind then check.refuse("action", "a function or an object that can execute", target) end
+	local needsFunction = kind.execute == "required" or kind.execute and target.execute ~= nil
+	if needsFunction and type(target.execute) ~= "function" then
+		errors.fail("the 'execute' of an Event's " .. object.kind(target) .. " must be a function")
+	end
+	return kind
+end
 
 local EVENT_KEYS = check.set("start period priority action")
 local meta = object.metatable(Event_)
@@ -158,9 +167,8 @@ function Event(options)
 	options = frequent.options(options, EVENT_KEYS)
 	local action, kind = options.action, nil
 	if type(action) ~= "function" then
-		kind = ACTIONS[object.kind(action)] or isModel(action) and MODEL
-		if not kind then check.refuse("action", "a function or an object that can execute", action) end
-		action = kind.make(action)
+		kind = kindOfAction(action)
+		action = actionOn(kind.name, action)
 	end
 
 	local period = options.period
@@ -179,4 +187,13 @@ end
 
 frequent.declare(Event, EVENT_KEYS)
 
-return { keys = EVENT_KEYS }
+return {
+	keys = EVENT_KEYS,
+	metatable = meta,
+	actionOn = actionOn,
+	---What lists of events call one: the type of the object that it acts on, or a module's label.
+	---@type fun(event: Event): string?
+	subjectOf = function(event) return event.subject_ end,
+	---@type fun(event: table, subject: string)
+	setSubject = function(event, subject) event.subject_ = subject end,
+}

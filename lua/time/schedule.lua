@@ -5,7 +5,7 @@
 local display = require("base.display")
 local errors = require("base.errors")
 local native = require("base.native")
-local session = require("base.session")
+local tableNew = require("table.new")
 
 local schedule = {}
 
@@ -40,6 +40,39 @@ schedule.UNQUEUED = UNQUEUED
 function schedule.new(owner, now)
 	return { queue = native.queue_new(), events = {}, now = now, owner = owner, scale = 1, undelayed = 0 }
 end
+
+---What takes part in every run besides the model: the command that started the script.
+---@class Supervisor
+---@field beforeRun? fun() Called whenever a Timer starts to run.
+---@field drive? fun(waiting: Schedule, finalTime: number) Fires the events of an outermost run itself.
+---@field attend? fun() Called between batches of events.
+local supervisor = {}
+
+---@param given Supervisor
+function schedule.supervise(given) supervisor = given end
+
+---The schedule that a Timer's events are in.
+---@param timer Timer
+---@return Schedule
+function schedule.of(timer) return timer.schedule_ end
+
+---A schedule for events that are in no Timer of the model's. Its `owner` stands for their Timer.
+---@param now number
+---@return Schedule
+function schedule.withoutTimer(now)
+	local owner = {}
+	owner.schedule_ = schedule.new(owner, now)
+	return owner.schedule_
+end
+
+---An event for such a schedule, which happens once.
+---@param action fun(event: table)
+---@return table
+function schedule.bareEvent(action) return { period = 0, action = action, slot_ = UNQUEUED } end
+
+---@param event Event
+---@return boolean
+function schedule.isQueued(event) return event.slot_ ~= UNQUEUED end
 
 ---A time of a schedule, in the modeller's unit.
 ---@param self Schedule
@@ -102,17 +135,49 @@ function schedule.add(timer, event)
 	event.time, event.slot_, event.parent = timeOf(self.queue, slot), slot, timer
 end
 
+---The waiting events in firing order.
+---@param self Schedule
+---@param timer? Timer Leaves out those of other Timers.
+---@return Event[]
+local function inOrder(self, timer)
+	local events, slots = {}, native.queue_in_order(self.queue)
+	for at = 1, native.indices_count(slots) do
+		local event = self.events[native.indices_get(slots, at)] --[[@as Event]]
+		if not timer or event.parent == timer then events[#events + 1] = event end
+	end
+	return events
+end
+
 ---A Timer's waiting events in firing order. The owner of a schedule has them all.
 ---@param timer Timer
 ---@return Event[]
 function schedule.pending(timer)
-	local self, events = timer.schedule_, {}
-	local slots = native.queue_in_order(self.queue)
-	for at = 1, native.indices_count(slots) do
-		local event = self.events[native.indices_get(slots, at)] --[[@as Event]]
-		if self.owner == timer or event.parent == timer then events[#events + 1] = event end
+	local self = timer.schedule_
+	return (inOrder(self, self.owner ~= timer and timer or nil))
+end
+
+---The fields that store a schedule: `now`, `queue`, `events` and `dial`.
+---@param self Schedule
+---@param saving Saving
+---@return table
+function schedule.save(self, saving)
+	return { now = self.now, queue = self.queue, events = inOrder(self), dial = saving.as("Dial", self.dial) }
+end
+
+---Gives a new schedule what `schedule.save` has stored.
+---@param self Schedule
+---@param fields table
+---@param loading Loading
+function schedule.load(self, fields, loading)
+	local slots = native.queue_in_order(fields.queue)
+	loading.check(native.indices_count(slots) == #fields.events, "a queue does not match its events")
+	self.now, self.queue, self.dial = fields.now, fields.queue, fields.dial
+	self.events = tableNew(#fields.events, 0)
+	for at, event in ipairs(fields.events) do
+		local slot = native.indices_get(slots, at)
+		loading.check(loading.need(event).slot_ == UNQUEUED, "an event waits twice")
+		self.events[slot], event.slot_ = event, slot
 	end
-	return events
 end
 
 ---Moves a Timer and its events to another schedule.
@@ -269,7 +334,7 @@ function schedule.fireUntil(self, limit)
 			if slot == 0 then return end
 			fire(self, slot)
 		end
-		if session.attend then session.attend() end
+		if supervisor.attend then supervisor.attend() end
 	end
 end
 
@@ -278,13 +343,13 @@ end
 ---@param finalTime number
 ---@param drive? fun(self: Schedule, finalTime: number) Fires the events itself.
 function schedule.run(self, finalTime, drive)
-	session.beforeRun()
+	if supervisor.beforeRun then supervisor.beforeRun() end
 	local outer, queue = running, self.queue
 	running, self.dial = self, self.dial or {}
 	upcoming.follows = self.dial
 	upcoming = {}
 	if not outer then native.monitor_span(native.queue_next(queue) / self.scale, finalTime / self.scale) end
-	drive = drive or not outer and session.pause or nil
+	drive = drive or not outer and supervisor.drive or nil
 	if drive then drive(self, finalTime) end
 	schedule.fireUntil(self, finalTime)
 

@@ -74,6 +74,7 @@ function Timer_:execute()
 end
 
 local meta = object.metatable(Timer_, { time = Timer_.getTime, events = Timer_.getEvents })
+timer.metatable = meta
 
 ---@param self Timer
 ---@return integer

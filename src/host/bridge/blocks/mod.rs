@@ -1,6 +1,7 @@
 //! The engine objects that a snapshot can hold, each as a block of bytes.
 
 mod agents;
+mod rasters;
 mod space;
 
 use anyhow::{Context, Result, ensure};
@@ -40,7 +41,7 @@ const BASIC: &[Layout] =
     &[layout::<Queue>(), layout::<Generator>(), layout::<Numbers>(), layout::<Indices>()];
 
 fn layouts() -> impl Iterator<Item = &'static Layout> {
-    [BASIC, space::LAYOUTS, agents::LAYOUTS].into_iter().flatten()
+    [BASIC, space::LAYOUTS, agents::LAYOUTS, rasters::LAYOUTS].into_iter().flatten()
 }
 
 /// The block of an object, if it is of a type that has one.

@@ -1,0 +1,3 @@
+-- Lets a snapshot hold the objects of the floors above it.
+
+return { defineHigherForms = function() require("verify.stored") end }

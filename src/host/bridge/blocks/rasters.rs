@@ -1,0 +1,5 @@
+//! The blocks of Rasters.
+
+use super::Layout;
+
+pub(super) const LAYOUTS: &[Layout] = &[];
