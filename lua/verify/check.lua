@@ -5,6 +5,7 @@ local host = require("base.host")
 local loading = require("language.loading")
 local order = require("base.order")
 local packages = require("system.packages")
+local service = require("base.service")
 local util = require("jit.util") ---@type any
 
 -- The numbers of the bytecodes that read and write a global.
@@ -44,42 +45,9 @@ local function checkGlobals(source, found)
 	-- Another file may define any name, so then only near misses are suspect.
 	local isOpen = packages.own() or read.import or read.require or read.dofile or read.loadfile or read._G
 	for name, line in order.pairs(read) do
-		local isSuspect = not isOpen or host.isRetired(name) or #name > 4 and errors.suggest(name, _G)
+		local isSuspect = not isOpen or service.isRetired(name) or #name > 4 and errors.suggest(name, _G)
 		if _G[name] == nil and not written[name] and isSuspect then
 			found(line, "global '" .. name .. "' is never given a value, so it is nil")
-		end
-	end
-end
-
----@param source string
----@param found Found
-local function checkOldForms(source, found)
-	local number = 0
-	local code = source:gsub("%-%-%[%[.-%]%]", function(comment) return (comment:gsub("[^\n]", "")) end)
-	for line in code:gmatch("([^\n]*)\n?") do
-		number = number + 1
-		local text = line:gsub("%-%-.*", "")
-		local loop, owner, first, second =
-			text:match("(forEach%a+)%s*%(%s*([%w_]+)%s*,.-function%s*%(%s*([%w_]+)%s*,%s*([%w_]+)")
-		local isOld = first == owner
-			or second and (second:find("^neigh") or second:find("^friend") or second:find("^viz"))
-		if (loop == "forEachNeighbor" or loop == "forEachConnection") and isOld then
-			found(
-				number,
-				string.format(
-					"that order of arguments is from TerraME 1.x\nhelp: write %s(%s, function(%s, weight, %s) ... end)",
-					loop,
-					owner,
-					second,
-					first
-				)
-			)
-		end
-		if text:find(":execute%s*%(%s*%d") then
-			found(number, "'execute' with a final time is from TerraME 1.x\nhelp: write run(finalTime)")
-		end
-		if text:find("Event%s*{%s*time%s*=") then
-			found(number, "the 'time' of an Event is from TerraME 1.x\nhelp: write Event{start = ...}")
 		end
 	end
 end
@@ -99,7 +67,9 @@ return function(path, source)
 		problems[#problems + 1] = { message = message, frames = { { path = path, line = line } } }
 	end
 	checkGlobals(source, found)
-	checkOldForms(source, found)
+	for _, call in ipairs(service.oldCalls(source)) do
+		found(call.line, call.message)
+	end
 	table.sort(problems, function(a, b)
 		if a.frames[1].line == b.frames[1].line then return a.message < b.message end
 		return a.frames[1].line < b.frames[1].line

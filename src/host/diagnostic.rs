@@ -17,14 +17,14 @@ pub(super) struct Incident {
     /// It may start with `file:line: `, and end with a line that starts with `help: `.
     message: String,
     /// The modeller's active lines, innermost first.
-    frames: Vec<Place>,
+    frames: Vec<Line>,
     /// What was going on, where that says more than the time.
     context: Option<String>,
     usage: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-struct Place {
+struct Line {
     path: String,
     line: usize,
 }
@@ -39,7 +39,7 @@ impl FromLua for Incident {
     fn from_lua(value: Value, lua: &Lua) -> mlua::Result<Self> {
         let incident = Table::from_lua(value, lua)?;
         let place = |frame: Table| {
-            Ok(Place { path: frame.get::<BString>("path")?.to_string(), line: frame.get("line")? })
+            Ok(Line { path: frame.get::<BString>("path")?.to_string(), line: frame.get("line")? })
         };
         let frames: Vec<Table> = incident.get("frames")?;
         Ok(Self {
@@ -56,7 +56,7 @@ impl FromLua for Incident {
 pub struct Diagnostic {
     message: String,
     /// The line at fault, with its text and the part to underline.
-    site: Option<(Place, String, Range<usize>)>,
+    quotation: Option<(Line, String, Range<usize>)>,
     notes: Vec<String>,
     help: Option<String>,
     /// Whether the command line is at fault, rather than the model.
@@ -73,38 +73,39 @@ impl Diagnostic {
         // Lua words this differently when the loader has turned a callback into a loop.
         let message = message.replace(" upvalue '", " local '");
 
-        let mut places: Vec<Place> = stated.into_iter().chain(incident.frames).collect();
+        let mut places: Vec<Line> = stated.into_iter().chain(incident.frames).collect();
         places.dedup();
         let time = monitor::time().map(|now| format!("at simulation time {now}"));
         let mut notes = Vec::from_iter(incident.context.or(time));
         let callers = places.iter().skip(1).take(CALLERS);
         notes.extend(callers.map(|place| format!("called from {}:{}", place.path, place.line)));
 
-        let mut diagnostic = Self { message, site: None, notes, help, usage: incident.usage };
+        let mut diagnostic = Self { message, quotation: None, notes, help, usage: incident.usage };
         if let Some(place) = places.into_iter().next() {
             diagnostic.locate(place, program);
         }
         diagnostic
     }
 
-    fn locate(&mut self, place: Place, program: &Program) {
+    fn locate(&mut self, place: Line, program: &Program) {
         let Some(source) = program.sources.get(&place.path) else { return };
         let source = String::from_utf8_lossy(source);
         let mut lines = source.trim_start_matches('\u{feff}').lines();
         let line = lines.nth(place.line.saturating_sub(1)).unwrap_or_default();
 
-        let found = hint::explain(&self.message, line, &source, &program.vocabulary);
+        let found = hint::explain(&self.message, place.line, &source, &program.vocabulary);
         let culprit =
             found.as_ref().map(|hint| hint.word).into_iter().chain(hint::quoted(&self.message));
         let span = culprit.filter_map(|word| hint::find_word(line, word)).next();
         let span = span.unwrap_or(line.len() - line.trim_start().len()..line.trim_end().len());
         self.help = self.help.take().or(found.map(|hint| hint.help));
-        self.site = Some((place, line.to_owned(), span.start.min(span.end)..span.end));
+        self.quotation = Some((place, line.to_owned(), span.start.min(span.end)..span.end));
     }
 
     /// The problem and its place, on one line.
     pub fn summary(&self) -> String {
-        let place = self.site.iter().map(|(place, ..)| format!("{}:{}: ", place.path, place.line));
+        let place =
+            self.quotation.iter().map(|(place, ..)| format!("{}:{}: ", place.path, place.line));
         place.chain([self.message.replace(['\r', '\n'], " ")]).collect()
     }
 
@@ -119,7 +120,7 @@ impl Diagnostic {
     }
 
     fn render(&self, level: Level<'static>) -> String {
-        let snippet = self.site.iter().map(|(place, line, span)| {
+        let snippet = self.quotation.iter().map(|(place, line, span)| {
             let underline = AnnotationKind::Primary.span(span.clone());
             Snippet::source(line).path(&place.path).line_start(place.line).annotation(underline)
         });
@@ -132,7 +133,7 @@ impl Diagnostic {
 }
 
 /// Takes `file:line: ` off a message, and gives the place if it is in the modeller's code.
-fn split_position<'a>(message: &'a str, program: &Program) -> (Option<Place>, &'a str) {
+fn split_position<'a>(message: &'a str, program: &Program) -> (Option<Line>, &'a str) {
     let split = || {
         let (position, rest) = message.split_once(": ")?;
         let (name, line) = position.rsplit_once(':')?;
@@ -145,7 +146,7 @@ fn split_position<'a>(message: &'a str, program: &Program) -> (Option<Place>, &'
             *path == name || name.strip_prefix("...").is_some_and(|end| path.ends_with(end))
         };
         let path = program.sources.keys().find(is_meant)?.clone();
-        Some((Some(Place { path, line }), rest))
+        Some((Some(Line { path, line }), rest))
     };
     split().unwrap_or((None, message))
 }

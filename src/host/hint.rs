@@ -3,22 +3,13 @@
 use std::collections::BTreeSet;
 use std::ops::Range;
 
-/// Globals of TerraME 1.x, with what replaces them.
-const RETIRED: [(&str, &str); 5] = [
-    ("Observer", "use Map{target = cs, select = ...} or Chart{target = cell, select = ...}"),
-    ("Legend", "give the colours to the Map: Map{target = cs, select = ..., color = ...}"),
-    ("Coord", "give x and y as they are: cs:get(x, y)"),
-    ("Pair", "give the Event its action: Event{start = 1, action = function(event) ... end}"),
-    ("SpatialIterator", "use Trajectory{target = cs, select = ..., greater = ...}"),
-];
+use full_moon::tokenizer::Symbol;
 
-/// Whether a global is from TerraME 1.x.
-pub(super) fn is_retired(name: &str) -> bool {
-    RETIRED.iter().any(|(old, _)| *old == name)
-}
+use super::loader::tokens::{self, Kind, Token};
+use super::terrame1::{self, Callback};
 
-/// Longer lines hold data, not rules, and would be slow to search.
-const LONGEST_LINE: usize = 1000;
+/// A line with more tokens than this holds data, not rules, and would be slow to search.
+const LONGEST_LINE: usize = 400;
 
 /// A word of the faulty line, and advice about it.
 #[derive(Debug, PartialEq, Eq)]
@@ -39,11 +30,11 @@ pub fn closest<'a>(word: &str, options: impl Iterator<Item = &'a str>) -> Option
         .map(|(_, option)| option)
 }
 
-/// Advice for one of Lua's own errors.
+/// Advice for one of Lua's own errors, which has happened on a line of a source.
 pub(super) fn explain<'a>(
     message: &'a str,
-    line: &'a str,
-    source: &str,
+    line: usize,
+    source: &'a str,
     vocabulary: &BTreeSet<String>,
 ) -> Option<Hint<'a>> {
     let named = quoted(message).next();
@@ -54,17 +45,20 @@ pub(super) fn explain<'a>(
         let help = "call a method with a colon, as in agent:execute(), to give it its 'self'";
         return Some(Hint { word: "self", help: help.to_owned() });
     }
-    if !message.contains("nil") || line.len() >= LONGEST_LINE {
+    if !message.contains("nil") {
         return None;
     }
-    if let Some((word, instead)) = RETIRED.iter().find(|(old, _)| Some(*old) == named) {
+    if let Some((word, instead)) = named.zip(named.and_then(terrame1::replacement)) {
         return Some(Hint { word, help: format!("'{word}' is from TerraME 1.x; {instead}") });
     }
 
-    let mut known = defined_words(source);
+    let mut tokens = tokens::of(source);
+    drop_data_lines(&mut tokens);
+    let mut known = defined_names(&tokens, source);
     known.extend(vocabulary.iter().map(String::as_str));
     // A comparison with nil names nothing, so any word of the line may be at fault.
-    let mut suspects: Vec<&str> = words(code(line)).map(|(_, word)| word).collect();
+    let names = tokens.iter().filter(|token| token.line == line && token.kind == Kind::Name);
+    let mut suspects: Vec<&str> = names.map(|token| token.text(source)).collect();
     suspects.sort_by_key(|&word| Some(word) != named);
     suspects.into_iter().filter(|word| !known.contains(word)).find_map(|word| {
         let meant = closest(word, known.iter().copied())?;
@@ -74,60 +68,40 @@ pub(super) fn explain<'a>(
 
 /// Recognises a TerraME 1.x callback, in which `word` came second and was the neighbour.
 fn old_callback<'a>(word: &'a str, source: &str) -> Option<Hint<'a>> {
-    [("forEachNeighbor", "cell"), ("forEachConnection", "agent")].iter().find_map(
-        |(name, owner)| {
-            let second = |call: &str| {
-                let parameters = call.split_once("function")?.1.split_once(')')?.0;
-                Some(parameters.split(',').nth(1)?.trim() == word)
-            };
-            source.split(name).skip(1).any(|call| second(call) == Some(true)).then(|| Hint {
-                word,
-                help: format!(
-                    "that order of arguments is from TerraME 1.x; \
-                 write {name}({owner}, function({word}, weight, {owner}) ... end)"
-                ),
-            })
-        },
-    )
+    let tokens = tokens::of(source);
+    let mut callbacks = (0..tokens.len()).filter_map(|at| Callback::at(&tokens[at..], source));
+    let mended = callbacks.find(|callback| callback.second == word)?.mended();
+    Some(Hint { word, help: format!("that order of arguments is from TerraME 1.x; {mended}") })
 }
 
-/// The words that a source declares or gives a value to.
-fn defined_words(source: &str) -> BTreeSet<&str> {
+fn drop_data_lines(tokens: &mut Vec<Token>) {
+    let lines = tokens.chunk_by(|a, b| a.line == b.line);
+    let long: BTreeSet<usize> =
+        lines.filter(|line| line.len() > LONGEST_LINE).map(|line| line[0].line).collect();
+    tokens.retain(|token| !long.contains(&token.line));
+}
+
+/// The names that a source declares or gives a value to.
+fn defined_names<'a>(tokens: &[Token], source: &'a str) -> BTreeSet<&'a str> {
+    use Symbol::{Colon, Comma, Dot, Equal, For, Function, LeftParen, Local};
     let mut defined = BTreeSet::new();
-    for line in source.lines().map(code).filter(|line| line.len() < LONGEST_LINE) {
-        for (start, word) in words(line) {
-            let (before, after) =
-                (line[..start].trim_end(), line[start + word.len()..].trim_start());
-            let assigned = after.starts_with('=') && !after.starts_with("==");
-            let declared = ["function", "local", "for"].iter().any(|keyword| {
-                let between = before.rfind(keyword).map(|at| &before[at..]);
-                between.is_some_and(|between| !between.contains(['=', ')']))
-            });
-            defined.extend((assigned || declared).then_some(word));
+    // Whether a list of names is being declared, as in `local a, b` or `function a.b(c, d)`.
+    let mut is_declaring = false;
+    for (at, token) in tokens.iter().enumerate() {
+        let next = tokens.get(at + 1).map(|token| token.kind);
+        match token.kind {
+            Kind::Name => {
+                if is_declaring || next == Some(Kind::Symbol(Equal)) {
+                    defined.insert(token.text(source));
+                }
+                is_declaring &= next != Some(Kind::Name);
+            }
+            Kind::Symbol(Local | For | Function) => is_declaring = true,
+            Kind::Symbol(Comma | Dot | Colon | LeftParen) => {}
+            _ => is_declaring = false,
         }
     }
     defined
-}
-
-/// A line without its comment.
-fn code(line: &str) -> &str {
-    line.split("--").next().unwrap_or(line)
-}
-
-/// The names in a line with their offsets, outside strings and without Lua's keywords.
-fn words(line: &str) -> impl Iterator<Item = (usize, &str)> {
-    const KEYWORDS: &str = "and break do else elseif end false for function goto if in local nil \
-                            not or repeat return then true until while";
-    let mut end = 0;
-    let mut in_string = false;
-    line.split_inclusive(|c| !is_word_part(c)).filter_map(move |piece| {
-        let (start, outside) = (end, !in_string);
-        end += piece.len();
-        in_string ^= piece.ends_with(['"', '\'']);
-        let word = piece.trim_end_matches(|c| !is_word_part(c));
-        let is_name = word.starts_with(|c: char| !c.is_ascii_digit());
-        (outside && is_name && !KEYWORDS.split(' ').any(|k| k == word)).then_some((start, word))
-    })
 }
 
 fn is_word_part(c: char) -> bool {
@@ -154,7 +128,7 @@ mod tests {
 
     fn help(message: &str, source: &str) -> Option<String> {
         let vocabulary = BTreeSet::from(["forEachCell".to_owned()]);
-        explain(message, source.lines().last()?, source, &vocabulary).map(|hint| hint.help)
+        explain(message, source.lines().count(), source, &vocabulary).map(|hint| hint.help)
     }
 
     #[test]
@@ -181,6 +155,16 @@ mod tests {
         assert_eq!(
             help("attempt to perform arithmetic on field 'costs' (a nil value)", source),
             None
+        );
+    }
+
+    #[test]
+    fn strings_and_comments_neither_define_nor_misspell_a_name() {
+        let source =
+            "--[[\nenrgy = 1 ]] a = {energy = 1, [\"it's\"] = 2}\nprint(\"it's -- \", a.enrgy > 0)";
+        assert_eq!(
+            help("attempt to compare number with nil", source).unwrap(),
+            "did you mean 'energy'?"
         );
     }
 }

@@ -12,6 +12,7 @@ pub mod overlay;
 mod prompt;
 mod services;
 pub mod stop;
+mod terrame1;
 
 use std::cell::RefCell;
 use std::collections::{BTreeMap, BTreeSet};

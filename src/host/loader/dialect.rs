@@ -11,7 +11,7 @@ use full_moon::visitors::Visitor;
 
 use super::edits::{Edits, span};
 use super::operators::{is_concatenation, numeral, open_call};
-use super::tokens::Scan;
+use super::scan::Scan;
 use super::{arguments, inline};
 
 pub(super) struct Dialect<'a> {

@@ -36,7 +36,7 @@ use full_moon::visitors::Visitor;
 
 use super::dialect::text;
 use super::edits::{Edits, PREFIX, span};
-use super::tokens::Scan;
+use super::scan::Scan;
 
 /// The functions that `loops.define` makes.
 const LOOPS: [&str; 14] = [

@@ -12,7 +12,7 @@ use full_moon::tokenizer::Position;
 use full_moon::visitors::Visitor;
 
 use super::edits::Edits;
-use super::tokens::Scan;
+use super::scan::Scan;
 
 struct Marks<'a> {
     source: &'a [u8],

@@ -6,12 +6,13 @@
 mod arguments;
 mod dialect;
 mod edits;
-mod environment;
+mod globals;
 mod inline;
 mod marks;
 mod operators;
 mod past;
-mod tokens;
+mod scan;
+pub mod tokens;
 
 use std::cell::RefCell;
 use std::collections::{BTreeSet, HashMap};
@@ -21,10 +22,12 @@ use full_moon::LuaVersion;
 use full_moon::visitors::Visitor;
 use rustc_hash::FxBuildHasher;
 
+pub use globals::{Global, globals};
 pub use marks::{marked_lines, with_marks};
-use tokens::Scan;
+use scan::Scan;
+pub use tokens::literals;
 
-/// Room for the parser to recurse as deep as the limits in [`tokens`] allow.
+/// Room for the parser to recurse as deep as the limits in [`scan`] allow.
 const PARSER_STACK: usize = 128 << 20;
 
 /// How many translations a thread keeps.
@@ -58,12 +61,6 @@ pub fn with_polls(source: &[u8]) -> Vec<u8> {
         edits.insert(at, " ;(''):poll_(); ");
     }
     edits.apply(source)
-}
-
-/// The strings that a source gives to a field, as in `name = "a"` or `name = {"a", "b"}`,
-/// found without running it.
-pub fn literals(source: &[u8], field: &str) -> Vec<String> {
-    tokens::literals(&String::from_utf8_lossy(source), field)
 }
 
 /// Translates one chunk. `vocabulary` names the functions and methods of the API.
@@ -132,7 +129,7 @@ fn parse(
         dialect::Dialect::new(&mut edits, scan, vocabulary, inline).visit_ast(&ast);
         let mut changes = 0;
         if scan.uses_env {
-            environment::Environment::new(&mut edits).visit_ast(&ast);
+            globals::reach_through_env(&ast, &mut edits);
         } else if inline {
             changes = inline::rewrite(&ast, scan, &mut edits) + past::rewrite(&ast, &mut edits);
         }

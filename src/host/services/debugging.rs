@@ -1,11 +1,11 @@
-//! What the REPL's debugger needs from outside its Lua state.
+//! What the REPL's debugger and `terrars check` need to know about a model's source.
 
 use std::cell::RefCell;
 
-use mlua::BString;
+use mlua::{BString, LuaSerdeExt};
 
 use super::Services;
-use crate::host::loader;
+use crate::host::{loader, terrame1};
 
 thread_local! {
     /// The breakpoints as they were typed. They outlive each reading of the model.
@@ -13,6 +13,10 @@ thread_local! {
 }
 
 pub(super) fn add(services: &Services) -> mlua::Result<()> {
+    services.add("isRetired", |_, name: String| Ok(terrame1::replacement(&name).is_some()))?;
+    services.add("oldCalls", |lua, source: BString| {
+        Ok(lua.to_value(&terrame1::old_calls(&String::from_utf8_lossy(&source)))?)
+    })?;
     services.add("markedLines", |_, source: BString| Ok(loader::marked_lines(&source)))?;
     services.add("keptBreakpoints", |_, ()| Ok(BREAKPOINTS.with_borrow(Clone::clone)))?;
     services.add("keepBreakpoints", |_, typed| {

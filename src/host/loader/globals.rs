@@ -1,12 +1,11 @@
-//! Gives `_ENV` its Lua 5.3 meaning, in the rare source that names it.
-//!
-//! `_ENV` becomes an ordinary local, and every global becomes one of its fields.
+//! Finds the names in a source that are globals, by following the scopes of its locals.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
+use std::ops::Range;
 
 use full_moon::ast::{
-    Block, FunctionBody, FunctionDeclaration, GenericFor, LocalAssignment, LocalFunction,
-    NumericFor, Parameter, Prefix, Repeat, Var,
+    Assignment, Ast, Block, FunctionBody, FunctionDeclaration, GenericFor, LocalAssignment,
+    LocalFunction, NumericFor, Parameter, Prefix, Repeat, Var,
 };
 use full_moon::tokenizer::TokenReference;
 use full_moon::visitors::Visitor;
@@ -14,8 +13,37 @@ use full_moon::visitors::Visitor;
 use super::dialect::text;
 use super::edits::{Edits, span};
 
-pub(super) struct Environment<'a> {
-    edits: &'a mut Edits,
+/// One place where a source names a global.
+pub struct Global {
+    pub name: String,
+    pub span: Range<usize>,
+    pub line: usize,
+    /// Whether the global itself gets a value there.
+    pub is_assigned: bool,
+}
+
+/// Every use of a global in a parsed source.
+pub fn globals(ast: &Ast) -> Vec<Global> {
+    let mut resolver = Resolver::default();
+    resolver.visit_ast(ast);
+    resolver.globals
+}
+
+/// Gives `_ENV` its Lua 5.3 meaning, in the rare source that names it: it becomes an ordinary
+/// local, and every global becomes one of its fields.
+pub(super) fn reach_through_env(ast: &Ast, edits: &mut Edits) {
+    let helper = edits.helper("environment");
+    edits.begin_with(&format!("local _ENV = {helper}(); "));
+    for global in globals(ast).into_iter().filter(|global| global.name != "_ENV") {
+        edits.replace(global.span, format!("_ENV.{}", global.name));
+    }
+}
+
+#[derive(Default)]
+struct Resolver {
+    globals: Vec<Global>,
+    /// Where the names start that are given a value.
+    assigned: HashSet<usize>,
     /// The locals of each open block.
     scopes: Vec<Vec<String>>,
     /// The parameters and loop variables that each block starts with.
@@ -24,18 +52,13 @@ pub(super) struct Environment<'a> {
     repeats: Vec<*const Block>,
 }
 
-impl<'a> Environment<'a> {
-    pub fn new(edits: &'a mut Edits) -> Self {
-        let helper = edits.helper("environment");
-        edits.begin_with(&format!("local _ENV = {helper}(); "));
-        let scopes = vec![vec!["_ENV".to_owned()]];
-        Self { edits, scopes, given: HashMap::new(), repeats: Vec::new() }
-    }
-
+impl Resolver {
     fn resolve(&mut self, name: &TokenReference) {
         let word = text(name);
         if !self.scopes.iter().any(|scope| scope.contains(&word)) {
-            self.edits.replace(span(name), format!("_ENV.{word}"));
+            let (span, line) = (span(name), name.token().start_position().line());
+            let is_assigned = self.assigned.contains(&span.start);
+            self.globals.push(Global { name: word, span, line, is_assigned });
         }
     }
 
@@ -45,12 +68,13 @@ impl<'a> Environment<'a> {
         }
     }
 
+    /// Notes names that will be locals of a block from its start.
     fn give(&mut self, block: &Block, names: impl IntoIterator<Item = String>) {
         self.given.entry(block).or_default().extend(names);
     }
 }
 
-impl Visitor for Environment<'_> {
+impl Visitor for Resolver {
     fn visit_block(&mut self, block: &Block) {
         self.scopes.push(self.given.remove(&std::ptr::from_ref(block)).unwrap_or_default());
     }
@@ -78,7 +102,15 @@ impl Visitor for Environment<'_> {
         self.declare([function.name()]);
     }
 
+    fn visit_assignment(&mut self, assignment: &Assignment) {
+        let names = assignment.variables().iter().filter(|target| matches!(target, Var::Name(_)));
+        self.assigned.extend(names.map(|name| span(name).start));
+    }
+
     fn visit_function_declaration(&mut self, function: &FunctionDeclaration) {
+        if function.name().names().len() == 1 && function.name().method_name().is_none() {
+            self.assigned.insert(span(function.name()).start);
+        }
         function.name().names().iter().take(1).for_each(|name| self.resolve(name));
         self.give(
             function.body().block(),
