@@ -35,6 +35,7 @@
 ---@field sample fun(path: string): string? A file of the sample modules.
 ---@field translate fun(source: string, path?: string): Translation
 ---@field declare fun(names: string[]) Tells Rust what models can call.
+---@field isRetired fun(name: string): boolean Whether a global is from TerraME 1.x.
 ---@field closest fun(word: string, options: string[]): string? The option that a word may be a misspelling of.
 ---@field sourceLine fun(path: string, line: integer): string?
 ---@field warn fun(incident: Incident)

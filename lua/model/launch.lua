@@ -12,7 +12,6 @@ local script = require("base.script")
 local session = require("base.session")
 local stream = require("random.stream")
 local streams = require("base.streams")
-local written = require("base.written")
 
 local launch = {}
 
@@ -105,6 +104,7 @@ end
 ---Hands over the pictures of a script that has failed or been stopped, and describes it.
 ---@return table?
 function launch.salvage()
+	if registry.awaitsCheckpoint then return nil end
 	errors.attempt(exhibit, true)
 	local done, outcome = errors.attempt(launch.describe)
 	return done and outcome or nil
@@ -154,10 +154,7 @@ function launch.script(path, source, request, driver)
 	preferences.films = not request.recording
 	script.enter(path)
 	local function beforeRun()
-		if not hasRun then
-			registry.verify(registry.definitions)
-			if written.runStarts then written.runStarts() end
-		end
+		if not hasRun then registry.verify(registry.definitions) end
 		hasRun, session.hasRun = true, true
 		if request.describe then error(PARAMETERS_LISTED, 0) end
 	end

@@ -41,6 +41,8 @@ local registry = {
 	---The latest instance to start running, or the objects of the latest simulation.
 	---@type table?
 	instance = nil,
+	---Whether a resume has yet to take up its checkpoint. Until then there are no results to keep.
+	awaitsCheckpoint = false,
 	---@type Definition[]
 	definitions = {},
 	---@type Request
@@ -89,10 +91,11 @@ end
 
 ---Lets `--set` and `--params` reach the latest simulation of modules, unless a Model has made it.
 ---@param rows {name: string, alias?: string, value: any, accepts: string, isHidden?: boolean}[]
+---@return table<string, any> values What is recorded of it, by name.
 function registry.addSimulation(rows)
 	local kept, values = {}, {}
 	for _, definition in ipairs(registry.definitions) do
-		if definition.model and definition.values then return end
+		if definition.model and definition.values then return values end
 		if definition.model then kept[#kept + 1] = definition end
 	end
 	for _, row in ipairs(rows) do
@@ -100,6 +103,7 @@ function registry.addSimulation(rows)
 	end
 	kept[#kept + 1] = { parameters = rows, values = values, path = script.path }
 	registry.definitions = kept
+	return values
 end
 
 session.lasting.models = {

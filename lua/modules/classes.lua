@@ -6,9 +6,10 @@ local order = require("base.order")
 
 local classes = {}
 
+---The types that a parameter or an object may have.
 ---@class Class
 ---@field text string Its names, as in `"number|string"`.
----@field kinds table<string, "all"|"whole"> The values of each type that it admits.
+---@field kinds table<string, "all"|"whole"> For each type, whether it admits all values or only whole numbers.
 
 ---@param declared any A name that `type` gives, `"integer"`, or a list of them.
 ---@return Class
@@ -34,7 +35,7 @@ function classes.admits(class, value)
 	return admitted == "all" or admitted == "whole" and value % 1 == 0
 end
 
----The values that both classes admit, if there are any.
+---The class of the values that both classes admit. Nil if there are none.
 ---@param a Class
 ---@param b Class
 ---@return Class?

@@ -1,4 +1,4 @@
--- What a module says about itself.
+-- `defineModule`, and the functions by which a module declares its parameters, inputs and outputs.
 
 local check = require("base.check")
 local classes = require("modules.classes")
@@ -21,6 +21,7 @@ local declare = {}
 ---@field sourceURL? string|false
 ---@field optional? boolean
 
+---Checks what a parameter, an input and an output have in common, and notes the line that declares it.
 ---@param kind string
 ---@param options any
 ---@param keys table<string, true>
@@ -81,7 +82,7 @@ local OUTPUT_KEYS = check.set("name class desc")
 ---@return Declaration
 function createsOutput(options) return declaration("Output", options, OUTPUT_KEYS) end
 
----A list of one type. A string counts as a list of one, and nil or false as an empty one.
+---Requires a list whose items have one type, and gives a copy. A string counts as a list of one, and nil or false as an empty one.
 ---@param name ArgumentName
 ---@param value any
 ---@param kind string
@@ -97,7 +98,7 @@ function declare.list(name, value, kind)
 	return { table.unpack(value or {}) }
 end
 
----Rising pairs of numbers, given in order or by name.
+---Requires pairs of a lower and an upper limit, given in order or by name, and gives them as a list.
 ---@param name string
 ---@param value any
 ---@param keys string[]
@@ -136,6 +137,7 @@ end
 ---@field citation? any
 ---@field documentation? any
 
+---What `defineModule` was given, once it has been checked.
 ---@class Metadata: ModuleOptions
 ---@field at? {path: string, line: integer}
 ---@field unit? Unit
@@ -158,7 +160,7 @@ local function checkEvents(self)
 	if not self.doEvent.init then errors.fail("'doEvent' needs a function named 'init'") end
 end
 
----Takes the module that is being loaded.
+---Set by `modules.library` while it loads a module, to get what `defineModule` declares.
 ---@type fun(metadata: Metadata)?
 declare.receive = nil
 

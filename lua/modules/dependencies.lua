@@ -26,7 +26,7 @@ function dependencies.edges(core)
 	return edges
 end
 
----The edges that bear on the order.
+---The edges between two different modules: those of their objects, and those that a `loadOrder` asks for.
 ---@param core Core
 ---@return Edge[]
 local function constraints(core)
@@ -48,6 +48,7 @@ local function constraints(core)
 	return edges
 end
 
+---Makes a function that tells whether an edge lies on a cycle of these edges.
 ---@param edges Edge[]
 ---@return fun(edge: Edge): boolean
 local function cycleTest(edges)
@@ -71,6 +72,8 @@ local function cycleTest(edges)
 	end
 end
 
+---The modules with producers before their consumers, and otherwise as they were listed. Objects that
+---lie on a cycle are ignored, with a warning.
 ---@param core Core
 ---@return Module[]
 local function sorted(core)
@@ -115,6 +118,7 @@ local function sorted(core)
 	return list
 end
 
+---The modules in the order of a `loadOrder`, which must name each of them once.
 ---@param core Core
 ---@param names string[]
 ---@return Module[]

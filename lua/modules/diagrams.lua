@@ -18,6 +18,7 @@ local FINEST = 1 / 300
 ---@field showParents? boolean
 local Diagram = { type_ = "Diagram", save = observer.save }
 
+---The row of a module, which is added if it is not there yet.
 ---@param rows table[]
 ---@param indices table<string, integer>
 ---@param name string
@@ -29,6 +30,7 @@ local function rowFor(rows, indices, name)
 	return rows[indices[name]]
 end
 
+---Gives each module's row a bar for each stretch of time in which it had events.
 ---@param core Core
 ---@param rows table[]
 ---@param indices table<string, integer>
@@ -65,7 +67,7 @@ function Diagram:picture_()
 		end
 	end
 
-	-- A module has one colour in all three.
+	-- A module has the same colour in all three diagrams.
 	local palette = colors.several(nil, math.max(#core.modules, 1))
 	for _, row in ipairs(rows) do
 		row.color = core.named[row.name] and palette[core.named[row.name].position] or { 150, 158, 166 }
@@ -82,6 +84,7 @@ end
 
 local meta = object.metatable(Diagram)
 
+---The three diagrams of a simulation, as a list and by name.
 ---@param core Core
 ---@return table<string, Diagram>
 function diagrams.of(core)

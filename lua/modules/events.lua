@@ -13,21 +13,22 @@ local events = {}
 
 local clock, type = native.monitor_clock, type
 
----The most completed events that a simulation remembers, which are the latest.
+---A simulation remembers only this many completed events, the latest.
 local MAX_COMPLETED = 1e6
 
----One type of event of one module, or of a service.
+---One type of event of one module, or of the host, such as the loading of inputs.
 ---@class Kind
 ---@field core Core
 ---@field moduleName string
 ---@field eventType string
----@field label string
+---@field label string Both names, for messages.
 ---@field unit Unit
----@field run fun(subject: any, row?: any)
----@field subject any
----@field seed? integer
----@field elapsed number
+---@field run fun(subject: any, row?: any) What an event of this type does.
+---@field subject any The first argument of `run`: the module's `sim`, or the Core.
+---@field seed? integer A seed with which each event of this type starts.
+---@field elapsed number The wall seconds that its events have taken.
 
+---Adds a type of event to a simulation.
 ---@param core Core
 ---@param fields {moduleName: string, eventType: string, run: function, subject: any, unit?: Unit}
 ---@return Kind
@@ -38,8 +39,9 @@ function events.kind(core, fields)
 	return kind
 end
 
+---Names the event that is firing, for an error message. Nil between events.
 ---@param core Core
----@return string? text What is going on, if an event is.
+---@return string?
 function events.current(core)
 	local kind = core.current
 	if not kind then return nil end
@@ -53,7 +55,7 @@ function events.current(core)
 	)
 end
 
----The end of a message about a check that has failed.
+---The same as text to append to a message. It is empty between events.
 ---@param core Core
 ---@return string
 function events.context(core) return core.current and ", " .. events.current(core) or "" end
@@ -63,10 +65,10 @@ local dispatch
 ---@param kind Kind
 ---@param seconds number
 ---@param priority number
----@param row? any What the event is about.
+---@param row? any The second argument of the type's `run`, such as the input to load.
 function events.queue(kind, seconds, priority, row)
 	local core = kind.core
-	-- The event that fired last serves again, so that a long run makes no garbage.
+	-- The table of the event that fired last is used again, so that a long run makes no garbage.
 	local event = core.spare or { period = 0, action = dispatch, slot_ = schedule.UNQUEUED }
 	core.spare = false
 	event.time, event.priority, event.kind, event.row, event.subject_ =
@@ -96,6 +98,7 @@ local function runSeeded(kind, row)
 	kind.run(kind.subject, row)
 end
 
+---The action of every event of a simulation. It runs the event, and adds it to the completed ones.
 ---@param event table
 function dispatch(event)
 	local kind = event.kind
@@ -131,6 +134,7 @@ end
 
 local PRIORITIES = { first = 1, normal = 5, last = 10 }
 
+---Requires a priority, as a number or by its name.
 ---@param name ArgumentName
 ---@param priority any
 ---@return number
@@ -140,7 +144,7 @@ function events.priority(name, priority)
 	return (check.finite(name, priority))
 end
 
----A time of an event in seconds. It must be a number, and not in the past.
+---Converts the time of an event to seconds. It must be a number, and not in the past.
 ---@param core Core
 ---@param unit Unit
 ---@param time any

@@ -1,4 +1,4 @@
--- The services that load `inputs` and save `outputs`.
+-- Loads the `inputs` of a simulation and saves its `outputs`, each at its time.
 
 local check = require("base.check")
 local declare = require("modules.declare")
@@ -34,6 +34,7 @@ local LOAD_PRIORITY, SAVE_PRIORITY = 0, 10
 ---@field args? any
 ---@field saved boolean
 
+---A path below a folder, unless it is absolute.
 ---@param folder string
 ---@param path string
 ---@return string
@@ -50,6 +51,7 @@ function files.prepare(path)
 	return path
 end
 
+---Requires a positive interval. Nil and false mean that there is none.
 ---@param name ArgumentName
 ---@param interval any
 ---@return number|false
@@ -57,6 +59,7 @@ function files.interval(name, interval)
 	return interval and check.finite(name, check.positive(name, interval)) or false
 end
 
+---Loads an input, and queues the next loading if it has `intervals`.
 ---@param core Core
 ---@param row InputRow
 local function load(core, row)
@@ -138,7 +141,7 @@ function files.save(core, row)
 	row.saved = true
 end
 
----Lists an output, whose file is named after its time.
+---Adds a row to the outputs. The time goes into the name of its file.
 ---@param core Core
 ---@param given {objectName: string, file: string, fun?: function, args?: any}
 ---@param seconds number
@@ -175,6 +178,7 @@ end
 
 local OUTPUT_KEYS = check.set("objectName file saveTime fun args")
 
+---Queues an event for each time at which an output is saved.
 ---@param core Core
 ---@param rows any
 function files.addOutputs(core, rows)

@@ -11,17 +11,19 @@ local library = {}
 
 local MAX_DEPTH = 100
 
+---A module whose files have been run.
 ---@class Loaded
 ---@field metadata Metadata
 ---@field folder string With its final slash.
 ---@field parents string[] The groups that it is in, outermost first.
 
+---Finds the folder of a module, in the `modulePath` or else among the sample modules.
 ---@param name string
----@param homes string[]
+---@param modulePaths string[]
 ---@return string folder
-local function find(name, homes)
+local function find(name, modulePaths)
 	local places, known = {}, {}
-	for _, home in ipairs(homes) do
+	for _, home in ipairs(modulePaths) do
 		places[#places + 1] = home:gsub("/*$", "/", 1)
 		if not home:find("^/") then places[#places + 1] = script.folder .. places[#places] end
 	end
@@ -79,11 +81,11 @@ function library.load(folder, name)
 	return metadata --[[@as Metadata]]
 end
 
----Loads some modules, with the children of each group in its place, and their packages.
+---Loads some modules and the packages that they need. A group is replaced by its children.
 ---@param names string[]
----@param homes string[]
+---@param modulePaths string[]
 ---@return Loaded[]
-function library.expand(names, homes)
+function library.expand(names, modulePaths)
 	local list, seen = {}, {}
 	local function visit(name, parents)
 		if belong(name, parents) then
@@ -94,7 +96,7 @@ function library.expand(names, homes)
 		elseif seen[name] then
 			return
 		end
-		local folder = find(name, homes)
+		local folder = find(name, modulePaths)
 		local metadata = library.load(folder, name)
 		seen[name] = metadata
 		for _, entry in ipairs(metadata.reqdPkgs) do

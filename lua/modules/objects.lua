@@ -29,9 +29,10 @@ function objects.checkName(core, name, at)
 	end
 end
 
+---What a module has declared of an object, in words.
 ---@param use Use
 ---@return string
-local function claim(use)
+local function describeUse(use)
 	local verb = use.declared.type_ == "Input" and "expects" or "makes"
 	return string.format("module '%s' %s %s", use.module.name, verb, classes.describe(use.declared.class))
 end
@@ -54,7 +55,7 @@ function objects.declare(core, module)
 			end
 			errors.failAt(
 				declared.at,
-				"modules disagree on '" .. name .. "': " .. claim(other) .. ", but " .. claim(use)
+				"modules disagree on '" .. name .. "': " .. describeUse(other) .. ", but " .. describeUse(use)
 			)
 		end
 		others[#others + 1], into[#into + 1] = use, use
@@ -84,7 +85,7 @@ function objects.assign(core, name, value, at)
 					.. "' cannot be "
 					.. display.brief(value)
 					.. ": "
-					.. claim(use)
+					.. describeUse(use)
 				errors.failAt(at, text .. events.context(core))
 			end
 		end

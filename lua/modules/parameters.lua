@@ -29,6 +29,7 @@ do
 	table.insert(STANDARD, { name = name, class = classes.of(class), default = default, isStandard = true })
 end
 
+---The parameters of a module with the standard ones, as a list and by name.
 ---@param metadata Metadata
 ---@return Declaration[]
 ---@return table<string, Declaration>
@@ -132,6 +133,7 @@ local function readOnly(module, named)
 	})
 end
 
+---Gives one module the values of its parameters, and checks them.
 ---@param module Module
 ---@param params table<string, any>
 ---@param globals table<string, any>
@@ -142,7 +144,7 @@ local function resolve(module, params, globals, rows)
 	local values, typed, set = module.values, {}, registry.request.set
 	module.parameters = readOnly(module, named)
 	for _, name in ipairs(order.keys(params)) do
-		local _ = module.parameters[name]
+		local _ = module.parameters[name] -- This fails if the module has no such parameter.
 	end
 	for name, declared in pairs(named) do
 		typed[name] = set[module.name .. "." .. name] or set[name]
@@ -151,15 +153,15 @@ local function resolve(module, params, globals, rows)
 		if typed[name] then values[name] = parse(typed[name], declared.class) end
 	end
 
-	local function settle(value)
+	local function evaluate(value)
 		if type(value) == "function" then return value(module.view) end
 		return value
 	end
 	for _, declared in ipairs(list) do
 		local name = declared.name
 		local isDefault = values[name] == nil
-		if isDefault then values[name] = settle(declared.default) end
-		local min, max = settle(declared.min), settle(declared.max)
+		if isDefault then values[name] = evaluate(declared.default) end
+		local min, max = evaluate(declared.min), evaluate(declared.max)
 		local problem = problemWith(module.name, declared, values[name], min, max)
 		if problem and typed[name] then errors.usage(problem) end
 		if problem then errors.failAt(isDefault and declared.at or nil, problem) end

@@ -11,8 +11,10 @@ local units = require("modules.units")
 
 local services = {}
 
+---The priorities of these events.
 local INIT, PLOT, SAVE, PROGRESS = 1, 10, 11, 12
-local BAR = 30
+
+local BAR_WIDTH = 30
 
 ---An event that comes again at an interval.
 ---@class Series
@@ -22,8 +24,9 @@ local BAR = 30
 ---@field priority number
 ---@field count integer
 
+---Queues the next event of a series, if it has an interval.
 ---@param series? Series Nil for an event that a module has queued itself.
-local function again(series)
+local function queueNext(series)
 	if not (series and series.interval) then return end
 	series.count = series.count + 1
 	local kind = series.kind
@@ -39,6 +42,7 @@ local function again(series)
 	events.queue(kind, seconds, series.priority, series)
 end
 
+---Queues the first event of a series, unless it has no first time.
 ---@param kind Kind
 ---@param first number|false
 ---@param interval number|false
@@ -54,7 +58,7 @@ end
 local function plot(view, series)
 	local handler = view.module_.metadata.doEvent.plot
 	if handler and next(view.module_.plots) then handler(view) end
-	again(series)
+	queueNext(series)
 end
 
 ---@param view Simulation
@@ -66,15 +70,18 @@ local function save(view, series)
 		local path = files.under(module.values.savePath or "", name .. ".trs")
 		files.save(core, files.addOutput(core, { objectName = name, file = path }, core.schedule.now))
 	end
-	again(series)
+	queueNext(series)
 end
 
-local HOSTED, DEVICES = { plot = plot, save = save }, check.set("screen png")
+---The types of event that the host wraps, to repeat them and to save the objects.
+local HOSTED = { plot = plot, save = save }
+
+local DEVICES = check.set("screen png")
 
 ---Makes a module's types of event, and queues its `init`.
 ---@param core Core
 ---@param module Module
-function services.enrol(core, module)
+function services.addModule(core, module)
 	local values = module.values
 	for _, device in ipairs(declare.list("plots", values.plots, "string")) do
 		module.plots[device] = check.choose("plots", device, DEVICES)
@@ -154,8 +161,8 @@ end
 local function progress(core, series)
 	local now, span = core.schedule.now, core.finalTime - core.start
 	local share, unit = span > 0 and (now - core.start) / span or 1, core.unit
-	local filled = math.floor(share * BAR + 0.5)
-	local bar = string.format("[%s%s] %3.0f%%", ("#"):rep(filled), ("-"):rep(BAR - filled), 100 * share)
+	local filled = math.floor(share * BAR_WIDTH + 0.5)
+	local bar = string.format("[%s%s] %3.0f%%", ("#"):rep(filled), ("-"):rep(BAR_WIDTH - filled), 100 * share)
 	host.note(
 		bar
 			.. " "
@@ -165,7 +172,7 @@ local function progress(core, series)
 			.. " of "
 			.. units.fromSeconds(unit, core.finalTime)
 	)
-	again(series)
+	queueNext(series)
 end
 
 local PROGRESS_KEYS = check.set("interval")

@@ -24,18 +24,19 @@ local units = require("modules.units")
 ---@field name string
 ---@field unit Unit
 ---@field position integer In the load order.
----@field view Simulation
----@field values table<string, any>
+---@field view Simulation The `sim` that its functions get.
+---@field values table<string, any> The values of its parameters.
 ---@field parameters table The same, read-only.
 ---@field inputs Use[]
 ---@field outputs Use[]
----@field rights table<string, "read"|"write">
----@field kinds table<string, Kind>
----@field plots table<string, true>
----@field saved string[]
----@field isOutside? boolean Whether it has been warned of its timeframe.
+---@field rights table<string, "read"|"write"> What it may do with each object.
+---@field kinds table<string, Kind> Its types of event.
+---@field plots table<string, true> Where its plots go: `screen`, `png`, both or neither.
+---@field saved string[] The objects that its `save` event writes.
+---@field isOutside? boolean Whether there has been a warning that it runs outside its timeframe.
 
----The state of a simulation. Its times are in seconds.
+---The state of a simulation, which the `sim` of the script and of each module share. Its times are
+---in seconds.
 ---@class Core
 ---@field unit Unit
 ---@field start number
@@ -44,22 +45,22 @@ local units = require("modules.units")
 ---@field schedule Schedule
 ---@field modules Module[]
 ---@field named table<string, Module>
----@field methods table
+---@field methods table The methods of `sim`, whose names no object may have.
 ---@field objects table<string, any>
----@field uses table<string, Use[]>
----@field classes table<string, Class>
----@field kinds Kind[]
----@field loading Kind
----@field current Kind|false
----@field spare table|false
----@field conditions table[]
----@field done {count: integer, kinds: Kind[], times: number[], priorities: number[], elapsed: number[]}
+---@field uses table<string, Use[]> The declarations of each object.
+---@field classes table<string, Class> What each object must be, to suit all of them.
+---@field kinds Kind[] All types of event.
+---@field loading Kind The type that loads inputs.
+---@field current Kind|false The type of the event that is firing.
+---@field spare table|false An event that has fired, and whose table can be used again.
+---@field conditions table[] The conditional events that wait.
+---@field done {count: integer, kinds: Kind[], times: number[], priorities: number[], elapsed: number[]} The completed events.
 ---@field inputs InputRow[]
 ---@field outputs OutputRow[]
 ---@field targets table<string, string> The object that each output file is for.
 ---@field paths {inputPath: string, outputPath: string}
 ---@field diagrams table<string, Diagram>
----@field plan? Plan
+---@field plan? Plan When and where it writes checkpoints.
 ---@field debug boolean
 
 local TIME_KEYS, PATH_KEYS =
@@ -133,6 +134,7 @@ local function newCore(loaded, times, paths)
 	return core
 end
 
+---Fails if two modules declare areas that do not overlap.
 ---@param core Core
 local function checkExtents(core)
 	for at, module in ipairs(core.modules) do
@@ -146,6 +148,7 @@ local function checkExtents(core)
 	end
 end
 
+---Warns of each module that runs outside the times for which it was designed.
 ---@param core Core
 local function checkTimeframes(core)
 	for _, module in ipairs(core.modules) do
@@ -159,6 +162,10 @@ local function checkTimeframes(core)
 		end
 	end
 end
+
+---For each simulation, the values of its parameters as `run.json` will have them.
+---@type table<Simulation, table<string, any>>
+local recorded = setmetatable({}, { __mode = "k" })
 
 ---@class SimulationOptions
 ---@field modules string[]
@@ -195,7 +202,7 @@ function simInit(options)
 	local loaded = library.expand(declare.list("modules", options.modules, "string"), homes)
 	local core = newCore(loaded, check.exactly(option("times"), TIME_KEYS), paths)
 	local sim = newView(core)
-	-- An experiment resumes by whole runs.
+	-- The runs of an experiment write no checkpoints: it resumes by doing its missing runs again.
 	core.plan = options.checkpoint
 			and not registry.request.recording
 			and checkpoints.plan(option("checkpoint"))
@@ -209,7 +216,7 @@ function simInit(options)
 		accepts = "a number of " .. core.unit.name .. "s",
 		declared = Choice({ min = sim:start() }),
 	})
-	registry.addSimulation(rows)
+	recorded[sim] = registry.addSimulation(rows)
 	for _, module in ipairs(core.modules) do
 		objects.declare(core, module)
 	end
@@ -218,7 +225,7 @@ function simInit(options)
 	checkTimeframes(core)
 
 	for _, module in ipairs(core.modules) do
-		services.enrol(core, module)
+		services.addModule(core, module)
 	end
 	for name, value in order.pairs(option("objects")) do
 		sim[name] = value
@@ -249,6 +256,7 @@ function spades(sim, options)
 		check.finite("finalTime", options.finalTime)
 		core.finalTime = events.seconds(core, core.unit, options.finalTime, "finalTime")
 		checkTimeframes(core)
+		if recorded[sim] then recorded[sim].finalTime = sim:finalTime() end
 	end
 
 	if registry.driver.substitute then sim = registry.driver.substitute(sim, core.finalTime) end

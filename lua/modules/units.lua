@@ -7,7 +7,8 @@ local units = {}
 
 ---@alias UnitName "second"|"hour"|"day"|"week"|"month"|"year"
 
----`per` of a unit last `seconds`. Multiplying before dividing makes week 52 exactly year 1.
+---A unit lasts `seconds / per` seconds. The two are kept apart so that a time can be multiplied
+---before it is divided, which makes week 52 exactly year 1.
 ---@class Unit
 ---@field name UnitName
 ---@field seconds number

@@ -206,10 +206,11 @@ end
 ---@field eventPriority number
 ---@field elapsed? number Wall seconds.
 
+---Makes a function that adds a row for an event to a list.
 ---@param self Simulation
 ---@param rows EventRow[]
 ---@return fun(kind: Kind, seconds: number, priority: number, elapsed?: number)
-local function lister(self, rows)
+local function rowAdder(self, rows)
 	return function(kind, seconds, priority, elapsed)
 		rows[#rows + 1] = {
 			eventTime = units.fromSeconds(unitOf(self), seconds),
@@ -225,7 +226,7 @@ end
 ---@return EventRow[]
 function Simulation_:events()
 	local rows = {}
-	local add = lister(self, rows)
+	local add = rowAdder(self, rows)
 	for _, event in ipairs(schedule.pending(coreOf(self).timer)) do
 		add(rawget(event, "kind"), event.time, event.priority)
 	end
@@ -236,7 +237,7 @@ end
 ---@return EventRow[]
 function Simulation_:completed()
 	local rows = {}
-	events.eachCompleted(coreOf(self), lister(self, rows))
+	events.eachCompleted(coreOf(self), rowAdder(self, rows))
 	return rows
 end
 
@@ -356,6 +357,7 @@ function meta.__tostring(self)
 	)
 end
 
+---Makes the `sim` of a module, or without one that of the script.
 ---@param core Core
 ---@param module? Module
 ---@return Simulation

@@ -45,7 +45,7 @@ local function checkGlobals(source, found)
 	-- Another file may define any name, so then only near misses are suspect.
 	local isOpen = packages.own() or read.import or read.require or read.dofile or read.loadfile or read._G
 	for name, line in order.pairs(read) do
-		local isSuspect = not isOpen or service.isRetired(name) or #name > 4 and errors.suggest(name, _G)
+		local isSuspect = not isOpen or host.isRetired(name) or #name > 4 and errors.suggest(name, _G)
 		if _G[name] == nil and not written[name] and isSuspect then
 			found(line, "global '" .. name .. "' is never given a value, so it is nil")
 		end

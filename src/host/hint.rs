@@ -18,6 +18,11 @@ pub(super) struct Hint<'a> {
     pub help: String,
 }
 
+/// Whether a global is from TerraME 1.x.
+pub(super) fn is_retired(name: &str) -> bool {
+    terrame1::replacement(name).is_some()
+}
+
 /// The option that `word` is most likely a misspelling of.
 pub fn closest<'a>(word: &str, options: impl Iterator<Item = &'a str>) -> Option<&'a str> {
     let lower = word.to_lowercase();

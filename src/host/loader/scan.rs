@@ -37,8 +37,6 @@ pub(super) struct Scan {
     pub mask: String,
     /// What LuaJIT needs changed between tokens.
     pub edits: Edits,
-    /// How often `.past` or `"past"` occurs.
-    pub pasts: usize,
     pub uses_env: bool,
     /// Where code may run again and again, and so needs a check for Ctrl-C: at the start of each
     /// loop's body, and before each `goto` and each tail call.
@@ -48,7 +46,7 @@ pub(super) struct Scan {
     /// Names of functions and fields that the source gives a value to.
     assigned: HashSet<String>,
     floor_divisions: Vec<Range<usize>>,
-    /// Whether there is a function, a loop or an operator that may need translating.
+    /// Whether there is a function, a loop, an operator or a `.past` that may need translating.
     has_logic: bool,
 }
 
@@ -87,7 +85,7 @@ impl Scan {
 
     /// False for a file of plain data, which can be large.
     pub fn needs_parsing(&self) -> bool {
-        self.has_logic || self.uses_env || !self.floor_divisions.is_empty() || self.pasts > 0
+        self.has_logic || self.uses_env || !self.floor_divisions.is_empty()
     }
 
     /// Edits that leave only the real syntax errors for LuaJIT to find.
@@ -118,15 +116,12 @@ impl Scan {
                 if is_declared || text(1) == "=" || (is_field && text(-3) == "function") {
                     self.assigned.insert(name.to_owned());
                 }
-                self.pasts += usize::from(name == "past" && is_field);
+                self.has_logic |= name == "past" && is_field;
                 self.uses_env |= name == "_ENV";
             }
-            Kind::Text => {
+            Kind::Text if text(-2) == "_G" => {
                 let content = text(0).trim_matches(['"', '\'', '[', ']', '=']);
-                self.pasts += usize::from(content == "past");
-                if text(-2) == "_G" {
-                    self.rebound.insert(content.to_owned());
-                }
+                self.rebound.insert(content.to_owned());
             }
             // Lua 5.3 reads `0then` as two tokens.
             Kind::Number if mask[span.end..].starts_with(|c: char| c.is_alphabetic()) => {

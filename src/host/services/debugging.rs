@@ -13,7 +13,6 @@ thread_local! {
 }
 
 pub(super) fn add(services: &Services) -> mlua::Result<()> {
-    services.add("isRetired", |_, name: String| Ok(terrame1::replacement(&name).is_some()))?;
     services.add("oldCalls", |lua, source: BString| {
         Ok(lua.to_value(&terrame1::old_calls(&String::from_utf8_lossy(&source)))?)
     })?;

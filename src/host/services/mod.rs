@@ -45,6 +45,7 @@ pub(super) fn table(
         let options: Vec<String> = options.iter().map(BString::to_string).collect();
         Ok(hint::closest(&word.to_string(), options.iter().map(String::as_str)).map(str::to_owned))
     };
+    host.set("isRetired", lua.create_function(|_, name: String| Ok(hint::is_retired(&name)))?)?;
     let sample = |_: &Lua, path: String| Ok(embedded::sample(&path).map(BString::from));
     host.set("sample", lua.create_function(sample)?)?;
     host.set("closest", lua.create_function(closest)?)?;
