@@ -1,30 +1,13 @@
--- Makes Lua's own file functions follow `src/host/overlay`, as the services do.
+-- Makes Lua's other file functions follow `src/host/overlay`, as `io.open` and the services do.
 
 local service = require("base.service")
 
 ---@type table<string, any>
 local model = _G
 
-local toText = model.tostring
-
 ---@param path any
----@param isWritten? boolean|integer
 ---@return any
-local function resolve(path, isWritten)
-	if type(path) ~= "string" and type(path) ~= "number" then return path end
-	return (isWritten and service.targetPath or service.sourcePath)(toText(path))
-end
-
-local open, input = io.open, model.io.input
-
----@diagnostic disable-next-line: duplicate-set-field
-function io.open(path, mode) -- luacheck: ignore 122
-	local isChanged = type(mode) == "string" and mode:find("^[ra].*%+")
-	if isChanged and isFile(path) then service.copyFile(path, path) end
-	return open(resolve(path, isChanged or type(mode) == "string" and mode:find("^[wa]")), mode)
-end
-
-function model.io.input(file) return input(resolve(file)) end
+local function target(path) return type(path) == "string" and service.pathToWrite(path, "w") or path end
 
 function model.os.remove(path)
 	local isEmptyFolder = isDirectory(path) and not service.list(path)[1]
@@ -34,7 +17,7 @@ function model.os.remove(path)
 end
 
 function model.os.rename(from, to)
-	if not isFile(from) then return os.rename(resolve(from, true), resolve(to, true)) end
+	if not isFile(from) then return os.rename(target(from), target(to)) end
 	local done, problem = pcall(service.copyFile, from, to)
 	if done then return model.os.remove(from) end
 	return nil, problem
@@ -66,4 +49,4 @@ for library, name in pairs({ [model.os] = "execute", [model.io] = "popen" }) do
 end
 
 -- The worker's own input is not for the model.
-model.io.stdin = io.input(assert(open(package.config:find("^/") and "/dev/null" or "NUL")))
+model.io.stdin = io.input(assert(io.open(package.config:find("^/") and "/dev/null" or "NUL")))

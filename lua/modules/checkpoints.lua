@@ -5,7 +5,7 @@ local display = require("base.display")
 local errors = require("base.errors")
 local files = require("modules.files")
 local host = require("base.host")
-local order = require("base.order")
+local refuseChanges = require("model.refuse_changes")
 local registry = require("model.registry")
 local service = require("base.service")
 local stream = require("random.stream")
@@ -21,6 +21,8 @@ local checkpoints = {}
 ---@field isPending boolean Whether the file holds a run that has yet to be taken up.
 ---@field calls integer How often `spades` has been called.
 ---@field parameters table<string, string> The value of each as text, by its full name.
+---@field rows? Parameter[] The parameters as `run.json` will show them.
+---@field start? table<string, string> What else a simulation that takes the file up must share, as text.
 
 ---The files that this process has made its own.
 ---@type table<string, true>
@@ -56,6 +58,7 @@ end
 ---@param plan Plan
 ---@param rows {name: string, value: any, isDerived: boolean}[]
 function checkpoints.noteParameters(plan, rows)
+	plan.rows = rows
 	for _, row in ipairs(rows) do
 		-- A default may follow from the final time, which may be put off.
 		plan.parameters[row.name] = row.isDerived and "its default"
@@ -63,23 +66,54 @@ function checkpoints.noteParameters(plan, rows)
 	end
 end
 
----Fails if the simulation has been given a seed or a parameter that the stored one did not have.
+---What else two simulations must share, as text.
+---@param core Core
+---@return table<string, string>
+local function startOf(core)
+	local ownSeed = stream.modelSeed()
+	return {
+		["the model's own seed"] = ownSeed and string.format("%d", ownSeed) or "none",
+		rng = host.settings.rng,
+		start = display.text(units.fromSeconds(core.unit, core.start)),
+		timeunit = core.unit.name,
+	}
+end
+
+---Fails if the stored simulation is not the one that the script has set up, at a later time.
+---@param core Core
 ---@param plan Plan
 ---@param saved table The checkpoint's own record.
-local function refuseChanges(plan, saved)
-	local changes = {}
-	if host.settings.seedWins and saved.seed ~= stream.seed then
-		changes[1] = string.format("seed = %d, not %d", saved.seed, stream.seed)
-	end
-	for name, value in order.pairs(saved.parameters or {}) do
-		local now = plan.parameters[name]
-		changes[#changes + 1] = now and now ~= value and name .. " = " .. value .. ", not " .. now or nil
-	end
-	if changes[1] then
+local function checkFit(core, plan, saved)
+	local seeds = { stored = { seed = string.format("%d", saved.seed) }, now = {} }
+	seeds.now.seed = host.settings.seedWins and string.format("%d", stream.seed) or nil
+	refuseChanges(
+		plan.file,
+		seeds,
+		{ stored = saved.start, now = plan.start },
+		{ stored = saved.parameters, now = plan.parameters }
+	)
+	if saved.calls <= plan.calls and saved.time > core.finalTime then
+		local text = "'%s' is from %s %s, which is after finalTime = %s"
+		local stored, final =
+			units.fromSeconds(core.unit, saved.time), units.fromSeconds(core.unit, core.finalTime)
 		errors.fail(
-			"'" .. plan.file .. "' was made with " .. table.concat(changes, "; "),
-			"give those values to go on from it, or remove it to start afresh"
+			text:format(plan.file, core.unit.name, display.text(stored), display.text(final)),
+			"give a later finalTime to go on from it, or remove it to start afresh"
 		)
+	end
+end
+
+---Makes `run.json` show the values of the restored simulation. A default that follows from the
+---final time is still the stored one.
+---@param core Core
+---@param rows Parameter[]
+local function recordUsedValues(core, rows)
+	for _, definition in ipairs(registry.definitions) do
+		for _, row in ipairs(definition.parameters == rows and rows or {}) do
+			if row.module then
+				definition.values[row.name] = core.named[row.module].values[row.alias] or false
+			end
+		end
 	end
 end
 
@@ -96,6 +130,7 @@ end
 ---@param sim Simulation
 ---@param plan Plan
 local function resume(sim, plan)
+	registry.awaitsCheckpoint = true
 	local live, saved = sim.core_, service.readHeader(plan.file).simulation
 	if not saved or saved.modules ~= namesOf(sim) then
 		errors.fail(
@@ -105,7 +140,7 @@ local function resume(sim, plan)
 				.. (saved and ", but of " .. saved.modules or "")
 		)
 	end
-	refuseChanges(plan, saved)
+	checkFit(live, plan, saved)
 	if saved.calls > plan.calls and saved.time >= live.finalTime then
 		if saved.seed ~= stream.seed then
 			local help = string.format("run with --seed %d", saved.seed)
@@ -114,12 +149,16 @@ local function resume(sim, plan)
 				help
 			)
 		end
+		registry.awaitsCheckpoint = false
 		return
 	end
 
+	service.chooseCheckpoint(plan.file)
 	local core = needs.restoreRun({ file = plan.file, name = "sim", run = live, outside = sim })
 	core.finalTime, core.plan, plan.isPending = math.max(live.finalTime, core.schedule.now), plan, false
 	rawset(sim, "core_", core)
+	recordUsedValues(core, plan.rows)
+	registry.awaitsCheckpoint = false
 	host.note("resumed at " .. core.unit.name .. " " .. sim:time() .. " from '" .. plan.file .. "'")
 end
 
@@ -128,7 +167,7 @@ end
 ---@return (fun(waiting: Schedule, finalTime: number))?
 function checkpoints.begin(sim)
 	local plan = sim.core_.plan --[[@as Plan]]
-	plan.calls = plan.calls + 1
+	plan.calls, plan.start = plan.calls + 1, plan.start or startOf(sim.core_)
 	if plan.isPending then resume(sim, plan) end
 	if plan.isPending then return nil end
 	if registry.driver.drive then
@@ -147,9 +186,11 @@ function checkpoints.begin(sim)
 			time = core.schedule.now,
 			seed = stream.seed,
 			parameters = plan.parameters,
+			start = plan.start,
 		}
-		local subject = { file = files.prepare(plan.file), name = "sim", run = core, outside = sim }
-		needs.saveRun(subject, { simulation = simulation })
+		service.chooseCheckpoint(files.prepare(path))
+		needs.saveRun({ file = path, name = "sim", run = core, outside = sim }, { simulation = simulation })
+		service.startNotes()
 	end
 	local every = plan.interval and units.toSeconds(core.unit, plan.interval) or nil
 	return function(waiting, finalTime)

@@ -4,10 +4,13 @@ local check = require("base.check")
 local colors = require("observe.colors")
 local display = require("base.display")
 local errors = require("base.errors")
+local measures = require("observe.chart_measures")
 local object = require("base.object")
 local observer = require("observe.observer")
 local order = require("base.order")
 local service = require("base.service")
+
+local chart = {}
 
 ---Numbers wait in Lua until they are this many.
 local BATCH = 4096
@@ -15,12 +18,13 @@ local BATCH = 4096
 ---@class Chart: Observer
 ---@field target table
 ---@field values DataFrame
+---@field measure_ Measure
 ---@field sample_ fun(row: any[]) Puts the present value of each line in a list.
 ---@field look_ table
 ---@field numbers_ userdata
----@field waiting_ number[]
----@field row_ any[]
----@field rows_ integer
+---@field waiting_ number[] Those that are not yet in `numbers_`.
+---@field row_ any[] Reused by each update.
+---@field rowCount_ integer
 Chart_ = { type_ = "Chart", save = observer.save }
 
 ---@param self Chart
@@ -38,7 +42,7 @@ function Chart_:update(time)
 	for at = 2, #columns do
 		check.is(columns[at], row[at - 1], "number")
 	end
-	self.rows_, waiting[used + 1] = self.rows_ + 1, observer.timeOf(time) or self.rows_
+	self.rowCount_, waiting[used + 1] = self.rowCount_ + 1, observer.timeOf(time) or self.rowCount_
 	for at = 2, #columns do
 		waiting[used + at] = row[at - 1]
 	end
@@ -61,10 +65,10 @@ function Chart_:getData()
 end
 
 ---Erases the lines. Their numbers stay.
-function Chart_:clear() self.look_.starts = { self.rows_ } end
+function Chart_:clear() self.look_.starts = { self.rowCount_ } end
 
 ---Starts new lines, and keeps those already drawn.
-function Chart_:restart() table.insert(self.look_.starts, self.rows_) end
+function Chart_:restart() table.insert(self.look_.starts, self.rowCount_) end
 
 ---@return table
 function Chart_:picture_()
@@ -74,11 +78,10 @@ end
 
 ---What the lines of a chart are.
 ---@class Lines
----@field names string[]
+---@field measure Measure
 ---@field labels? string[]
 ---@field colors? Color[]
 ---@field title? string
----@field sample fun(row: any[])
 
 local NUMBER = check.set("number")
 
@@ -90,12 +93,10 @@ local function attributes(target, options)
 	for _, name in ipairs(observer.selected(target, options.select, NUMBER)) do
 		if name ~= options.xAxis or options.select then names[#names + 1] = name end
 	end
-	local function sample(row)
-		for at = 1, #names do
-			row[at] = observer.read(target, names[at])
-		end
-	end
-	return { names = names, sample = sample, title = isModel(target) and target:title() or nil }
+	return {
+		measure = { kind = "attributes", subject = target, names = names },
+		title = isModel(target) and target:title() or nil,
+	}
 end
 
 ---A line for the number of cells or agents with each value.
@@ -104,21 +105,13 @@ end
 ---@param values any[]
 ---@return Lines
 local function counts(target, name, values)
-	local names, lineOf, read = {}, {}, observer.read
+	local names, counted = {}, {}
 	for at, value in ipairs(values) do
-		names[at], lineOf[value] = tostring(value), at
+		names[at], counted[at] = tostring(value), value
 	end
-	local function sample(row)
-		for at = 1, #names do
-			row[at] = 0
-		end
-		local members = target.unit_ == "cell" and target.cells or target.agents
-		for at = 1, #members do
-			local line = lineOf[read(members[at], name)]
-			if line then row[line] = row[line] + 1 end
-		end
-	end
-	return { names = names, sample = sample }
+	return {
+		measure = { kind = "counts", subject = target, names = names, attribute = name, counted = counted },
+	}
 end
 
 ---@param map Map
@@ -151,12 +144,14 @@ local function instances(environment, select)
 			model, tostring(key), type(key) == "string" and display.caption(key) or model:title()
 	end)
 	if #models == 0 then errors.fail("the Environment has no instance of a Model to observe") end
-	local function sample(row)
-		for at, model in ipairs(models) do
-			row[at] = observer.read(model, selected[1])
-		end
-	end
-	return { names = names, labels = labels, title = display.caption(selected[1]), sample = sample }
+	local measure = {
+		kind = "instances",
+		subject = environment,
+		names = names,
+		attribute = selected[1],
+		instances = models,
+	}
+	return { measure = measure, labels = labels, title = display.caption(selected[1]) }
 end
 
 local PENS = {
@@ -175,7 +170,7 @@ local SYMBOLS = check.set(
 ---@param options table
 ---@return table[]
 local function looksOf(lines, options)
-	local count, looks = #lines.names, {}
+	local count, looks = #lines.measure.names, {}
 	local function option(name, at, types)
 		local list = observer.list(name, options[name], types) or {}
 		if #list > 1 and #list ~= count then
@@ -185,7 +180,7 @@ local function looksOf(lines, options)
 	end
 	for at, color in ipairs(not options.color and lines.colors or colors.several(options.color, count)) do
 		local name, style, symbol =
-			lines.names[at],
+			lines.measure.names[at],
 			option("style", at, "string") or "lines",
 			option("symbol", at, "string") or "none"
 		check.choose("style", style, STYLES)
@@ -210,7 +205,18 @@ end
 
 local KEYS =
 	check.set("target select xAxis value label color title xLabel yLabel width pen style symbol size")
-local meta = object.metatable(Chart_, { values = Chart_.getData })
+chart.metatable = object.metatable(Chart_, { values = Chart_.getData })
+
+---Gives a new or a stored Chart its inner parts.
+---@param self table
+---@param measure Measure
+---@param look table
+---@param numbers userdata
+---@param rowCount integer
+function chart.assemble(self, measure, look, numbers, rowCount)
+	self.measure_, self.sample_, self.look_ = measure, measures.sampler(measure), look
+	self.numbers_, self.rowCount_, self.waiting_, self.row_ = numbers, rowCount, {}, {}
+end
 
 ---@param target table
 ---@param options table
@@ -233,17 +239,14 @@ local function new(target, options)
 		lines = attributes(target, options)
 	end
 
-	local columns, sample = { "time" }, lines.sample
-	for at, name in ipairs(lines.names) do
+	local columns, measure = { "time" }, lines.measure
+	for at, name in ipairs(measure.names) do
 		columns[at + 1] = name == "#" and "quantity" or observer.text(name)
 	end
 	local xAxis = check.maybe("xAxis", options.xAxis, "string")
 	if xAxis then
 		columns[#columns + 1] = observer.text(observer.selected(target, xAxis, NUMBER)[1])
-		sample = function(row)
-			lines.sample(row)
-			row[#columns - 1] = observer.read(target, xAxis)
-		end
+		measure.xAxis = xAxis
 	end
 
 	local look = {
@@ -256,17 +259,9 @@ local function new(target, options)
 		lines = looksOf(lines, options),
 		starts = { 0 },
 	}
-	local self = {
-		target = target,
-		select = lines.names,
-		look_ = look,
-		sample_ = sample,
-		numbers_ = service.newNumbers(#columns),
-		waiting_ = {},
-		row_ = {},
-		rows_ = 0,
-	}
-	observer.attach(setmetatable(self, meta), target)
+	local self = { target = target, select = measure.names }
+	chart.assemble(self, measure, look, service.newNumbers(#columns), 0)
+	observer.attach(setmetatable(self, chart.metatable), target)
 	return self
 end
 
@@ -318,3 +313,5 @@ function Chart(options)
 	if object.kind(target) == "table" then target = DataFrame(target) end
 	return (object.kind(target) == "DataFrame" and ofFrame or new)(target, options)
 end
+
+return chart

@@ -5,8 +5,8 @@ local file = require("system.file")
 local object = require("base.object")
 local observer = require("observe.observer")
 local service = require("base.service")
-local session = require("base.session")
-local written = require("base.written")
+
+local log = {}
 
 ---@class Log: Observer
 ---@field target table
@@ -19,33 +19,32 @@ Log_ = { type_ = "Log" }
 ---@type table<Log, file*>
 local handles = setmetatable({}, { __mode = "k" })
 
----@param self Log
----@return file*
-local function handleOf(self)
-	handles[self] = handles[self] or File(self.file.filename):open("a")
-	return handles[self]
-end
-
----@param self Log
----@param line string
-local function write(self, line) handleOf(self):write(line):flush() end
-
----The header of each file that a Log has been given, by its path.
+---The first line of each file that a Log has been given, by its path.
 ---@type table<string, string>
 local headers = {}
 
 ---The number in the latest default name.
 local latest = 1
 
-session.lasting.logs = {
-	save = function() return object.extend({}, headers) end,
-	restore = function(saved, relocate)
-		headers, latest = {}, 1
-		for path, header in pairs(saved) do
-			headers[relocate(path)] = header
-		end
-	end,
-}
+---@param select string[]
+---@return string[]
+local function headings(select)
+	local names = {}
+	for at, name in ipairs(select) do
+		names[at] = name == "#" and "quantity" or name
+	end
+	return names
+end
+
+---Opens the file of a Log that has come out of a snapshot, which may name any file.
+---@param self Log
+---@return file*
+local function reopen(self)
+	local path = self.file.filename
+	service.reclaimFile(path, headers[path] or service.csvHeader(headings(self.select), self.separator))
+	handles[self] = File(path):open("a")
+	return handles[self]
+end
 
 ---The first of `result.csv`, `result-2.csv` and so on that no other Log has.
 ---@param header? string A Log that adds to its file may go on with one that has these columns.
@@ -69,11 +68,12 @@ function Log_:update()
 	for at, name in ipairs(self.select) do
 		values[at] = check.maybe(name, observer.read(self.target, name), "number|string|boolean", 0 / 0)
 	end
-	write(self, service.csvRow(values, self.separator))
+	local handle = handles[self] or reopen(self)
+	handle:write(service.csvRow(values, self.separator)):flush()
 end
 
 local KEYS, SIMPLE = check.set("target select file separator overwrite"), check.set("number string boolean")
-local meta = object.metatable(Log_)
+log.metatable = object.metatable(Log_)
 
 ---Makes a log. Its file starts afresh unless `overwrite` is false. By default it is `result.csv`, then
 ---`result-2.csv` for the next Log, and so on.
@@ -86,9 +86,8 @@ function Log(options)
 		select = observer.selected(target, options.select, SIMPLE),
 		separator = file.separator("separator", options.separator) or ",",
 	}
-	local names, needsQuotes = {}, false
-	for at, name in ipairs(self.select) do
-		names[at] = name == "#" and "quantity" or name
+	local needsQuotes = false
+	for _, name in ipairs(self.select) do
 		local value = target[name]
 		if type(value) == "string" and tonumber(value) or value == "true" or value == "false" then
 			needsQuotes = true
@@ -96,7 +95,10 @@ function Log(options)
 	end
 
 	-- A text such as "12" reads back as text only if the names are in quotes too.
-	local header = (needsQuotes and service.csvRow or service.csvHeader)(names, self.separator)
+	local header = (needsQuotes and service.csvRow or service.csvHeader)(
+		headings(self.select),
+		self.separator
+	)
 	local overwrites = check.maybe("overwrite", options.overwrite, "boolean", true)
 	self.file = options.file and File(tostring(file.target("file", options.file)))
 		or defaultFile(not overwrites and header or nil)
@@ -105,8 +107,22 @@ function Log(options)
 		self.file:open("w")
 		self.file:close()
 	end
-	written.keep(self.file.filename)
-	if handleOf(self):seek("end") == 0 then write(self, header) end
-	observer.attach(setmetatable(self, meta), target)
+	local handle = File(self.file.filename):open("a")
+	service.followFile(self.file.filename)
+	if handle:seek("end") == 0 then handle:write(header):flush() end
+	handles[self] = handle
+	observer.attach(setmetatable(self, log.metatable), target)
 	return self
 end
+
+---The first line of each Log's file, by its path.
+---@return table<string, string>
+function log.headers() return headers end
+
+---Takes up the files of the Logs in a checkpoint, so that a new Log gets a name that they do not have.
+---@param stored table<string, string>
+function log.resume(stored)
+	headers, latest = stored, 1
+end
+
+return log

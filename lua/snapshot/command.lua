@@ -3,11 +3,15 @@
 -- A Model that `terrars run` started needs nothing of its script to go on. If the script
 -- started the run itself, it runs again, in silence, up to the same run.
 
+local check = require("base.check")
 local console = require("base.console")
+local display = require("base.display")
 local errors = require("base.errors")
+local fireWithCheckpoints = require("snapshot.fire_with_checkpoints")
 local host = require("base.host")
 local model = require("model.model")
-local pace = require("snapshot.pace")
+local refuseChanges = require("model.refuse_changes")
+local registry = require("model.registry")
 local schedule = require("time.schedule")
 local script = require("base.script")
 local service = require("base.service")
@@ -33,12 +37,32 @@ local function refuseStack(place)
 	)
 end
 
+local PLAIN = check.set("number string boolean")
+
+---The Model of a run, and as text those of its parameters that `--set` could give.
+---@param subject table An instance of a Model, or a simulation.
+---@return string? name
+---@return table<string, string> values
+local function parametersOf(subject)
+	local name, values = nil, {}
+	for _, definition in ipairs(registry.definitions) do
+		if definition.model == (isModel(subject) and subject.parent or nil) then
+			name = registry.nameOf(definition)
+			for key, value in pairs(definition.values or {}) do
+				values[key] = PLAIN[type(value)] and service.validText(display.text(value)) or nil
+			end
+		end
+	end
+	return name, values
+end
+
 ---A driver that writes and takes up the checkpoints that a request asks for.
 ---@param request Request
 ---@param source string
 ---@return Driver
 return function(request, source)
 	local digest, main = service.digest(source), coroutine.running()
+	registry.awaitsCheckpoint = request.resume ~= nil
 	local saved = request.resume and service.readHeader(request.resume).run
 	if saved and saved.digest ~= digest then
 		errors.fail(
@@ -59,7 +83,10 @@ return function(request, source)
 		local subject = { name = isModel(owner) and "model" or "sim", run = owner, isWhole = true }
 		if saved and count == saved.count then
 			subject.file = request.resume
+			refuseChanges(subject.file, { stored = saved.parameters, now = select(2, parametersOf(owner)) })
+			service.chooseCheckpoint(subject.file)
 			subject.run, finalTime = state.restore(subject), tonumber(saved.finalTime) or math.huge
+			registry.awaitsCheckpoint = false
 			subject.name, saved = isModel(subject.run) and "model" or "sim", nil
 			console.mute(false)
 		end
@@ -76,7 +103,9 @@ return function(request, source)
 		if obstacle or coroutine.running() ~= main then refuseStack(obstacle or "a coroutine") end
 
 		started.subject.file = plan.file
+		local modelName, parameters = parametersOf(started.subject.run)
 		local function save()
+			service.chooseCheckpoint(plan.file)
 			state.save(started.subject, {
 				run = {
 					digest = digest,
@@ -89,11 +118,14 @@ return function(request, source)
 					model = request.model,
 					set = request.set,
 					out = request.out,
+					modelName = modelName,
+					parameters = parameters,
 				},
 			})
+			service.startNotes()
 		end
 		save()
-		pace(
+		fireWithCheckpoints(
 			{ file = plan.file, every = plan.every and plan.every * waiting.scale, from = 0, save = save },
 			waiting,
 			finalTime

@@ -6,5 +6,5 @@ return {
 	saveObject = function(path, name, value) require("snapshot.store").save(path, name, value) end,
 	saveRun = function(subject, header) require("snapshot.state").save(subject, header) end,
 	restoreRun = function(subject) return require("snapshot.state").restore(subject) end,
-	fireWithCheckpoints = function(...) require("snapshot.pace")(...) end,
+	fireWithCheckpoints = function(...) require("snapshot.fire_with_checkpoints")(...) end,
 }

@@ -9,6 +9,7 @@ use super::setup::positive;
 use super::{Usage, results};
 use crate::data::atomic;
 use crate::data::table::Exact;
+use crate::data::temporary;
 use crate::experiment::calibration::{self, Calibration, Step};
 use crate::experiment::calibration_report;
 use crate::experiment::factor::{Factor, Levels};
@@ -173,10 +174,10 @@ impl Finding {
 pub(super) fn run(args: &Args) -> Result<()> {
     let Experiment { out, quiet, .. } = &args.experiment;
     monitor::start_batch(*quiet);
-    let (objective, scratch) = (objective(args)?, tempfile::tempdir()?);
+    let (objective, scratch) = (objective(args)?, temporary::Folder::new(&std::env::temp_dir())?);
     let scratch_path = scratch.path().to_owned();
     monitor::drop_at_exit(scratch);
-    out.as_deref().map(|folder| results::claim(folder, None)).transpose()?;
+    out.as_deref().map(|folder| results::claim(folder, &[])).transpose()?;
     let mut calibration = prepare(args, &objective, &scratch_path)?;
 
     let size = args.population.map_or(12 * args.vary.len(), usize::from);

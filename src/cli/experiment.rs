@@ -7,6 +7,7 @@ use std::time::Duration;
 use anyhow::Result;
 
 use super::setup::{Setup, find_script, positive};
+use crate::data::temporary;
 use crate::experiment::pool::{self, Pool};
 use crate::experiment::repeat::Repeat;
 use crate::experiment::worker::{Brief, Failure, Job, Purpose, Reply};
@@ -68,7 +69,7 @@ impl Experiment {
 
 /// Reads the model with some settings, and stops each time before its first event.
 fn probe(pool: &mut Pool, settings: Vec<BTreeMap<String, String>>) -> Result<Vec<Reply>> {
-    let scratch = tempfile::tempdir()?;
+    let scratch = temporary::Folder::new(&std::env::temp_dir())?;
     let job = |(at, set): (usize, _)| Job {
         set,
         seed: 1,

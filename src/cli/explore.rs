@@ -7,6 +7,7 @@ use std::time::Duration;
 use anyhow::{Context, Result};
 
 use super::setup::{Setup, find_script};
+use crate::data::rewind;
 use crate::host::{Ending, Host, Settings, monitor, stop};
 use crate::viewer;
 
@@ -54,6 +55,7 @@ pub(super) fn explore(name: Option<&str>, setup: &Setup, mut settings: Settings)
             std::env::set_current_dir(&start).context("cannot enter the working folder")?;
             let script = name.map(find_script).transpose()?;
             monitor::set_time(f64::NAN);
+            rewind::start(&[], monitor::note)?;
             Host::new(&settings)?.explore(script.as_ref(), &request, in_viewer)
         };
         let ending = if in_viewer { outlive(read) } else { read()? };

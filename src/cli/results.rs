@@ -7,6 +7,7 @@ use anyhow::{Context, Result, ensure};
 
 use super::Usage;
 use super::record::Record;
+use crate::data::temporary;
 use crate::host::lock::Lock;
 use crate::host::monitor;
 use crate::render::Exhibit;
@@ -30,10 +31,11 @@ pub(super) fn occupy(folder: &Path, is_shared: bool) -> Result<()> {
 
 /// Makes the folder that the user named, before the run, so that a long run cannot end with
 /// nowhere to write. A resumed run may use its `earlier` folder again.
-pub(super) fn claim(folder: &Path, earlier: Option<&Path>) -> Result<PathBuf> {
+pub(super) fn claim(folder: &Path, earlier: &[PathBuf]) -> Result<PathBuf> {
     occupy(folder, false)?;
+    temporary::sweep(folder);
     let path = std::path::absolute(folder)?;
-    let is_free = earlier == Some(&path) || folder.read_dir()?.next().is_none();
+    let is_free = earlier.contains(&path) || folder.read_dir()?.next().is_none();
     ensure!(is_free, not_empty(folder));
     Ok(path)
 }

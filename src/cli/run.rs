@@ -10,6 +10,7 @@ use super::explore::explore;
 use super::record::Record;
 use super::results;
 use super::setup::{Setup, find_script};
+use crate::data::rewind;
 use crate::host::{Host, Outcome, Request, Settings, monitor, stop};
 
 const EXAMPLES: &str = "\
@@ -71,10 +72,10 @@ pub(super) fn run(args: &Args) -> Result<()> {
         args.out.is_none() && !args.params && !args.profile && std::io::stdout().is_terminal();
     let mut request =
         Request { describe: args.params, profile: args.profile, may_view, ..args.setup.request() };
-    let earlier = args.checkpoints.apply(&mut settings, &mut request)?;
-    let claim = |folder| results::claim(folder, earlier.as_deref());
+    let earlier = args.checkpoints.apply(args.setup.rng, &mut settings, &mut request)?;
+    let claim = |folder| results::claim(folder, &earlier);
     request.out = args.out.as_deref().filter(|_| is_kept).map(claim).transpose()?;
-    args.checkpoints.lock()?;
+    args.checkpoints.start()?;
     monitor::start(args.quiet, (!settings.seed_wins && !args.params).then_some(settings.seed));
 
     // Never dropped: freeing a large model can take longer than running it.
@@ -117,6 +118,13 @@ struct Run {
 impl Run {
     fn keep(&self, outcome: &Outcome, unfinished: Option<String>) -> Result<()> {
         stop::writing_results();
+        for path in rewind::finish().iter().filter(|_| unfinished.is_none()) {
+            monitor::note(&format!(
+                "warning: '{}' is not as it was at the checkpoint; \
+                 the resumed run has not written it, and so has left it alone",
+                path.display()
+            ));
+        }
         let record = Record::new(&self.given, &self.settings, &self.request, outcome, unfinished);
         let exhibits = if self.is_kept { self.host.exhibits() } else { Vec::new() };
         results::keep(self.request.out.as_deref(), &self.start, &self.name, &record, &exhibits)

@@ -30,9 +30,9 @@ pub(super) struct Setup {
     #[arg(long)]
     strict: bool,
 
-    /// Where random numbers come from
-    #[arg(long, value_enum, default_value_t)]
-    rng: Rng,
+    /// Where random numbers come from [default: default]
+    #[arg(long, value_enum)]
+    pub rng: Option<Rng>,
 
     /// Turn off the loader's optimisations. Results stay the same
     #[arg(long)]
@@ -55,7 +55,7 @@ impl Setup {
         Settings {
             seed: self.seed.unwrap_or_else(|| rand::random_range(1..1_000_000_000)),
             seed_wins: self.seed.is_some(),
-            rng: self.rng,
+            rng: self.rng.unwrap_or_default(),
             inline: !self.no_inline,
             strict: self.strict,
             quiet: false,

@@ -9,6 +9,7 @@ use zip::write::SimpleFileOptions;
 use zip::{ZipArchive, ZipWriter};
 
 use super::atomic::Staged;
+use super::temporary;
 
 const MAX_ENTRIES: usize = 100_000;
 /// An archive may expand to this many bytes, or to `MAX_RATIO` times its size if that is more.
@@ -50,13 +51,13 @@ pub fn pack(path: &Path, folder: &Path, top: &str, names: &[String]) -> Result<(
 }
 
 /// Unpacks into a new hidden folder inside `parent`, from which the caller moves what it wants.
-pub fn unpack(path: &Path, parent: &Path) -> Result<tempfile::TempDir> {
+pub fn unpack(path: &Path, parent: &Path) -> Result<temporary::Folder> {
     let file = File::open(path)?;
     let limit = (file.metadata()?.len().saturating_mul(MAX_RATIO)).max(ALWAYS_ALLOWED);
     let mut archive = ZipArchive::new(BufReader::new(file))?;
     ensure!(archive.len() <= MAX_ENTRIES, "it has more than {MAX_ENTRIES} entries");
 
-    let (folder, mut left) = (tempfile::tempdir_in(parent)?, limit);
+    let (folder, mut left) = (temporary::Folder::new(parent)?, limit);
     for at in 0..archive.len() {
         let mut entry = archive.by_index(at)?;
         let name = entry.name()?.replace('\\', "/");

@@ -5,12 +5,16 @@ use std::io::{BufWriter, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
-use tempfile::NamedTempFile;
 
-/// A complete file under a temporary name, beside the place where it belongs.
+use super::rewind::{self, Change};
+use super::temporary::Draft;
+
+/// A complete file that is not yet in its place.
 pub struct Staged {
-    file: NamedTempFile,
+    draft: Draft,
+    /// The path as it was given, and the file that a link there points to.
     path: PathBuf,
+    real: PathBuf,
 }
 
 impl Staged {
@@ -19,39 +23,33 @@ impl Staged {
         path: &Path,
         write: impl FnOnce(&mut BufWriter<&File>) -> Result<()>,
     ) -> Result<Self> {
+        // First, since a resume may have to make the folder again.
+        rewind::before(Change::Replace, path)?;
         let stage = || {
-            // Replace what a link points to, not the link.
-            let path = path.canonicalize().unwrap_or_else(|_| path.to_owned());
-            let file = tempfile::Builder::new()
-                .make_in(path.parent().unwrap_or(Path::new(".")), |name| File::create_new(name))?;
-            if let Ok(old) = fs::metadata(&path) {
+            let real = path.canonicalize().or_else(|_| std::path::absolute(path))?;
+            let draft = Draft::new(real.parent().unwrap_or(&real))?;
+            if let Ok(old) = fs::metadata(&real) {
                 anyhow::ensure!(!old.permissions().readonly(), "the file is read-only");
-                file.as_file().set_permissions(old.permissions())?;
+                draft.file().set_permissions(old.permissions())?;
             }
-            let mut writer = BufWriter::new(file.as_file());
+            let mut writer = BufWriter::new(draft.file());
             write(&mut writer)?;
             writer.flush()?;
             drop(writer);
-            file.as_file().sync_all()?;
-            Ok(Self { file, path })
+            draft.file().sync_all()?;
+            Ok(Self { draft, path: path.to_owned(), real })
         };
         stage().with_context(|| cannot_write(path))
     }
 
     /// Puts the file in place, over any old one.
     pub fn commit(self) -> Result<()> {
-        self.file
-            .persist(&self.path)
-            .map_err(|e| e.error)
-            .with_context(|| cannot_write(&self.path))?;
-        Ok(())
+        self.draft.finish(&self.real, true).with_context(|| cannot_write(&self.path))
     }
 
     /// Puts the file in place, unless one is already there.
     pub fn commit_new(self) -> Result<()> {
-        let persisted = self.file.persist_noclobber(&self.path);
-        persisted.map_err(|e| e.error).with_context(|| cannot_write(&self.path))?;
-        Ok(())
+        self.draft.finish(&self.real, false).with_context(|| cannot_write(&self.path))
     }
 }
 
@@ -94,7 +92,10 @@ impl Batch {
     pub fn commit(self) -> Result<()> {
         self.files.into_iter().try_for_each(Staged::commit)?;
         for path in self.stale.iter().filter(|path| path.exists()) {
-            fs::remove_file(path).with_context(|| cannot_write(path))?;
+            rewind::before(Change::Replace, path)?;
+            if path.exists() {
+                fs::remove_file(path).with_context(|| cannot_write(path))?;
+            }
         }
         Ok(())
     }

@@ -115,7 +115,7 @@ pub fn fetch<T>(
     folder: &Path,
     accept: impl Fn(&Path) -> Result<T>,
 ) -> Result<(NamedTempFile, T)> {
-    let mut file = tempfile::Builder::new().make_in(folder, |name| File::create_new(name))?;
+    let mut file = super::temporary::named_file(folder)?;
     let is_final = |error: &anyhow::Error| !is_url(address) || error.is::<Final>();
     let mut attempt = 1;
     loop {

@@ -17,11 +17,13 @@ mod netcdf;
 mod notes;
 mod pgm;
 pub mod reference;
+pub mod rewind;
 mod shapefile;
 pub mod shapes;
 mod sidecars;
 pub mod snapshot;
 pub mod table;
+pub mod temporary;
 pub mod weights;
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
@@ -36,6 +38,18 @@ use dbf::code_page::CodePage;
 use reference::Reference;
 use shapes::Shapes;
 use table::Table;
+
+/// An absolute path without `..`. Links are not followed.
+pub fn tidy(whole: &Path) -> PathBuf {
+    let mut tidy = PathBuf::new();
+    for part in whole.components() {
+        match part {
+            std::path::Component::ParentDir => _ = tidy.pop(),
+            _ => tidy.push(part),
+        }
+    }
+    tidy
+}
 
 /// What a file holds.
 #[derive(Debug)]

@@ -8,10 +8,18 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 
+use crate::data::temporary;
+
 /// Whether this process now holds the lock of a file. Any number may hold one that `is_shared`.
 pub fn take(file: &File, is_shared: bool) -> bool {
     let taken = if is_shared { file.try_lock_shared() } else { file.try_lock() };
     !matches!(taken, Err(TryLockError::WouldBlock))
+}
+
+fn marker_of(checkpoint: &Path) -> std::io::Result<PathBuf> {
+    let real = checkpoint.canonicalize().unwrap_or_else(|_| checkpoint.to_owned());
+    let name = real.file_name().unwrap_or_default().display();
+    std::path::absolute(real.with_file_name(format!(".{name}.lock")))
 }
 
 /// A lock, held until it is dropped.
@@ -29,11 +37,19 @@ impl Lock {
         is_ours.then_some(Self { _file: file, marker: None })
     }
 
+    /// Removes what a killed run has left beside its checkpoint.
+    pub fn clear_after_kill(checkpoint: &Path) {
+        if let Ok(marker) = marker_of(checkpoint)
+            && marker.exists()
+        {
+            drop(Self::checkpoint(checkpoint));
+            temporary::sweep(marker.parent().unwrap_or(&marker));
+        }
+    }
+
     /// Locks the name of a checkpoint, since its file is replaced again and again.
     pub fn checkpoint(path: &Path) -> Result<Self> {
-        let real = path.canonicalize().unwrap_or_else(|_| path.to_owned());
-        let name = real.file_name().unwrap_or_default().display();
-        let marker = std::path::absolute(real.with_file_name(format!(".{name}.lock")))?;
+        let marker = marker_of(path)?;
         loop {
             let file = File::options().append(true).create(true).open(&marker);
             let file = file.with_context(|| format!("cannot write '{}'", path.display()))?;

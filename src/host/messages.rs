@@ -1,9 +1,8 @@
 //! What a host is asked, and what it answers.
 
 use std::collections::BTreeMap;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
-use anyhow::anyhow;
 use serde::{Deserialize, Serialize};
 
 use super::overlay::Input;
@@ -99,25 +98,6 @@ pub struct Checkpoint {
     pub file: PathBuf,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub every: Option<f64>,
-}
-
-/// How the run in a checkpoint was started.
-#[derive(Debug, Deserialize)]
-pub struct Origin {
-    pub seed: i64,
-    pub rng: Rng,
-    pub inline: bool,
-    pub model: Option<String>,
-    pub set: BTreeMap<String, String>,
-    pub out: Option<PathBuf>,
-}
-
-impl Origin {
-    pub fn of(checkpoint: &Path) -> anyhow::Result<Self> {
-        let header = crate::data::snapshot::header(checkpoint)?;
-        Self::deserialize(&header["run"])
-            .map_err(|_| anyhow!("'{}' holds an object, not a run", checkpoint.display()))
-    }
 }
 
 /// What `terrars module` needs to know of a module.

@@ -9,7 +9,7 @@ use std::path::Path;
 use anyhow::{Context, Result, bail, ensure};
 
 use super::{Module, Usage};
-use crate::data::{archive, checksums, download};
+use crate::data::{archive, checksums, download, temporary};
 use crate::host::{loader, monitor};
 
 /// The most modules that one download brings.
@@ -65,7 +65,7 @@ fn newest(place: &str, name: &str) -> Result<String> {
 }
 
 /// Fetches one module, and gives the folder in which it waits.
-fn fetch(home: &Path, repo: &str, name: &str, version: Option<&str>) -> Result<tempfile::TempDir> {
+fn fetch(home: &Path, repo: &str, name: &str, version: Option<&str>) -> Result<temporary::Folder> {
     let place =
         format!("{}/modules/{name}", download::without_file_scheme(repo)?.trim_end_matches('/'));
     let version = version.map_or_else(|| newest(&place, name), |version| Ok(version.to_owned()))?;

@@ -1,15 +1,16 @@
 //! What `File` and `Directory` need from the operating system.
 
 use std::fs::{self, File, FileTimes};
-use std::path::{Path, PathBuf};
+use std::path::{Path, PathBuf, absolute};
 use std::time::{Duration, SystemTime, UNIX_EPOCH};
 
 use anyhow::Context;
-use mlua::{BString, Lua, LuaSerdeExt, Value};
+use mlua::{BString, FromLua, Lua, LuaSerdeExt, Value};
 use serde::Serialize;
 
 use super::Services;
 use crate::data::atomic::{self, Staged};
+use crate::data::rewind::{self, Change};
 use crate::host::monitor;
 use crate::host::overlay::{self, NewFolder, Sought, Source, Target};
 
@@ -32,19 +33,58 @@ fn cannot(action: &str, path: &Path) -> String {
     format!("cannot {action} '{}'", path.display())
 }
 
+fn copy(Source(from): Source, Target(to): Target) -> anyhow::Result<()> {
+    let mut source = File::open(&from).with_context(|| cannot("read", &from))?;
+    Staged::new(&to, |out| Ok(std::io::copy(&mut source, out).map(drop)?))?.commit()
+}
+
+/// What Lua's own functions need before they use a path. The first two services give the path to
+/// open, and then the model's path from the root.
+fn add_opening(services: &Services) -> mlua::Result<()> {
+    let whole = |lua: &Lua, path: &Value| absolute(PathBuf::from_lua(path.clone(), lua).ok()?).ok();
+    services.add("pathToRead", move |lua, path: Value| {
+        let whole = whole(lua, &path);
+        Ok((Source::from_lua(path, lua)?.0, whole))
+    })?;
+    services.add("pathToWrite", move |lua, (path, mode): (Value, BString)| {
+        let change = match mode.first() {
+            Some(b'a') => Change::Append,
+            Some(b'w') => Change::Replace,
+            _ => Change::Edit,
+        };
+        // A run of an experiment that reads a shared file too must start from a copy of it.
+        if change != Change::Replace
+            && mode.contains(&b'+')
+            && lua.app_data_ref::<overlay::Overlay>().is_some()
+            && Sought::from_lua(path.clone(), lua)?.0.is_file()
+        {
+            copy(Source::from_lua(path.clone(), lua)?, Target::from_lua(path.clone(), lua)?)?;
+        }
+        let (whole, Target(target)) = (whole(lua, &path), Target::from_lua(path, lua)?);
+        rewind::before(change, &target)?;
+        Ok((target, whole))
+    })?;
+    services.add("beforeRenaming", |_, (from, to): (PathBuf, PathBuf)| {
+        rewind::before_removing(&from, Some(&to))
+    })
+}
+
 pub(super) fn add(services: &Services) -> mlua::Result<()> {
     services.add("currentDir", |_, ()| Ok(std::env::current_dir()?))?;
     services.add("setCurrentDir", |_, Sought(path)| {
         std::env::set_current_dir(&path).with_context(|| cannot("enter", &path))
     })?;
     services.add("createDir", |_, NewFolder(path)| {
+        rewind::before_creating(&path)?;
         fs::create_dir_all(&path).with_context(|| cannot("create", &path))
     })?;
     services.add("deleteDir", |lua, path: PathBuf| {
+        rewind::before_removing(&path, None)?;
         overlay::delete(lua, &path, |path| fs::remove_dir_all(path))
             .with_context(|| cannot("delete", &path))
     })?;
     services.add("deleteFile", |lua, path: PathBuf| {
+        rewind::before(Change::Replace, &path)?;
         overlay::delete(lua, &path, |path| fs::remove_file(path))
             .with_context(|| cannot("delete", &path))
     })?;
@@ -61,34 +101,16 @@ pub(super) fn add(services: &Services) -> mlua::Result<()> {
         });
         Ok(attributes.map(|attributes| lua.to_value(&attributes)).transpose()?)
     })?;
-    services.add("isPlainFile", |_, path: PathBuf| Ok(path.is_file()))?;
-    services.add("sourcePath", |_, Source(path)| Ok(path))?;
-    services.add("targetPath", |_, Target(path)| Ok(path))?;
+    add_opening(services)?;
     services.add("flush", |_, ()| {
         monitor::finish_output().context("cannot write the model's output")
-    })?;
-    // In place, since the model may have the file open.
-    services.add("rewindFile", |_, (path, then): (PathBuf, Value)| {
-        let rewound = match then {
-            _ if path.parent().is_some_and(|folder| folder != "" && !folder.exists()) => Ok(()),
-            Value::String(contents) => fs::write(&path, contents.as_bytes()),
-            Value::Integer(length)
-                if path.metadata().is_ok_and(|now| now.len() > length as u64) =>
-            {
-                File::options().write(true).open(&path).and_then(|file| file.set_len(length as u64))
-            }
-            _ => Ok(()),
-        };
-        rewound.with_context(|| cannot("restore", &path))
     })?;
     services.add("list", |lua, path: PathBuf| {
         overlay::list(lua, &path).with_context(|| cannot("list", &path))
     })?;
-    services.add("copyFile", |_, (Source(from), Target(to))| {
-        let mut source = File::open(&from).with_context(|| cannot("read", &from))?;
-        Staged::new(&to, |out| Ok(std::io::copy(&mut source, out).map(drop)?))?.commit()
-    })?;
+    services.add("copyFile", |_, (from, to)| copy(from, to))?;
     services.add("touch", |_, (Target(path), access, modification): (_, u32, u32)| {
+        rewind::before(Change::Append, &path)?;
         let moment = |seconds: u32| UNIX_EPOCH + Duration::from_secs(seconds.into());
         let times =
             FileTimes::new().set_accessed(moment(access)).set_modified(moment(modification));

@@ -7,6 +7,7 @@ mod files;
 mod pictures;
 mod process;
 mod rasters;
+mod rewinding;
 mod snapshots;
 mod tables;
 mod viewing;
@@ -116,6 +117,7 @@ impl Services<'_> {
             pictures::add,
             process::add,
             rasters::add,
+            rewinding::add,
             snapshots::add,
             tables::add,
             viewing::add,

@@ -5,13 +5,14 @@ local native = require("base.native")
 local schedule = require("time.schedule")
 local service = require("base.service")
 
----@class Pace
+---When and how checkpoints are written.
+---@class CheckpointTiming
 ---@field file string
 ---@field every? number In the schedule's own time.
 ---@field from number A time at which a checkpoint is due.
 ---@field save fun()
 
----@param self Pace
+---@param self CheckpointTiming
 ---@param waiting Schedule
 ---@param finalTime number
 return function(self, waiting, finalTime)

@@ -1,0 +1,23 @@
+-- A resumed run must have the seed and the parameters of the run that it goes on from.
+
+local errors = require("base.errors")
+local order = require("base.order")
+
+---Fails, and names each value that differs. A name that only one side has is passed over.
+---@param file string The checkpoint.
+---@param ... {stored?: table<string, string>, now: table<string, string>} Values as text, by name.
+return function(file, ...)
+	local changes = {}
+	for _, group in ipairs({ ... }) do
+		for name, value in order.pairs(group.stored or {}) do
+			local now = group.now[name]
+			changes[#changes + 1] = now and now ~= value and name .. " = " .. value .. ", not " .. now or nil
+		end
+	end
+	if changes[1] then
+		errors.fail(
+			"'" .. file .. "' was made with " .. table.concat(changes, "; "),
+			"give those values to go on from it, or remove it to start afresh"
+		)
+	end
+end
