@@ -20,7 +20,7 @@ pub mod reference;
 pub mod rewind;
 mod shapefile;
 pub mod shapes;
-mod sidecars;
+pub mod sidecars;
 pub mod snapshot;
 pub mod table;
 pub mod temporary;
