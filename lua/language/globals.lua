@@ -11,8 +11,8 @@ local loading = require("language.loading")
 local numbers = require("language.numbers")
 local object = require("base.object")
 local order = require("base.order")
+local streams = require("language.streams")
 local traversal = require("language.traversal")
-local written = require("base.written")
 
 ---@type table<string, any>
 local model = _G
@@ -21,7 +21,7 @@ model._VERSION = "Lua 5.3"
 model.type = object.kind
 model.pairs, model.ipairs, model.next = order.pairs, traversal.ipairs, traversal.next
 model.tonumber, model.tostring = numbers.tonumber, coerce.tostring
-model.io.open, model.io.read, model.io.lines = written.open, files.read, files.lines
+model.io.read, model.io.lines = files.read, files.lines
 model.load, model.loadstring = loading.load, loading.load
 model.loadfile, model.dofile = loading.loadfile, loading.dofile
 model.utf8 = require("language.utf8")
@@ -89,7 +89,7 @@ function model.rawget(map, key)
 end
 
 function model.os.exit(status)
-	require("base.streams").finish()
+	streams.finish()
 	require("base.service").exit(status == false and 1 or type(status) == "number" and status % 256 or 0)
 end
 

@@ -86,8 +86,9 @@ end
 ---Gives the cells tables for a past that is in columns. All cells must have their handles.
 ---@param home CellStore
 function past.moveToTables(home)
-	local columns, names, tables = home.pastColumns, {}, tableNew(home.count, 0)
+	local columns = home.pastColumns
 	if not columns then return end
+	local names, tables = {}, tableNew(home.count, 0)
 	for name in pairs(columns) do
 		names[#names + 1] = name
 	end

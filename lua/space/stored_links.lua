@@ -67,7 +67,7 @@ forms.define({
 	version = 1,
 	metatable = neighborhood.metatable,
 	own = "items_ weights_ holes_ positions_ living_ topology_ topologyRow_",
-	fields = { cells = "Cell[]", weights = "number|number[]", topology = "Topology?", row = "integer?" },
+	fields = { cells = "CellList|Cell[]", weights = "number|number[]", topology = "Topology?", row = "integer?" },
 	save = function(self, saving)
 		local cells, source = self:settle_(), rawget(self, "topology_")
 		return {

@@ -18,6 +18,15 @@ local column = {}
 
 local NIL, FALSE, TRUE = 1, 2, 3
 
+---Lets the collector count a column's rows, which it cannot see, towards its next run.
+---@param self Column
+---@return Column
+local function weighed(self)
+	local kilobytes = native.column_bytes(self.handle) / 1024
+	if kilobytes >= 64 then collectgarbage("step", kilobytes) end
+	return self
+end
+
 ---Makes a column of the engine's rows.
 ---@param handle Handle
 ---@param others? any[] What the codes from four on stand for.
@@ -28,7 +37,8 @@ function column.wrap(handle, others)
 	for at, value in ipairs(others or {}) do
 		values[TRUE + at], codes[value] = value, TRUE + at
 	end
-	return { handle = handle, values = values, codes = codes }
+	local self = { handle = handle, values = values, codes = codes }
+	return handle and weighed(self) or self
 end
 
 ---What the codes from four on stand for.
@@ -58,15 +68,6 @@ column.encode = encode
 ---@param handle Handle
 ---@return Column
 local function sibling(self, handle) return { handle = handle, values = self.values, codes = self.codes } end
-
----Lets the collector count a column's rows, which it cannot see, towards its next run.
----@param self Column
----@return Column
-local function weighed(self)
-	local kilobytes = native.column_bytes(self.handle) / 1024
-	if kilobytes >= 64 then collectgarbage("step", kilobytes) end
-	return self
-end
 
 ---@param length integer
 ---@param value? any What every row holds.
