@@ -116,7 +116,7 @@ function places.find(stored, source, mayHaveMoved)
 		for _, candidate in ipairs(mayHaveMoved and outline.functions or {}) do
 			if textOf(outline, candidate) == stored.text then return candidate.proto end
 		end
-		loaded = sources.released(source) or loaded
+		loaded = sources.releasedSample(source) or loaded
 	end
 
 	local found = loaded

@@ -3,6 +3,7 @@
 -- A file must not be able to bring in other code. So a `.trs` gets only sources that are already
 -- loaded. A checkpoint also gets those that the model's source would load itself.
 
+local host = require("base.host")
 local loading = require("language.loading")
 local script = require("base.script")
 local service = require("base.service")
@@ -78,11 +79,17 @@ local function mayLoad(source, stem)
 	return false
 end
 
+---@param stored StoredSource
+---@return string? path Among the sample modules, if it is one of their files.
+local function samplePath(stored) return stored.path:match("^" .. loading.SAMPLES .. "(.*)") end
+
 ---Whether a file is a sample module, or is near the script and one that a loaded source may load.
 ---@param stored StoredSource
 ---@return boolean
 local function belongsToModel(stored)
-	if stored.path:find(loading.SAMPLES, 1, true) == 1 then return not stored.path:find("%.%.") end
+	if samplePath(stored) then
+		return host.sample(samplePath(stored) --[[@as string]]) ~= nil
+	end
 	local stem = stored.path:match("([^/\\]*)%.lua$")
 	if not stem or stored.path:find("^[/\\]") or stored.path:find(":") or stored.path:find("%.%.") then
 		return false
@@ -111,9 +118,20 @@ end
 ---A sample module as it was in the release that wrote a snapshot.
 ---@param stored StoredSource
 ---@return LoadedSource?
-function sources.released(stored)
-	local text = stored.path:find(loading.SAMPLES, 1, true) == 1 and service.releasedSource(stored.digest)
+function sources.releasedSample(stored)
+	local path = samplePath(stored)
+	local text = path and service.releasedSample(path, stored.digest)
 	return text and loading.compile(text, "@" .. stored.path) and loading.chunks["@" .. stored.path] or nil
+end
+
+---The text of the main script for a resume. A built-in model goes on as it was in the release that began the run.
+---@param checkpoint string
+---@param source string The script as it is now.
+---@return string
+function sources.mainFor(checkpoint, source)
+	local run = service.readHeader(checkpoint).run
+	return run and run.digest ~= service.digest(source) and service.releasedModel(source, run.digest)
+		or source
 end
 
 return sources

@@ -10,6 +10,7 @@ use super::Services;
 use crate::data::checksums;
 use crate::data::snapshot::{self, Node, Snapshot};
 use crate::host::bridge::{Nodes, exchange};
+use crate::host::embedded::Model;
 use crate::host::overlay::{Source, Target};
 
 impl UserData for Nodes {}
@@ -28,17 +29,16 @@ fn lent(nodes: Nodes) -> Nodes {
     nodes
 }
 
-/// The text that a built-in model or a sample module had in some release, by its digest.
-fn released_source(digest: &str) -> anyhow::Result<Option<Vec<u8>>> {
+/// The text with this digest that a file of `models` had in some release.
+fn released(path: &str, digest: &str) -> anyhow::Result<Option<BString>> {
     static RELEASES: Dir = include_dir::include_dir!("$CARGO_MANIFEST_DIR/released");
     for release in RELEASES.files() {
         let mut archive = zip::ZipArchive::new(Cursor::new(release.contents()))?;
-        for index in 0..archive.len() {
-            let mut text = Vec::new();
-            archive.by_index(index)?.read_to_end(&mut text)?;
-            if checksums::digest(&text[..])? == digest {
-                return Ok(Some(text));
-            }
+        let Ok(mut file) = archive.by_name(&format!("models/{path}")) else { continue };
+        let mut text = Vec::new();
+        file.read_to_end(&mut text)?;
+        if checksums::digest(&text[..])? == digest {
+            return Ok(Some(text.into()));
         }
     }
     Ok(None)
@@ -46,8 +46,13 @@ fn released_source(digest: &str) -> anyhow::Result<Option<Vec<u8>>> {
 
 pub(super) fn add(services: &Services) -> mlua::Result<()> {
     services.add("digest", |_, source: BString| Ok(checksums::digest(&source[..])?))?;
-    services.add("releasedSource", |_, digest: String| {
-        Ok(released_source(&digest)?.map(BString::from))
+    services.add("releasedSample", |_, (path, digest): (String, String)| {
+        released(&format!("modules/{path}"), &digest)
+    })?;
+    // Nil unless the source is that of a built-in model.
+    services.add("releasedModel", |_, (source, digest): (BString, String)| {
+        let model = Model::all().find(|model| source == model.source);
+        model.map_or(Ok(None), |model| released(&model.script().name, &digest))
     })?;
     services.add("newNodes", |_, ()| Ok(lent(Nodes::default())))?;
     services.add(
