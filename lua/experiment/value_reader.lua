@@ -1,6 +1,7 @@
 -- The value of a name that an experiment records, such as `total`, `herd.energy` or `#herd`.
 
 local errors = require("base.errors")
+local forms = require("base.forms")
 local loading = require("language.loading")
 local object = require("base.object")
 local order = require("base.order")
@@ -64,9 +65,7 @@ return function(name)
 				return isCount and 0 or nil
 			end
 			-- The summary of a text attribute counts its values, and leaves out those that no member has.
-			isCount = type(value) == "function"
-				and owner.members_ ~= nil
-				and debug.getinfo(value, "S").source == "=terrars:collections.summaries"
+			isCount = type(value) == "function" and select(2, forms.recipeOf(value)) == "Summary"
 			if type(value) == "function" then value = value(owner) end
 		end
 		if counts ~= "" and (type(value) == "table" or type(value) == "string") then return #value end

@@ -7,7 +7,7 @@ local schedule = require("time.schedule")
 
 local inspect = {}
 
-local text = observer.text
+local subjectOf, text = require("time.event").subjectOf, observer.text
 
 ---The names of the simple attributes that any of some objects has.
 ---@param members table[]
@@ -28,7 +28,7 @@ end
 ---@param event Event
 ---@return string
 function inspect.action(event)
-	if event.subject_ then return text(event.subject_) end
+	if subjectOf(event) then return text(subjectOf(event)) end
 	local info = debug.getinfo(event.action, "S")
 	return text(
 		info.source:sub(1, 1) == "@" and info.source:match("[^@/\\]*$") .. ":" .. info.linedefined
@@ -47,7 +47,7 @@ function inspect.events(waiting, limit)
 	for at = 1, math.min(#events, limit) do
 		local event = events[at]
 		rows[at + 1] = {
-			text(schedule.shown(event.parent.schedule_, event.time)),
+			text(schedule.shown(schedule.of(event.parent), event.time)),
 			event.period == 0 and "once" or text(event.period),
 			text(event.priority),
 			inspect.action(event),

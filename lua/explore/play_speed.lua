@@ -8,6 +8,8 @@ local native = require("base.native")
 local schedule = require("time.schedule")
 local stepper = require("explore.stepper")
 
+local subjectOf = require("time.event").subjectOf
+
 local USUAL_PER_SECOND, SHORTEST_RUN_SECONDS = 10, 60
 
 ---When Play has fallen behind, it catches up by at most this many seconds.
@@ -36,7 +38,7 @@ local chosen, isPlaying = nil, false
 local function picturePeriod(waiting)
 	local least = math.huge
 	for _, event in ipairs(schedule.pending(waiting.owner)) do
-		local isPicture = event.subject_ == "Map" or event.subject_ == "Chart"
+		local isPicture = subjectOf(event) == "Map" or subjectOf(event) == "Chart"
 		if isPicture and event.period > 0 then least = math.min(least, event.period) end
 	end
 	return least < math.huge and least or stepper.finalTime < math.huge and waiting.scale or 0

@@ -158,10 +158,8 @@ function launch.script(path, source, request, driver)
 		hasRun, session.hasRun = true, true
 		if request.describe then error(PARAMETERS_LISTED, 0) end
 	end
-	session.beforeRun = beforeRun
-	if schedule.supervise then
-		schedule.supervise(setmetatable({ beforeRun = beforeRun }, { __index = driver }))
-	end
+	-- The viewer sets the driver's `attend` later on, so the driver is looked into and not copied.
+	schedule.supervise(setmetatable({ beforeRun = beforeRun }, { __index = driver }))
 
 	local chunk, problem = loading.compile(source, "@" .. path)
 	if not chunk then error(problem, 0) end

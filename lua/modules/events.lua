@@ -11,7 +11,7 @@ local units = require("modules.units")
 
 local events = {}
 
-local clock, type = native.monitor_clock, type
+local clock, setSubject, type = native.monitor_clock, require("time.event").setSubject, type
 
 ---A simulation remembers only this many completed events, the latest.
 local MAX_COMPLETED = 1e6
@@ -69,10 +69,10 @@ local dispatch
 function events.queue(kind, seconds, priority, row)
 	local core = kind.core
 	-- The table of the event that fired last is used again, so that a long run makes no garbage.
-	local event = core.spare or { period = 0, action = dispatch, slot_ = schedule.UNQUEUED }
+	local event = core.spare or schedule.bareEvent(dispatch)
 	core.spare = false
-	event.time, event.priority, event.kind, event.row, event.subject_ =
-		seconds, priority, kind, row or false, kind.label
+	event.time, event.priority, event.kind, event.row = seconds, priority, kind, row or false
+	setSubject(event, kind.label)
 	schedule.add(core.timer, event)
 end
 

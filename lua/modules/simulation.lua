@@ -101,7 +101,7 @@ local function newCore(loaded, times, paths)
 		unit = unit,
 		start = units.toSeconds(unit, start),
 		finalTime = units.toSeconds(unit, finalTime),
-		timer = {},
+		schedule = schedule.withoutTimer(units.toSeconds(unit, start)),
 		modules = {},
 		named = {},
 		methods = Simulation_,
@@ -119,9 +119,8 @@ local function newCore(loaded, times, paths)
 		paths = { inputPath = folder("inputPath", "inputs"), outputPath = folder("outputPath", "outputs") },
 		debug = false,
 	}
-	core.schedule, core.diagrams = schedule.new(core.timer, core.start), diagrams.of(core)
-	core.timer.schedule_, core.schedule.scale = core.schedule, units.toSeconds(unit, 1)
-	core.schedule.unit = unit.name
+	core.timer, core.diagrams = core.schedule.owner, diagrams.of(core)
+	core.schedule.scale, core.schedule.unit = units.toSeconds(unit, 1), unit.name
 
 	for at, module in
 		ipairs(loaded --[[@as Module[] ]])
