@@ -55,7 +55,10 @@ local isStarted = false
 function private.require(name)
 	if modules[name] == nil then
 		modules[name] = private.setfenv(host.module(name), private)(needsOf(name:match("^%a+"))) or true
-		if isStarted then modules["language.vocabulary"](private) end
+		if isStarted then
+			modules["language.vocabulary"](private)
+			modules["language.originals"].update(private)
+		end
 	end
 	return modules[name]
 end
@@ -107,7 +110,7 @@ end
 
 local entries = private.require("wiring.entries")
 private.require("language.vocabulary")(_G)
-private.require("base.session").given = private.require("language.initial_globals")
+private.require("language.originals").update(private)
 isStarted = true
 
 return entries

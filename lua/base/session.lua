@@ -1,7 +1,6 @@
 -- The old names of what now has other homes. It goes with its last user.
 
 local host = require("base.host")
-local object = require("base.object")
 local script = require("base.script")
 
 ---@type any
@@ -31,22 +30,6 @@ local SET = {
 	hidesPictures = function(value) require("system.preferences").graphics = not value end,
 	resumable = function(value) driver().substitute = value end,
 	pause = function(value) driver().drive = value end,
-}
-
-session.lasting.session = {
-	save = function()
-		---@type table<string, any>
-		local saved = { serial = object.serial(0), directory = require("base.service").currentDir() }
-		for _, key in ipairs({ "hidesPictures", "round" }) do
-			saved[key] = session[key]
-		end
-		return saved
-	end,
-	restore = function(saved, relocate)
-		object.serial(math.max(saved.serial - object.serial(0), 0))
-		require("base.service").setCurrentDir(relocate(saved.directory))
-		session.hidesPictures, session.round = saved.hidesPictures, saved.round
-	end,
 }
 
 return setmetatable(session, {

@@ -3,6 +3,7 @@
 local check = require("base.check")
 local display = require("base.display")
 local errors = require("base.errors")
+local forms = require("base.forms")
 local object = require("base.object")
 local order = require("base.order")
 
@@ -88,6 +89,14 @@ function equals(a, b) return math.abs(check.is(1, a, "number") - check.is(2, b, 
 ---@type fun(value: any, indent?: string): string
 vardump = display.dump
 
+---@param owner table
+---@param name string
+---@return fun(event: Event)
+local function caller(owner, name)
+	local recipe = forms.recipe("Call", { owner = owner, name = name })
+	return function(event) recipe.owner[recipe.name](recipe.owner, event) end
+end
+
 ---An Event action that calls one method of an object.
 ---@param owner table
 ---@param name string
@@ -96,5 +105,7 @@ function call(owner, name)
 	if type(anyTable(1, owner)[check.is(2, name, "string")]) ~= "function" then
 		errors.fail("the object has no function '" .. name .. "'", errors.suggest(name, owner))
 	end
-	return function(event) owner[name](owner, event) end
+	return caller(owner, name)
 end
+
+return { caller = caller }

@@ -1,6 +1,7 @@
 -- Ready-made `greater` functions, for a Trajectory or a Group.
 
 local check = require("base.check")
+local forms = require("base.forms")
 
 ---@alias Comparison "<"|">"|"<="|">="
 
@@ -19,7 +20,8 @@ local COMPARISONS = {
 function greaterByAttribute(attribute, operator)
 	check.is(1, attribute, "string")
 	local compare = check.choose(2, operator or "<", COMPARISONS)
-	local function greater(a, b) return compare(a[attribute], b[attribute]) end
+	local recipe = forms.recipe("GreaterByAttribute", { attribute = attribute, operator = operator or "<" })
+	local function greater(a, b) return compare(a[recipe.attribute], b[recipe.attribute]) end
 	require("collections.selection").rankings[greater] = { attribute = attribute, descends = compare(1, 0) }
 	return greater
 end
@@ -28,8 +30,10 @@ end
 ---@param operator? Comparison Default: `"<"`.
 ---@return fun(a: Cell, b: Cell): boolean
 function greaterByCoord(operator)
-	local compare = check.choose(1, operator or "<", COMPARISONS)
+	check.choose(1, operator or "<", COMPARISONS)
+	local recipe = forms.recipe("GreaterByCoord", { operator = operator or "<" })
 	return function(a, b)
+		local compare = COMPARISONS[recipe.operator]
 		if a.x == b.x then return compare(a.y, b.y) end
 		return compare(a.x, b.x)
 	end

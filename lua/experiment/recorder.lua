@@ -7,7 +7,7 @@ local registry = require("model.registry")
 local schedule = require("time.schedule")
 local service = require("base.service")
 local stream = require("random.stream")
-local streams = require("base.streams")
+local streams = require("language.streams")
 local valueReader = require("experiment.value_reader")
 
 require("experiment.files")

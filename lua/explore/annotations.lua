@@ -109,7 +109,9 @@ end
 ---@return Entry[]
 function annotations.entries(wanted)
 	local sources, api, entries, names = host.apiSources(), getfenv(1), {}, {}
-	require("snapshot.catalogue").loadAll()
+	for name in pairs(initialGlobals) do
+		local _ = api[name] -- This loads the module of a lazy global.
+	end
 	for name in pairs(api) do
 		names[name:match("^(.-)_?$")] = true
 	end

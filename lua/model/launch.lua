@@ -11,7 +11,7 @@ local schedule = require("time.schedule")
 local script = require("base.script")
 local session = require("base.session")
 local stream = require("random.stream")
-local streams = require("base.streams")
+local streams = require("language.streams")
 
 local launch = {}
 
@@ -155,7 +155,7 @@ function launch.script(path, source, request, driver)
 	script.enter(path)
 	local function beforeRun()
 		if not hasRun then registry.verify(registry.definitions) end
-		hasRun, session.hasRun = true, true
+		hasRun = true
 		if request.describe then error(PARAMETERS_LISTED, 0) end
 	end
 	-- The viewer sets the driver's `attend` later on, so the driver is looked into and not copied.

@@ -232,4 +232,4 @@ function Model(options)
 	return setmetatable(self, meta)
 end
 
-return { instantiate = instantiate }
+return { instantiate = instantiate, metatable = meta, instanceMetatable = instanceMeta }

@@ -5,7 +5,6 @@ local object = require("base.object")
 local order = require("base.order")
 local parameters = require("model.parameters")
 local script = require("base.script")
-local session = require("base.session")
 
 ---A Model as it was declared, or a simulation of modules, which also has parameters.
 ---@class Definition
@@ -105,12 +104,6 @@ function registry.addSimulation(rows)
 	registry.definitions = kept
 	return values
 end
-
-session.lasting.models = {
-	isOfScript = true,
-	save = function() return { table.unpack(registry.definitions) } end,
-	restore = function(definitions) registry.definitions = definitions end,
-}
 
 ---Refuses a `--model` or `--set` that matches nothing among some Models.
 ---@param definitions Definition[]

@@ -9,6 +9,9 @@ local units = require("modules.units")
 
 local declare = {}
 
+---Tells a snapshot that a table is a Declaration.
+declare.metatable = {}
+
 ---A parameter, an input or an output, as a module declares it.
 ---@class Declaration
 ---@field type_ string
@@ -32,7 +35,7 @@ local function declaration(kind, options, keys)
 	check.required(options, "name", kind == "Parameter" and "string" or "string|function")
 	check.maybe("desc", self.desc, "string")
 	self.class = classes.of(check.required(options, "class", "string|table"))
-	return self
+	return setmetatable(self, declare.metatable)
 end
 
 ---@class ParameterOptions
@@ -144,7 +147,7 @@ end
 ---@field after string[]
 ---@field before string[]
 
-local KEYS = check.set([[name version doEvent description keywords authors citation documentation timeunit
+declare.KEYS = check.set([[name version doEvent description keywords authors citation documentation timeunit
 	timeframe spatialExtent reqdPkgs childModules loadOrder parameters inputObjects outputObjects]])
 local ORDER_KEYS = check.set("after before")
 
@@ -167,7 +170,7 @@ declare.receive = nil
 ---Defines the module of a file `modules/NAME/NAME.lua`, which `simInit` loads.
 ---@param options ModuleOptions
 function defineModule(options)
-	local self = object.extend({ at = errors.frames(1)[1] }, check.exactly(options or false, KEYS))
+	local self = object.extend({ at = errors.frames(1)[1] }, check.exactly(options or false, declare.KEYS))
 	check.required(options, "name", "string")
 	if not check.required(options, "version", "string"):find("^%d+%.%d+%.%d+$") then
 		check.refuse("version", 'three numbers, as in "1.0.0"', self.version)

@@ -83,6 +83,7 @@ function Diagram:picture_()
 end
 
 local meta = object.metatable(Diagram)
+diagrams.metatable = meta
 
 ---The three diagrams of a simulation, as a list and by name.
 ---@param core Core

@@ -62,6 +62,19 @@ function events.context(core) return core.current and ", " .. events.current(cor
 
 local dispatch
 
+---@return table event One that is of no kind yet.
+function events.blank() return schedule.bareEvent(dispatch) end
+
+---@param event table
+---@param kind Kind
+---@param seconds number
+---@param priority number
+---@param row? any What the event is about.
+function events.prepare(event, kind, seconds, priority, row)
+	event.time, event.priority, event.kind, event.row = seconds, priority, kind, row or false
+	setSubject(event, kind.label)
+end
+
 ---@param kind Kind
 ---@param seconds number
 ---@param priority number
@@ -69,10 +82,9 @@ local dispatch
 function events.queue(kind, seconds, priority, row)
 	local core = kind.core
 	-- The table of the event that fired last is used again, so that a long run makes no garbage.
-	local event = core.spare or schedule.bareEvent(dispatch)
+	local event = core.spare or events.blank()
 	core.spare = false
-	event.time, event.priority, event.kind, event.row = seconds, priority, kind, row or false
-	setSubject(event, kind.label)
+	events.prepare(event, kind, seconds, priority, row)
 	schedule.add(core.timer, event)
 end
 

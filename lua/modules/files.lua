@@ -62,7 +62,7 @@ end
 ---Loads an input, and queues the next loading if it has `intervals`.
 ---@param core Core
 ---@param row InputRow
-local function load(core, row)
+function files.load(core, row)
 	local within = files.under(core.paths.inputPath, row.file)
 	local path = within
 	for _, candidate in ipairs({ within, script.folder .. within, row.file, script.folder .. row.file }) do
@@ -98,7 +98,7 @@ local INPUT_KEYS = check.set("file objectName loadTime intervals fun args")
 ---@param rows any
 function files.addInputs(core, rows)
 	core.loading =
-		events.kind(core, { moduleName = "load", eventType = "inputs", run = load, subject = core })
+		events.kind(core, { moduleName = "load", eventType = "inputs", run = files.load, subject = core })
 	for at, given in ipairs(declare.list("inputs", rows, "table")) do
 		local path = tostring(check.required(check.exactly(given, INPUT_KEYS), "file", "string|File"))
 		local row = {
@@ -115,7 +115,7 @@ function files.addInputs(core, rows)
 		core.inputs[at] = row
 		local seconds = events.seconds(core, core.unit, row.loadTime, "inputs")
 		if seconds == core.start then
-			load(core, row)
+			files.load(core, row)
 		else
 			events.queue(core.loading, seconds, LOAD_PRIORITY, row)
 		end

@@ -37,7 +37,29 @@ local function describeUse(use)
 	return string.format("module '%s' %s %s", use.module.name, verb, classes.describe(use.declared.class))
 end
 
----Notes the inputs and outputs of a module, which must agree with those of the others.
+---Notes an input or an output, which must agree with those of the other modules.
+---@param core Core
+---@param use Use
+function objects.note(core, use)
+	local name, declared, rights = use.name, use.declared, use.module.rights
+	local others = core.uses[name] or {}
+	local class = classes.common(declared.class, core.classes[name] or declared.class)
+	if not class then
+		local other = others[1]
+		for _, each in ipairs(others) do
+			other = classes.common(declared.class, each.declared.class) and other or each
+		end
+		errors.failAt(
+			declared.at,
+			"modules disagree on '" .. name .. "': " .. describeUse(other) .. ", but " .. describeUse(use)
+		)
+	end
+	others[#others + 1] = use
+	core.uses[name], core.classes[name] = others, class
+	rights[name] = (declared.type_ == "Output" or rights[name] == "write") and "write" or "read"
+end
+
+---Works out the names of a module's inputs and outputs, and notes them.
 ---@param core Core
 ---@param module Module
 function objects.declare(core, module)
@@ -45,22 +67,8 @@ function objects.declare(core, module)
 		local name = declared.name
 		if type(name) == "function" then name = name(module.view) end
 		objects.checkName(core, name, declared.at)
-
-		local use, others = { name = name, module = module, declared = declared }, core.uses[name] or {}
-		local class = classes.common(declared.class, core.classes[name] or declared.class)
-		if not class then
-			local other = others[1]
-			for _, each in ipairs(others) do
-				other = classes.common(declared.class, each.declared.class) and other or each
-			end
-			errors.failAt(
-				declared.at,
-				"modules disagree on '" .. name .. "': " .. describeUse(other) .. ", but " .. describeUse(use)
-			)
-		end
-		others[#others + 1], into[#into + 1] = use, use
-		core.uses[name], core.classes[name] = others, class
-		module.rights[name] = (into == module.outputs or module.rights[name] == "write") and "write" or "read"
+		into[#into + 1] = { name = name, module = module, declared = declared }
+		objects.note(core, into[#into])
 	end
 	for _, declared in ipairs(module.metadata.inputObjects) do
 		note(declared, module.inputs)

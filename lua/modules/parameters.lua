@@ -110,11 +110,12 @@ local function parse(text, class)
 	return list
 end
 
----The parameters of a module as a table that cannot be changed, and that knows its names.
+---Makes an empty table show the parameters of a module. It cannot be changed, and knows their names.
+---@param shown table
 ---@param module Module
----@param named table<string, Declaration>
----@return table
-local function readOnly(module, named)
+---@return table shown
+function parameters.protect(shown, module)
+	local _, named = declarationsOf(module.metadata)
 	local function absent(_, key)
 		if named[key] or object.isPrivate(key) then return nil end
 		errors.fail(
@@ -123,7 +124,9 @@ local function readOnly(module, named)
 		)
 	end
 	local values = module.values
-	return setmetatable({}, {
+	return setmetatable(shown, {
+		stored_ = "ModuleParameters",
+		module_ = module,
 		__index = setmetatable(values, { __index = absent }),
 		__newindex = function(_, key)
 			errors.fail("parameter '" .. tostring(key) .. "' is read-only", "keep what changes in sim.mod")
@@ -142,7 +145,7 @@ end
 local function resolve(module, params, globals, rows)
 	local list, named = declarationsOf(module.metadata)
 	local values, typed, set = module.values, {}, registry.request.set
-	module.parameters = readOnly(module, named)
+	module.parameters = parameters.protect({}, module)
 	for _, name in ipairs(order.keys(params)) do
 		local _ = module.parameters[name] -- This fails if the module has no such parameter.
 	end

@@ -73,8 +73,8 @@ local function save(view, series)
 	queueNext(series)
 end
 
----The types of event that the host wraps, to repeat them and to save the objects.
-local HOSTED = { plot = plot, save = save }
+---The events of a module that terrars runs, around the module's own function.
+services.HOSTED = { plot = plot, save = save }
 
 local DEVICES = check.set("screen png")
 
@@ -99,7 +99,7 @@ function services.addModule(core, module)
 		module.kinds[name] = events.kind(core, fields)
 	end
 	for name, handler in order.pairs(module.metadata.doEvent) do
-		add(name, HOSTED[name] or handler)
+		add(name, services.HOSTED[name] or handler)
 	end
 	if not module.kinds.save then add("save", save) end
 
@@ -158,7 +158,7 @@ end
 
 ---@param core Core
 ---@param series Series
-local function progress(core, series)
+function services.progress(core, series)
 	local now, span = core.schedule.now, core.finalTime - core.start
 	local share, unit = span > 0 and (now - core.start) / span or 1, core.unit
 	local filled = math.floor(share * BAR_WIDTH + 0.5)
@@ -185,8 +185,10 @@ function services.showProgress(core, options)
 	if interval == nil then
 		interval = core.finalTime > core.start and (units.fromSeconds(core.unit, core.finalTime) - first) / 10
 	end
-	local kind =
-		events.kind(core, { moduleName = "progress", eventType = "progress", run = progress, subject = core })
+	local kind = events.kind(
+		core,
+		{ moduleName = "progress", eventType = "progress", run = services.progress, subject = core }
+	)
 	start(kind, first, files.interval("interval", interval), PROGRESS)
 end
 

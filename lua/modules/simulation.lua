@@ -77,6 +77,40 @@ local function smallestUnit(loaded)
 	return smallest
 end
 
+---The state of a simulation that has no modules yet.
+---@param unit Unit
+---@param start number In seconds.
+---@param finalTime number In seconds.
+---@param paths {inputPath: string, outputPath: string}
+---@return Core
+local function emptyCore(unit, start, finalTime, paths)
+	local waiting = schedule.withoutTimer(start)
+	waiting.scale, waiting.unit = units.toSeconds(unit, 1), unit.name
+	return {
+		unit = unit,
+		start = start,
+		finalTime = finalTime,
+		schedule = waiting,
+		timer = waiting.owner,
+		modules = {},
+		named = {},
+		methods = Simulation_,
+		objects = {},
+		uses = {},
+		classes = {},
+		kinds = {},
+		current = false,
+		spare = false,
+		conditions = {},
+		done = { count = 0, kinds = {}, times = {}, priorities = {}, elapsed = {} },
+		inputs = {},
+		outputs = {},
+		targets = {},
+		paths = paths,
+		debug = false,
+	}
+end
+
 ---@param loaded Loaded[]
 ---@param times table
 ---@param paths table
@@ -97,30 +131,11 @@ local function newCore(loaded, times, paths)
 	local function folder(key, default)
 		return tostring(check.maybe(key, paths[key], "string|Directory", default))
 	end
-	local core = {
-		unit = unit,
-		start = units.toSeconds(unit, start),
-		finalTime = units.toSeconds(unit, finalTime),
-		schedule = schedule.withoutTimer(units.toSeconds(unit, start)),
-		modules = {},
-		named = {},
-		methods = Simulation_,
-		objects = {},
-		uses = {},
-		classes = {},
-		kinds = {},
-		current = false,
-		spare = false,
-		conditions = {},
-		done = { count = 0, kinds = {}, times = {}, priorities = {}, elapsed = {} },
-		inputs = {},
-		outputs = {},
-		targets = {},
-		paths = { inputPath = folder("inputPath", "inputs"), outputPath = folder("outputPath", "outputs") },
-		debug = false,
-	}
-	core.timer, core.diagrams = core.schedule.owner, diagrams.of(core)
-	core.schedule.scale, core.schedule.unit = units.toSeconds(unit, 1), unit.name
+	local core = emptyCore(unit, units.toSeconds(unit, start), units.toSeconds(unit, finalTime), {
+		inputPath = folder("inputPath", "inputs"),
+		outputPath = folder("outputPath", "outputs"),
+	})
+	core.diagrams = diagrams.of(core)
 
 	for at, module in
 		ipairs(loaded --[[@as Module[] ]])
@@ -271,3 +286,5 @@ function spades(sim, options)
 	core.schedule.now = math.max(core.schedule.now, core.finalTime)
 	return sim
 end
+
+return { emptyCore = emptyCore }

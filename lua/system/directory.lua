@@ -94,13 +94,10 @@ function Directory_:setCurrentDir()
 end
 
 local meta = object.metatable(Directory_)
+directory.metatable = meta
 
 ---@param self Directory
 function meta.__tostring(self) return self.fullpath end
-
----@param self Directory
----@param relocate fun(path: string): string
-function meta.restored_(self, relocate) self.fullpath = relocate(self.fullpath) end
 
 function meta.__concat(left, right)
 	local joins = object.kind(left) == "Directory" and not tostring(right):find("^[/\\]")

@@ -7,7 +7,6 @@ local errors = require("base.errors")
 local object = require("base.object")
 local script = require("base.script")
 local service = require("base.service")
-local written = require("base.written")
 
 local needs = ... ---@type SystemNeeds
 
@@ -118,7 +117,7 @@ end
 function File_:open(mode)
 	mode = check.maybe(1, mode, "string", "r")
 	if self.mode then errors.fail("'" .. self .. "' is already open") end
-	local handle, problem = written.open(self.filename, mode)
+	local handle, problem = io.open(self.filename, mode)
 	if not handle then errors.fail("cannot open " .. problem) end
 	self.file, self.mode, self.line = handle, mode, 0
 	return handle --[[@as file*]]
@@ -242,13 +241,10 @@ function File_:write(frame, separator)
 end
 
 local meta = object.metatable(File_)
+file.metatable = meta
 
 ---@param self File
 function meta.__tostring(self) return self.filename end
-
----@param self File
----@param relocate fun(path: string): string
-function meta.restored_(self, relocate) self.filename = relocate(self.filename) end
 
 function meta.__concat(left, right) return tostring(left) .. tostring(right) end
 

@@ -9,7 +9,6 @@ local host = require("base.host")
 local loading = require("language.loading")
 local object = require("base.object")
 local script = require("base.script")
-local session = require("base.session")
 
 local needs = ... ---@type SystemNeeds
 
@@ -24,13 +23,8 @@ local WHERE = "put its folder beside the script, or in a folder of TERRARS_PATH"
 
 local packages = {}
 
-local loaded = { base = true }
-
-session.lasting.packages = {
-	isOfScript = true,
-	save = function() return object.extend({}, loaded) end,
-	restore = function(saved) loaded = saved end,
-}
+---@type table<string, true>
+packages.imported = { base = true }
 
 ---The folder and the name of the package that the main script is in, if it is in one.
 ---@return string?
@@ -184,16 +178,18 @@ end
 ---@param name string
 ---@param reload? boolean Whether to load it again if it has been.
 function import(name, reload)
-	if loaded[check.is(1, name, "string")] and not check.maybe(2, reload, "boolean") then return end
+	if packages.imported[check.is(1, name, "string")] and not check.maybe(2, reload, "boolean") then
+		return
+	end
 	packageInfo(name)
-	loaded[name] = true
+	packages.imported[name] = true
 	run(name, _G)
 end
 
 ---Whether a package has been imported.
 ---@param name string
 ---@return boolean
-function isLoaded(name) return loaded[check.is(1, name, "string")] == true end
+function isLoaded(name) return packages.imported[check.is(1, name, "string")] == true end
 
 ---Loads a package into a table of its own.
 ---@param name string
