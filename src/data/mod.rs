@@ -10,6 +10,7 @@ mod crs;
 pub mod csv;
 mod dbf;
 pub mod download;
+mod format1;
 mod geojson;
 mod geotiff;
 mod image;

@@ -8,13 +8,13 @@ mod graph;
 use std::io::{Read, Write};
 use std::path::Path;
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, ensure};
 use lz4_flex::frame::{FrameDecoder, FrameEncoder};
 use twox_hash::XxHash64;
 
 pub use graph::{Graph, Node, Value, kind};
 
-use super::atomic;
+use super::{atomic, format1};
 use crate::engine::block::Reader;
 
 const SIGNATURE: &[u8] = b"terrars snapshot";
@@ -69,7 +69,7 @@ pub fn read(path: &Path) -> Result<Snapshot> {
         let bytes = std::fs::read(path)?;
         let snapshot = match verified(&bytes)? {
             (FORMAT, mut frame) => read_frame(&mut frame).context("it is damaged")?,
-            (version, _) => bail!("it has format {version}, which this terrars cannot read"),
+            (_, frame) => format1::import(frame).context("it is damaged")?,
         };
         snapshot.graph.check().context("it is damaged")?;
         Ok(snapshot)
@@ -80,6 +80,6 @@ pub fn read(path: &Path) -> Result<Snapshot> {
 pub fn header(path: &Path) -> Result<serde_json::Value> {
     super::reading(path, || match verified(&std::fs::read(path)?)? {
         (FORMAT, mut frame) => read_header(&mut frame).context("it is damaged"),
-        (version, _) => bail!("it has format {version}, which this terrars cannot read"),
+        (_, frame) => format1::header(frame).context("it is damaged"),
     })
 }
