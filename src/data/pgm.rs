@@ -17,7 +17,7 @@ pub(super) fn read(path: &Path, options: &Options) -> Result<Dataset> {
     let coding = notes.band(0);
     let raster =
         coding.nodata.into_iter().fold(raster, |raster, marker| marker.removed_from(raster));
-    let transform = sidecars::world_file(path, &["wld"])?.or(notes.transform);
+    let transform = sidecars::world_file(path)?.or(notes.transform);
     Image { bands: vec![(raster, coding)], transform, crs: notes.crs }.finish(path, options)
 }
 

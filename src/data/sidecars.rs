@@ -1,4 +1,7 @@
-//! The small files that GIS programs keep beside a raster, and that must go when it is replaced.
+//! The small files that GIS programs keep beside a data file.
+//!
+//! [`of`] is the one list of them. Writers remove those that would mislead about a new file,
+//! experiments watch those that are read, and `File:copy` and `File:delete` take them along.
 
 use std::path::{Path, PathBuf};
 
@@ -8,17 +11,89 @@ use super::atomic::Batch;
 use super::reference::Transform;
 use super::sibling;
 
-/// The text of a file, if it exists.
-pub fn text(path: &Path) -> Result<Option<String>> {
-    let read = || std::fs::read(path).with_context(|| format!("'{}'", path.display()));
-    let bytes = path.exists().then(read).transpose()?;
-    Ok(bytes.map(|bytes| encoding_rs::UTF_8.decode(&bytes).0.into_owned()))
+/// The sidecars of one format, by their endings. An ending that starts with a dot follows the
+/// file's own extension, and any other replaces it.
+#[derive(Default)]
+pub struct Sidecars {
+    /// Those that a reader consults.
+    pub read: &'static [&'static str],
+    /// What other programs derive from the file, such as indexes and overviews.
+    pub derived: &'static [&'static str],
+}
+
+/// The sidecars that a file may have.
+pub fn of(path: &Path) -> Sidecars {
+    let raster = |read| Sidecars {
+        read,
+        derived: &[
+            ".ovr",
+            ".ovr.aux.xml",
+            ".msk.aux.xml",
+            ".msk.ovr",
+            ".aux",
+            ".vat.dbf",
+            ".vat.cpg",
+        ],
+    };
+    match super::extension(path).as_str() {
+        "csv" => Sidecars { read: &["csvt"], derived: &[] },
+        "tsv" | "txt" => Sidecars { read: &[".csvt"], derived: &[] },
+        "shp" => Sidecars {
+            read: &["shx", "dbf", "prj", "cpg"],
+            derived: &[
+                "qix", "sbn", "sbx", "fbn", "fbx", "ain", "aih", "ixs", "mxs", "idm", "ind", "mdx",
+                "cdx", "qpj",
+            ],
+        },
+        "tif" | "tiff" => raster(&["tfw", "tifw", "tiffw", "wld", "prj", ".aux.xml", ".msk"]),
+        "asc" => raster(&["prj", ".aux.xml", ".msk"]),
+        "pgm" => raster(&["wld", ".aux.xml", ".msk"]),
+        "nc" => raster(&[".aux.xml", ".msk"]),
+        "qgs" => Sidecars { read: &[], derived: &["tview"] },
+        _ => Sidecars { read: &[], derived: &[".aux.xml"] },
+    }
+}
+
+impl Sidecars {
+    pub fn all(&self) -> impl Iterator<Item = &'static str> + use<> {
+        self.read.iter().chain(self.derived).copied()
+    }
+}
+
+/// The extensions of the files to which a sidecar may belong, if those are of several formats.
+pub fn owners(ending: &str) -> &'static [&'static str] {
+    match ending {
+        "prj" | "wld" => {
+            &["shp", "asc", "pgm", "png", "jpg", "jpeg", "gif", "bmp", "bil", "tif", "tiff"]
+        }
+        _ => &[],
+    }
+}
+
+/// The sidecar with some ending, in small letters and in capitals.
+pub fn spellings(path: &Path, ending: &str) -> [PathBuf; 2] {
+    [ending.to_owned(), ending.to_uppercase()].map(|ending| match ending.strip_prefix('.') {
+        Some(more) => path.with_added_extension(more),
+        None => path.with_extension(ending),
+    })
+}
+
+/// The sidecar with some ending, in whichever case it exists.
+pub fn named(path: &Path, ending: &str) -> PathBuf {
+    ending.strip_prefix('.').map_or_else(|| sibling(path, ending), |more| appended(path, more))
 }
 
 /// The file whose name is that of `path` and one more extension, in whichever case it exists.
 pub fn appended(path: &Path, extension: &str) -> PathBuf {
     let upper = path.with_added_extension(extension.to_uppercase());
     if upper.exists() { upper } else { path.with_added_extension(extension) }
+}
+
+/// The text of a file, if it exists.
+pub fn text(path: &Path) -> Result<Option<String>> {
+    let read = || std::fs::read(path).with_context(|| format!("'{}'", path.display()));
+    let bytes = path.exists().then(read).transpose()?;
+    Ok(bytes.map(|bytes| encoding_rs::UTF_8.decode(&bytes).0.into_owned()))
 }
 
 /// Another file that differs only by having one of some extensions, and so shares sidecars.
@@ -28,8 +103,9 @@ pub fn namesake(path: &Path, extensions: &[&str]) -> Option<PathBuf> {
 }
 
 /// The place given by the first world file that exists.
-pub fn world_file(path: &Path, extensions: &[&str]) -> Result<Option<Transform>> {
-    for file in extensions.iter().map(|extension| sibling(path, extension)) {
+pub fn world_file(path: &Path) -> Result<Option<Transform>> {
+    let is_world_file = |ending: &&&str| ending.ends_with('w') || **ending == "wld";
+    for file in of(path).read.iter().filter(is_world_file).map(|ending| named(path, ending)) {
         if let Some(text) = text(&file)? {
             let problem =
                 || format!("its world file '{}' is not six numbers that place it", file.display());
@@ -53,11 +129,8 @@ fn parse_world(text: &str) -> Option<Transform> {
 /// Removes the overviews, masks, statistics and tables of the raster that is being replaced.
 /// `notes` is the new `.aux.xml`, if there is one.
 pub fn replace(path: &Path, batch: &mut Batch, notes: Option<&str>) -> Result<()> {
-    batch.add_text(appended(path, "aux.xml"), notes)?;
-    for extension in
-        ["ovr", "ovr.aux.xml", "msk", "msk.aux.xml", "msk.ovr", "aux", "vat.dbf", "vat.cpg"]
-    {
-        batch.add_text(appended(path, extension), None)?;
+    for ending in of(path).all().filter(|ending| ending.starts_with('.')) {
+        batch.add_text(named(path, ending), notes.filter(|_| ending == ".aux.xml"))?;
     }
     // Overviews in the format of ERDAS Imagine name the file that they belong to.
     let name = path.file_name().unwrap_or_default().to_string_lossy();

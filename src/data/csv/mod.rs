@@ -41,10 +41,7 @@ pub enum Header {
 
 /// Where GDAL looks for the types of the columns of a `.csv`, and we do for any other table.
 fn types_file(path: &Path) -> PathBuf {
-    match super::extension(path).as_str() {
-        "csv" => super::sibling(path, "csvt"),
-        _ => path.with_added_extension("csvt"),
-    }
+    super::sidecars::named(path, if super::extension(path) == "csv" { "csvt" } else { ".csvt" })
 }
 
 pub fn read(path: &Path, options: &Options) -> Result<Table> {

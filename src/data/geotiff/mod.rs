@@ -26,8 +26,6 @@ const NODATA_TAG: u16 = 42113;
 /// The kind of subfile that is a mask at full resolution.
 const MASK: u64 = 4;
 
-const WORLD_FILES: [&str; 4] = ["tfw", "tifw", "tiffw", "wld"];
-
 pub(super) fn read(path: &Path, options: &Options) -> Result<Dataset> {
     let pixels = Pixels::open(path)?;
     let file = match GeoTiffFile::open(path) {
@@ -79,7 +77,7 @@ pub(super) fn read(path: &Path, options: &Options) -> Result<Dataset> {
     let mut transform = beside.transform.or(own);
     let mut crs = beside.crs.or(file.map(|file| Crs::of_keys(file.geokeys())).unwrap_or_default());
     if transform.is_none() {
-        transform = sidecars::world_file(path, &WORLD_FILES)?;
+        transform = sidecars::world_file(path)?;
         if transform.is_some() {
             crs = crs.or(Crs::beside(path)?);
         }

@@ -9,12 +9,12 @@ use tiff_reader::constants::Compression;
 use tiff_reader::{Tag, TagValue};
 use tiff_writer::{ImageBuilder, TiffWriteSample, TiffWriter, WriteOptions};
 
-use super::{NODATA_TAG, WORLD_FILES};
+use super::NODATA_TAG;
 use crate::data::atomic::Batch;
 use crate::data::notes::Notes;
 use crate::data::reference::{Reference, Transform};
+use crate::data::sidecars;
 use crate::data::table::Exact;
-use crate::data::{sibling, sidecars};
 use crate::engine::raster::{Kind, Raster};
 
 const TILE: usize = 256;
@@ -67,15 +67,12 @@ pub fn stage(path: &Path, bands: &[Arc<Raster>], reference: &Reference) -> Resul
         Kind::Float64 => encode(out, image, bands, nodata, |value| value),
     })?;
     sidecars::replace(path, &mut batch, system.as_deref().map(Notes::of_system).as_deref())?;
-    // A `.wld` or a `.prj` may belong to another file of the same name.
-    let others = ["shp", "asc", "pgm", "png", "jpg", "jpeg", "gif", "bmp", "bil", "tif", "tiff"];
-    let is_alone = path.exists() && sidecars::namesake(path, &others).is_none();
-    for extension in WORLD_FILES
-        .iter()
-        .chain(&["prj"])
-        .filter(|extension| is_alone || extension.starts_with('t'))
-    {
-        batch.add_text(sibling(path, extension), None)?;
+    for ending in sidecars::of(path).all().filter(|ending| !ending.starts_with('.')) {
+        // A `.wld` or a `.prj` may belong to another file of the same name.
+        let owners = sidecars::owners(ending);
+        if owners.is_empty() || path.exists() && sidecars::namesake(path, owners).is_none() {
+            batch.add_text(sidecars::named(path, ending), None)?;
+        }
     }
     Ok(batch)
 }

@@ -31,12 +31,6 @@ const MULTIPATCH: u32 = 31;
 /// A measure below this stands for none.
 const NO_MEASURE: f64 = -1e38;
 
-/// What other programs derive from a Shapefile: indexes, and QGIS's copy of the coordinate system.
-const DERIVED: [&str; 14] = [
-    "qix", "sbn", "sbx", "fbn", "fbx", "ain", "aih", "ixs", "mxs", "idm", "ind", "mdx", "cdx",
-    "qpj",
-];
-
 /// The big-endian number at `at`, which counts words of two bytes, in bytes.
 fn size_at(bytes: &[u8], at: usize) -> Option<usize> {
     Some(2 * u32::from_be_bytes(*bytes.get(at..)?.first_chunk()?) as usize)
@@ -100,7 +94,7 @@ fn derived_files(path: &Path) -> Result<Vec<PathBuf>> {
         let name = file.file_name().unwrap_or_default().to_string_lossy();
         // ArcGIS names the index of an attribute as towns.NAME.atx.
         name.strip_prefix(&stem).map(str::to_lowercase).is_some_and(|rest| {
-            DERIVED.contains(&rest.as_str())
+            super::sidecars::of(path).derived.contains(&rest.as_str())
                 || rest.strip_suffix(".atx").is_some_and(|field| !field.contains('.'))
         })
     };

@@ -9,23 +9,12 @@ use std::sync::{LazyLock, Mutex, PoisonError};
 use serde::{Deserialize, Serialize};
 
 use super::claims::Claims;
-use crate::data::checksums;
+pub(super) use crate::data::tidy;
+use crate::data::{checksums, sidecars};
 
 const ABSENT: &str = "absent";
 /// What is found of a file that changed while a run was using it.
 pub const UNSTEADY: &str = "unsteady";
-
-/// The extensions of the files that a reader consults beside a data file. One that starts with a
-/// dot follows the file's own.
-fn sidecar_extensions(extension: &str) -> &'static [&'static str] {
-    match extension {
-        "csv" | "tsv" | "txt" => &["csvt"],
-        "shp" => &["shx", "dbf", "prj", "cpg"],
-        "tif" | "tiff" => &["prj", "tfw", "tifw", "tiffw", "wld", ".aux.xml", ".msk"],
-        "asc" | "nc" | "pgm" => &["prj", "wld", ".aux.xml"],
-        _ => &[],
-    }
-}
 
 /// What a run has asked of a path.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -82,18 +71,6 @@ pub(super) fn names_in(folder: &Path) -> std::io::Result<Vec<OsString>> {
     folder.read_dir()?.map(|entry| Ok(entry?.file_name())).collect()
 }
 
-/// A path with no `..` in it.
-pub(super) fn tidy(whole: &Path) -> PathBuf {
-    let mut tidy = PathBuf::new();
-    for part in whole.components() {
-        match part {
-            std::path::Component::ParentDir => _ = tidy.pop(),
-            _ => tidy.push(part),
-        }
-    }
-    tidy
-}
-
 impl Shared {
     /// How a path is now. What the experiment itself has made does not count, and so neither does
     /// a folder outside the starting one, which any run may make.
@@ -126,25 +103,16 @@ impl Shared {
     }
 }
 
-fn sidecars(path: &Path) -> Vec<PathBuf> {
-    let extension = path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
-    let in_both_cases = |text: &&str| [text.to_string(), text.to_uppercase()];
-    let beside = |other: String| match other.strip_prefix('.') {
-        Some(more) => path.with_added_extension(more),
-        None => path.with_extension(other),
-    };
-    sidecar_extensions(&extension).iter().flat_map(in_both_cases).map(beside).collect()
-}
-
 /// What one run has first found of each path.
 #[derive(Default)]
 pub(super) struct Seen(BTreeMap<(String, Aspect), String>);
 
 impl Seen {
     pub fn note(&mut self, shared: &Shared, path: &Path, aspect: Aspect) {
-        let more = if aspect == Aspect::Contents { sidecars(path) } else { Vec::new() };
-        for path in more.iter().map(PathBuf::as_path).chain([path]) {
-            let entry = self.0.entry((shared.key(path), aspect));
+        let endings = if aspect == Aspect::Contents { sidecars::of(path).read } else { &[] };
+        let beside = endings.iter().flat_map(|ending| sidecars::spellings(path, ending));
+        for path in beside.chain([path.to_owned()]) {
+            let entry = self.0.entry((shared.key(&path), aspect));
             entry.or_insert_with_key(|(path, _)| shared.find(path, aspect));
         }
     }
