@@ -2,22 +2,25 @@
 
 local cellStore = require("space.cell_store")
 local check = require("base.check")
-local columns = require("store.column")
+local column = require("store.column")
+local columns = require("data.columns")
 local display = require("base.display")
 local errors = require("base.errors")
 local file = require("system.file")
+local geometry = require("data.geometry")
 local object = require("base.object")
 local records = require("data.records")
+local service = require("base.service")
 
 local cells = {}
 
----Rows with coordinates.
----@class Sheet: Records
----@field x integer[]
----@field y integer[]
----@field ids? any[] What gives cells their ids, if not their positions.
+---The rows of a file, once their coordinates have been found.
+---@class LocatedRecords: Records
+---@field x Column
+---@field y Column
 ---@field isTopDown? boolean Whether y grows downwards in pictures.
 
+---Whether rows count from the bottom, by the argument `zero`.
 local ZEROS = { top = false, bottom = true }
 
 ---@param self Records
@@ -27,26 +30,25 @@ local function drop(self, at)
 	table.remove(self.columns, at)
 end
 
----@param self Records
----@param column integer?
----@return boolean
-local function isWhole(self, column)
-	for row = 1, column and self.rows or 0 do
-		local value = self.columns[column][row]
-		if type(value) ~= "number" or value % 1 ~= 0 then return false end
-	end
-	return column ~= nil
-end
+---@return true
+local function always() return true end
+
+---The first row that does not hold a whole number.
+---@param values Column
+---@return integer?
+local function firstNotWhole(values) return columns.firstRow(values, always, "fractions") end
 
 ---Finds the coordinates, and says whether rows count from the bottom by default.
----@param self Sheet
+---@param self LocatedRecords
 ---@param xy any
 ---@return boolean
 local function locate(self, xy)
 	if type(check.maybe("xy", xy, "table|function")) == "function" then
-		self.x, self.y = {}, {}
+		self.x, self.y = column.new(self.rows), column.new(self.rows)
 		for row = 1, self.rows do
-			self.x[row], self.y[row] = xy(records.row(self, row))
+			local x, y = xy(records.row(self, row))
+			column.set(self.x, row, x)
+			column.set(self.y, row, y)
 		end
 		return false
 	elseif xy then
@@ -57,10 +59,14 @@ local function locate(self, xy)
 	end
 
 	local x, y = records.find(self, "x"), records.find(self, "y")
-	local column, row = records.find(self, "col"), records.find(self, "row")
+	local col, row = records.find(self, "col"), records.find(self, "row")
 	local prefersXy = x and y and not self.shapes and not self.width
-	if column and row and not (prefersXy and isWhole(self, x) and isWhole(self, y)) then
-		self.x, self.y = self.columns[column], self.columns[row]
+	if
+		col
+		and row
+		and (not prefersXy or firstNotWhole(self.columns[x]) or firstNotWhole(self.columns[y]))
+	then
+		self.x, self.y = self.columns[col], self.columns[row]
 		return true
 	elseif x and y and prefersXy then
 		self.x, self.y = self.columns[x], self.columns[y]
@@ -68,43 +74,40 @@ local function locate(self, xy)
 		return false
 	elseif not (self.shapes or self.width) then
 		local help = "it has " .. table.concat(self.names, ", ") .. "; name the two with 'xy'"
-		errors.fail("'" .. self.file:name() .. "' has no columns x and y, nor col and row", help)
+		errors.fail(records.source(self) .. " has no columns x and y, nor col and row", help)
 	end
 
-	local width = self.width or self.rows
-	self.x, self.y, self.isScattered, self.isTopDown = {}, {}, self.shapes ~= nil, true
-	for at = 0, self.rows - 1 do
-		self.x[at + 1], self.y[at + 1] = at % width, math.floor(at / width)
-	end
+	self.x, self.y = records.positions(self.width or self.rows, self.height or 1)
+	self.isScattered, self.isTopDown = self.shapes ~= nil, true
 	return false
 end
 
----@param self Sheet
+---@param self LocatedRecords
 local function checkCoordinates(self)
-	for row = 1, self.rows do
-		local x, y = self.x[row], self.y[row]
-		if type(x) ~= "number" or type(y) ~= "number" or x % 1 ~= 0 or y % 1 ~= 0 then
-			local text = "row %d of '%s' is at (%s, %s), but coordinates must be whole numbers"
-			local help = "to work them out, give xy = function(row) return column, line end"
-			errors.fail(text:format(row, self.file:name(), display.brief(x), display.brief(y)), help)
-		end
-	end
+	local row = math.min(firstNotWhole(self.x) or math.huge, firstNotWhole(self.y) or math.huge)
+	if row == math.huge then return end
+	local x, y = display.brief(column.get(self.x, row)), display.brief(column.get(self.y, row))
+	errors.fail(
+		("row %d of %s is at (%s, %s), but coordinates must be whole numbers"):format(
+			row,
+			records.source(self),
+			x,
+			y
+		),
+		"to work them out, give xy = function(row) return column, line end"
+	)
 end
 
----@param self Sheet
-local function turnOver(self)
-	local low, high, turned = 0, 0, {}
-	for _, y in ipairs(self.y) do
-		low, high = math.min(low, y), math.max(high, y)
-	end
-	for row, y in ipairs(self.y) do
-		turned[row] = high - y + low
-	end
-	self.y = turned
+---Coordinates in the opposite direction, within the range that holds them and zero.
+---@param values Column
+---@return Column
+local function turnedOver(values)
+	local least, most = service.columnRange(values.handle)
+	return columns.take(service.subtractFrom(math.min(least, 0) + math.max(most, 0), values.handle))
 end
 
 ---Takes out the columns that are the coordinates, and renames others that a cell cannot have.
----@param self Sheet
+---@param self LocatedRecords
 local function freeNames(self)
 	for at = #self.names, 1, -1 do
 		local name = self.names[at]
@@ -135,7 +138,7 @@ end
 
 ---Reads the `file`, `directory` or `layer` of a space.
 ---@param space table
----@return Sheet
+---@return FileCells
 function cells.read(space)
 	if space.project or space.layer and not space.file then openLayer(space) end
 	if space.file then space.file = file.source("file", space.file) end
@@ -144,32 +147,34 @@ function cells.read(space)
 		errors.fail("'source' is '" .. space.source .. "', but the file is a ." .. format)
 	end
 
-	local self = records.read(space) --[[@as Sheet]]
-	if self.rows == 0 then errors.fail("'" .. self.file:name() .. "' has no rows") end
+	local self = records.read(space) --[[@as LocatedRecords]]
+	if self.rows == 0 then errors.fail(records.source(self) .. " has no rows") end
 	local countsUp = locate(self, space.xy)
 	if space.zero ~= nil then countsUp = check.choose("zero", space.zero, ZEROS) end
 	checkCoordinates(self)
 	freeNames(self)
-	if countsUp then turnOver(self) end
-	self.isTopDown = (self.isTopDown or space.zero == "top") and not countsUp
+	local found = { rows = self.rows, names = self.names, columns = self.columns }
+	found.x, found.y = self.x, countsUp and turnedOver(self.y) or self.y
+	found.isTopDown = (self.isTopDown or space.zero == "top") and not countsUp
+	found.origin = setmetatable({
+		file = self.file,
+		rows = self.rows,
+		names = self.names,
+		shapes = self.shapes,
+		isScattered = self.isScattered,
+		width = self.width,
+		height = self.height,
+		reference = self.reference,
+	}, geometry.originMetatable)
 
 	local isTable = not (self.shapes or self.width)
 	local id = records.find(self, "object_id0")
 		or records.find(self, "object_id_")
 		or isTable and records.find(self, "id")
-	self.ids = id and self.columns[id] or nil
+	found.ids = id and column.copy(self.columns[id]) or nil
 	space.source = format or space.raster and "raster" or "directory"
 	space.layer = space.layer or space.file and space.file:name()
-	local read =
-		{ origin = self, rows = self.rows, names = self.names, columns = {}, isTopDown = self.isTopDown }
-	for at, values in ipairs(self.columns) do
-		read.columns[at] = columns.ofValues(values, self.rows)
-	end
-	for _, key in ipairs({ "x", "y", "ids" }) do
-		read[key], self[key] = self[key] and columns.ofValues(self[key], self.rows), nil
-	end
-	self.columns = nil
-	return read
+	return found
 end
 
 return cells

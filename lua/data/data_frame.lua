@@ -1,6 +1,7 @@
 -- A table of named columns and numbered rows.
 
 local check = require("base.check")
+local columns = require("data.columns")
 local display = require("base.display")
 local errors = require("base.errors")
 local file = require("system.file")
@@ -8,33 +9,28 @@ local loading = require("language.loading")
 local object = require("base.object")
 local order = require("base.order")
 local service = require("base.service")
+local storeColumn = require("store.column")
+local tableNew = require("table.new")
 
 local dataFrame = {}
 
----A table as Rust reads and writes it. Its columns may have gaps.
----@class Columns
----@field rows integer
----@field names string[]
----@field columns any[][]
----@field notNumbers? table<string, true> The columns that a file declares as text, dates or booleans.
-
 ---`frame[2000]` is a row and `frame.demand` a column; both can be changed. `#frame` counts rows.
 ---@class DataFrame
----@field data_ table<string, table<number, any>>
----@field rows_ table<number, true>
----@field count_ integer
----@field last_? number The greatest row.
----@field step_ number
----@field instance_ table What rows inherit.
+---@field byColumn_ table<string, table<number, any>>
+---@field rowSet_ table<number, true>
+---@field rowCount_ integer
+---@field lastRow_? number The greatest row.
+---@field rowStep_ number
+---@field rowInstance_ table What rows inherit.
 ---@field [any] any
 DataFrame_ = { type_ = "DataFrame" }
 
 ---@param self DataFrame
 ---@param row number
 local function noteRow(self, row)
-	if self.rows_[row] then return end
-	self.rows_[row], self.count_ = true, self.count_ + 1
-	rawset(self, "last_", math.max(row, self.last_ or row))
+	if self.rowSet_[row] then return end
+	self.rowSet_[row], self.rowCount_ = true, self.rowCount_ + 1
+	rawset(self, "lastRow_", math.max(row, self.lastRow_ or row))
 end
 
 ---@param self DataFrame
@@ -42,8 +38,8 @@ end
 ---@param name string
 ---@param value any
 local function store(self, row, name, value)
-	self.data_[check.is("column", name, "string")] = self.data_[name] or {}
-	self.data_[name][check.finite("row", row)] = value
+	self.byColumn_[check.is("column", name, "string")] = self.byColumn_[name] or {}
+	self.byColumn_[name][check.finite("row", row)] = value
 	noteRow(self, row)
 end
 
@@ -52,7 +48,7 @@ end
 ---@param row? number Default: one step after the last.
 function DataFrame_:add(values, row)
 	if type(values) ~= "table" then check.refuse(1, "a table", values) end
-	row = row or self.last_ and self.last_ + self.step_ or 1
+	row = row or self.lastRow_ and self.lastRow_ + self.rowStep_ or 1
 	noteRow(self, check.finite(2, row))
 	for name, value in order.pairs(values) do
 		if name ~= "parent" and type(value) ~= "function" then store(self, row, name, value) end
@@ -62,45 +58,46 @@ end
 ---Removes a row. Where rows are numbered from one without gaps, the later ones move up.
 ---@param row number
 function DataFrame_:remove(row)
-	if not self.rows_[row] then check.refuse(1, "one of the rows", row) end
-	local last = self.last_ == self.count_ and #self.rows_ == self.count_ and self.count_ or row
-	for _, column in pairs(self.data_) do
+	if not self.rowSet_[row] then check.refuse(1, "one of the rows", row) end
+	local last = self.lastRow_ == self.rowCount_ and #self.rowSet_ == self.rowCount_ and self.rowCount_ or row
+	for _, column in pairs(self.byColumn_) do
 		if last > row then table.move(column, row + 1, last, row) end
 		column[last] = nil
 	end
-	self.rows_[last], self.count_ = nil, self.count_ - 1
-	if last == self.last_ then
-		self.last_ = self.rows_[last - self.step_] and last - self.step_
-			or order.keys(self.rows_)[self.count_]
+	self.rowSet_[last], self.rowCount_ = nil, self.rowCount_ - 1
+	if last == self.lastRow_ then
+		self.lastRow_ = self.rowSet_[last - self.rowStep_] and last - self.rowStep_
+			or order.keys(self.rowSet_)[self.rowCount_]
 	end
 end
 
 ---The numbers of the rows, as keys.
 ---@return table<number, true>
-function DataFrame_:rows() return self.rows_ end
+function DataFrame_:rows() return self.rowSet_ end
 
 ---The names of the columns, as keys.
 ---@return table<string, true>
 function DataFrame_:columns()
 	local names = {}
-	for name in pairs(self.data_) do
+	for name in pairs(self.byColumn_) do
 		names[name] = true
 	end
 	return names
 end
 
+---Its values as a file takes them.
 ---@param self DataFrame
----@return Columns
+---@return FileTable
 function dataFrame.columnsOf(self)
-	local rows, names, columns = order.keys(self.rows_), order.keys(self.data_), {}
+	local rows, names, made = order.keys(self.rowSet_), order.keys(self.byColumn_), {}
 	for at, name in ipairs(names) do
-		columns[at] = {}
+		made[at] = storeColumn.new(#rows)
 		for position, row in ipairs(rows) do
-			local value = self.data_[name][row]
-			columns[at][position] = type(value) == "table" and display.text(value) or value
+			local value = self.byColumn_[name][row]
+			storeColumn.set(made[at], position, type(value) == "table" and display.text(value) or value)
 		end
 	end
-	return { rows = #rows, names = names, columns = columns }
+	return { rows = #rows, names = names, columns = made }
 end
 
 ---Writes the columns as `.csv`, or the columns with their row numbers as `.lua`.
@@ -112,7 +109,7 @@ function DataFrame_:save(target)
 	if extension ~= "lua" then
 		errors.fail("a DataFrame is saved as .csv or .lua, not as '" .. target:name() .. "'")
 	end
-	service.writeFile(target.filename, "return " .. display.dump(self.data_, "", true) .. "\n")
+	service.writeFile(target.filename, "return " .. display.dump(self.byColumn_, "", true) .. "\n")
 end
 
 ---A row or a column, which reads and writes its frame.
@@ -129,33 +126,34 @@ end
 
 local rowMeta = view(function(self)
 	local values = {}
-	for name, column in pairs(self.frame_.data_) do
-		values[name] = column[self.key_]
+	for name, column in pairs(self.frame_.byColumn_) do
+		values[name] = column[self.frameKey_]
 	end
 	return values
 end, {
 	__index = function(self, name)
-		local column = self.frame_.data_[name]
-		if column then return column[self.key_] end
-		return self.frame_.instance_[name]
+		local column = self.frame_.byColumn_[name]
+		if column then return column[self.frameKey_] end
+		return self.frame_.rowInstance_[name]
 	end,
-	__newindex = function(self, name, value) store(self.frame_, self.key_, name, value) end,
-	__len = function(self) return getn(self.frame_.data_) end,
+	__newindex = function(self, name, value) store(self.frame_, self.frameKey_, name, value) end,
+	__len = function(self) return getn(self.frame_.byColumn_) end,
 })
 
-local columnMeta = view(function(self) return self.frame_.data_[self.key_] end, {
-	__index = function(self, row) return self.frame_.data_[self.key_][row] end,
-	__newindex = function(self, row, value) store(self.frame_, row, self.key_, value) end,
-	__len = function(self) return self.frame_.count_ end,
+local columnMeta = view(function(self) return self.frame_.byColumn_[self.frameKey_] end, {
+	__index = function(self, row) return self.frame_.byColumn_[self.frameKey_][row] end,
+	__newindex = function(self, row, value) store(self.frame_, row, self.frameKey_, value) end,
+	__len = function(self) return self.frame_.rowCount_ end,
 })
 
 local meta = object.metatable(DataFrame_)
+dataFrame.metatable, dataFrame.rowMetatable, dataFrame.columnMetatable = meta, rowMeta, columnMeta
 
 ---@param self DataFrame
 function meta.__index(self, key)
-	if type(key) == "number" then return setmetatable({ frame_ = self, key_ = key }, rowMeta) end
+	if type(key) == "number" then return setmetatable({ frame_ = self, frameKey_ = key }, rowMeta) end
 	return DataFrame_[key]
-		or self.data_[key] and setmetatable({ frame_ = self, key_ = key }, columnMeta)
+		or self.byColumn_[key] and setmetatable({ frame_ = self, frameKey_ = key }, columnMeta)
 		or nil
 end
 
@@ -175,15 +173,15 @@ function meta.__newindex(self, key, values)
 		column[check.finite("row", row)] = value
 		noteRow(self, row)
 	end
-	self.data_[key] = column
+	self.byColumn_[key] = column
 end
 
 ---@param self DataFrame
-function meta.__len(self) return self.count_ end
+function meta.__len(self) return self.rowCount_ end
 
 ---@param self DataFrame
 function meta.__pairs(self)
-	local rows, at = order.keys(self.rows_), 0
+	local rows, at = order.keys(self.rowSet_), 0
 	return function()
 		at = at + 1
 		return rows[at], rows[at] and self[rows[at]]
@@ -194,12 +192,12 @@ meta.__ipairs = meta.__pairs
 
 ---@param self DataFrame
 function meta.__tostring(self)
-	local names = order.keys(self.data_)
+	local names = order.keys(self.byColumn_)
 	local lines = { "\t" .. table.concat(names, "\t") }
-	for _, row in ipairs(order.keys(self.rows_)) do
+	for _, row in ipairs(order.keys(self.rowSet_)) do
 		local values = { row }
 		for at, name in ipairs(names) do
-			values[at + 1] = display.text(self.data_[name][row])
+			values[at + 1] = display.text(self.byColumn_[name][row])
 		end
 		lines[#lines + 1] = table.concat(values, "\t")
 	end
@@ -211,20 +209,24 @@ end
 ---@return DataFrame
 local function empty(step, instance)
 	return setmetatable(
-		{ data_ = {}, rows_ = {}, count_ = 0, step_ = step, instance_ = instance or {} },
+		{ byColumn_ = {}, rowSet_ = {}, rowCount_ = 0, rowStep_ = step, rowInstance_ = instance or {} },
 		meta
 	)
 end
 
----@param source Columns
+---@param read table What the service that reads a CSV file has given.
 ---@return DataFrame
-function dataFrame.of(source)
-	local self = empty(1)
+function dataFrame.of(read)
+	local self, source = empty(1), columns.takeTable(read)
 	for row = 1, source.rows do
 		noteRow(self, row)
 	end
 	for at, name in ipairs(source.names) do
-		self.data_[name] = source.columns[at]
+		local column = tableNew(source.rows, 0)
+		for row = 1, source.rows do
+			column[row] = storeColumn.get(source.columns[at], row)
+		end
+		self.byColumn_[name] = column
 	end
 	return self
 end
@@ -274,7 +276,7 @@ function DataFrame(options)
 			if #check.is(key, values, "table") ~= length then
 				errors.fail("column '" .. key .. "' has " .. #values .. " values, not " .. length)
 			end
-			self.data_[key] = {}
+			self.byColumn_[key] = {}
 			for position, value in order.pairs(values) do
 				store(self, first + (check.finite("row", position) - 1) * step, key, value)
 			end
@@ -286,7 +288,7 @@ function DataFrame(options)
 		options.last
 		and check.onStep("last", check.finite("last", options.last), first, step) ~= #self - 1
 	then
-		errors.fail("the rows end at " .. tostring(self.last_) .. ", not at " .. options.last)
+		errors.fail("the rows end at " .. tostring(self.lastRow_) .. ", not at " .. options.last)
 	end
 	return self
 end

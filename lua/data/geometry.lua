@@ -1,4 +1,4 @@
--- What cells from a file know of their shape.
+-- What a space keeps of the file that its cells came from, and what follows from that for their shapes.
 
 local check = require("base.check")
 local native = require("base.native")
@@ -7,44 +7,60 @@ local service = require("base.service")
 
 local geometry = {}
 
----Fails if two layers lie in different coordinate systems.
+---What a space keeps of its file.
+---@class Origin
+---@field file? File Nil if the cells came from a Raster.
+---@field rows integer How many of the space's cells came from it. They are the first.
+---@field names string[] Its attributes.
+---@field shapes? userdata A shape for each row.
+---@field isScattered? boolean Whether its shapes have no columns and rows.
+---@field width? integer Of its raster, whose cells are the rows.
+---@field height? integer
+---@field reference? userdata Where its raster lies.
+
+---It only tells a snapshot that a table is an Origin.
+geometry.originMetatable = {}
+
+---Fails if two files are in different coordinate systems.
 ---@param first? userdata The shapes of a vector file, or the reference of a raster.
 ---@param second? userdata
-function geometry.checkPlaces(first, second)
+local function checkAgree(first, second)
 	if first and second and first ~= second then service.checkSystems(first, second) end
 end
 
----Fails if two cells come from files in different coordinate systems.
+---Fails if two spaces came from files in different coordinate systems.
 ---@param first Origin
 ---@param second Origin
 function geometry.checkSystems(first, second)
-	geometry.checkPlaces(first.shapes or first.reference, second.shapes or second.reference)
+	checkAgree(first.shapes or first.reference, second.shapes or second.reference)
 end
 
 ---The shape of a cell, in the units of its file.
 ---@class Geometry
 ---@field shapes_ userdata
----@field row_ integer
+---@field shapeRow_ integer
 local Geometry = { type_ = "Geometry" }
 
 ---@return number
-function Geometry:area() return (service.area(self.shapes_, self.row_)) end
+function Geometry:area() return (service.area(self.shapes_, self.shapeRow_)) end
 
 ---The gap between two shapes at their closest; zero if they touch.
 ---@param other Geometry
 ---@return number
 function Geometry:distance(other)
 	check.is(1, other, "Geometry")
-	geometry.checkPlaces(self.shapes_, other.shapes_)
-	return (service.shapeDistance(self.shapes_, self.row_, other.shapes_, other.row_))
+	checkAgree(self.shapes_, other.shapes_)
+	return (service.shapeDistance(self.shapes_, self.shapeRow_, other.shapes_, other.shapeRow_))
 end
 
-local meta = object.metatable(Geometry)
+geometry.metatable = object.metatable(Geometry)
 
 ---@param origin Origin
 ---@param row integer
 ---@return Geometry
-function geometry.of(origin, row) return setmetatable({ shapes_ = origin.shapes, row_ = row }, meta) end
+function geometry.of(origin, row)
+	return setmetatable({ shapes_ = origin.shapes, shapeRow_ = row }, geometry.metatable)
+end
 
 ---The area of one cell of a raster, if its file says.
 ---@param origin Origin
@@ -55,8 +71,8 @@ function geometry.cellArea(origin)
 end
 
 ---The links between the cells of a space whose shapes touch.
----@param origin Origin
----@param corners boolean
+---@param origin Origin One with shapes.
+---@param corners boolean Whether a shared point is enough.
 ---@return Handle
 function geometry.borders(origin, corners)
 	service.borders(origin.shapes, corners)

@@ -1,6 +1,7 @@
 -- The part of TerraME's `gis` package by which models reach their files.
 
 local check = require("base.check")
+local columns = require("data.columns")
 local errors = require("base.errors")
 local file = require("system.file")
 local object = require("base.object")
@@ -47,8 +48,8 @@ function gis.TerraLib() unsupported("TerraLib") end
 ---@return {name: string, type: string}[]?
 function Layer_:attributes()
 	local found, list = service.read(self.file, {}).table, {}
-	for at, name in ipairs(found and found.names or {}) do
-		list[at] = { name = name, type = type(select(2, next(found.columns[at]))) }
+	for at, name in ipairs(found and columns.takeTable(found).names or {}) do
+		list[at] = { name = name, type = type(columns.firstValue(found.columns[at])) }
 	end
 	return found and list
 end
@@ -97,6 +98,7 @@ local function open(project)
 end
 
 local layerMeta, projectMeta = object.metatable(Layer_), object.metatable(Project_)
+gis.layerMetatable, gis.projectMetatable = layerMeta, projectMeta
 local LAYER_KEYS = check.set("project name file source epsg encoding index clean progress")
 
 ---Adds a file to a Project as a layer, or opens one of its layers.

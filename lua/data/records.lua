@@ -1,33 +1,34 @@
 -- The rows that a file gives to a CellularSpace or a Society.
 
+local cellStore = require("space.cell_store")
 local check = require("base.check")
+local column = require("store.column")
+local columns = require("data.columns")
 local errors = require("base.errors")
 local file = require("system.file")
+local memory = require("base.memory")
 local object = require("base.object")
 local order = require("base.order")
 local raster = require("raster.raster")
 local service = require("base.service")
-local tableNew = require("table.new")
 
 local records = {}
 
----What a space keeps of its file.
----@class Origin
----@field file File
----@field rows integer How many of the space's cells came from it.
----@field names string[] Its attributes.
----@field shapes? userdata A shape for each row.
----@field reference? userdata Where its raster lies.
----@field width? integer Of its raster, whose cells are the rows.
----@field height? integer
----@field isScattered? boolean Whether its shapes have no columns and rows.
+---What a cell of a raster takes in a space: a value, its column, its line and its coordinates.
+local RASTER_ROW_BYTES = 36
 
----@class Records: Origin, Columns
+---The table of a file, with its shapes or the size of its raster.
+---@class Records: Origin, FileTable
+
+---The name of the file in quotes, for a message.
+---@param self Records
+---@return string
+function records.source(self) return "'" .. (self.file and self.file:name() or "the Raster") .. "'" end
 
 ---@param self Records
 ---@param name string
----@param values any[]
-function records.add(self, name, values)
+---@param values Column
+local function add(self, name, values)
 	table.insert(self.names, name)
 	table.insert(self.columns, values)
 end
@@ -45,6 +46,7 @@ function records.find(self, name)
 	return found
 end
 
+---The place of a column that an argument names. It is an error if there is none.
 ---@param self Records
 ---@param argument string
 ---@param name any
@@ -54,7 +56,7 @@ function records.require(self, argument, name)
 	if at then return at end
 	local known = check.set(table.concat(self.names, " "))
 	local help = errors.suggest(name, known) or ("it has " .. table.concat(self.names, ", "))
-	errors.fail("'" .. self.file:name() .. "' has no attribute '" .. name .. "'", help)
+	errors.fail(records.source(self) .. " has no attribute '" .. name .. "'", help)
 	return 0
 end
 
@@ -65,40 +67,48 @@ end
 function records.row(self, row)
 	local values = {}
 	for at, name in ipairs(self.names) do
-		values[name] = self.columns[at][row]
+		values[name] = column.get(self.columns[at], row)
 	end
 	return values
 end
 
 ---@param self Records|table
----@param image table
+---@param image {bands: userdata[], reference?: userdata}
 ---@param nameOf fun(band: integer): string
 local function addBands(self, image, nameOf)
 	for at, band in ipairs(image.bands) do
-		local grid = raster.wrap(band, image.reference)
-		if self.width and (self.width ~= grid.xdim or self.height ~= grid.ydim) then
-			local text = "'%s' has %d x %d cells, but '%s' has %d x %d"
+		local width, height = service.rasterSize(band)
+		if self.width and (self.width ~= width or self.height ~= height) then
+			local text = "'%s' has %d x %d cells, but %s has %d x %d"
 			errors.fail(
-				text:format(nameOf(at - 1), grid.xdim, grid.ydim, self.file:name(), self.width, self.height)
+				text:format(nameOf(at - 1), width, height, records.source(self), self.width, self.height)
 			)
 		end
-		if #grid > 1e8 then
+		if width * height > cellStore.MAX_CELLS then
 			errors.fail("the file has more cells than a CellularSpace holds", "open it as a Raster")
 		end
-		self.width, self.height, self.rows, self.reference =
-			grid.xdim, grid.ydim, #grid, self.reference or image.reference
-		records.add(self, nameOf(at - 1), raster.values(grid))
+		memory.need(RASTER_ROW_BYTES * width * height)
+		self.width, self.height, self.rows = width, height, width * height
+		self.reference = self.reference or image.reference
+		add(self, nameOf(at - 1), columns.take(service.rasterColumn(band, 1)))
 	end
+end
+
+---The column and the line of each cell of a raster, with lines from the top.
+---@param width integer
+---@param height integer
+---@return Column
+---@return Column
+function records.positions(width, height)
+	local across, down = service.positionColumns(width, height)
+	return columns.take(across), columns.take(down)
 end
 
 ---@param self Records
 local function addPositions(self)
-	local columns, rows = tableNew(self.rows, 0), tableNew(self.rows, 0)
-	for at = 0, self.rows - 1 do
-		columns[at + 1], rows[at + 1] = at % self.width, math.floor(at / self.width)
-	end
-	records.add(self, "col", columns)
-	records.add(self, "row", rows)
+	local across, down = records.positions(self.width, self.height)
+	add(self, "col", across)
+	add(self, "row", down)
 end
 
 ---@param options table
@@ -119,16 +129,12 @@ local function readDirectory(options)
 	return self
 end
 
----Stands in messages for the file that a Raster need not have.
-local UNNAMED = { name = function() return "the Raster" end }
-
 ---@param options table
 ---@return Records
 local function readRaster(options)
-	local grid, self =
-		check.is("raster", options.raster, "Raster"), { names = {}, columns = {}, file = UNNAMED }
-	local name = check.maybe("attrname", options.attrname, "string", "b0")
-	addBands(self, { bands = { grid.grid_ }, reference = grid.reference_ }, function() return name end)
+	local pixels, reference = raster.unwrap(check.is("raster", options.raster, "Raster"))
+	local self, name = { names = {}, columns = {} }, check.maybe("attrname", options.attrname, "string", "b0")
+	addBands(self, { bands = { pixels }, reference = reference }, function() return name end)
 	addPositions(self)
 	return self
 end
@@ -138,7 +144,7 @@ end
 local function readFile(options)
 	local source = file.source("file", options.file)
 	local dataset = service.read(source.filename, file.readOptions(options))
-	local self = dataset.table or { names = {}, columns = {} }
+	local self = dataset.table and columns.takeTable(dataset.table) or { names = {}, columns = {} }
 	self.file, self.shapes = source, dataset.shapes
 	if not dataset.bands then return self end
 
@@ -167,7 +173,7 @@ local function rename(self, renames)
 	for _, name in ipairs(self.names) do
 		if seen[name] then
 			errors.fail(
-				"two attributes of '" .. self.file:name() .. "' would be named '" .. name .. "'",
+				"two attributes of " .. records.source(self) .. " would be named '" .. name .. "'",
 				"rename one with 'as'"
 			)
 		end
@@ -175,15 +181,9 @@ local function rename(self, renames)
 	end
 end
 
----The type of the first value in a column, if it has any.
----@param column any[]
----@param rows integer
----@return string?
-local function typeOf(column, rows)
-	for row = 1, rows do
-		if column[row] ~= nil then return type(column[row]) end
-	end
-end
+---@param value any
+---@return boolean
+local function isGap(value) return value == nil end
 
 ---Fills the gaps among numbers with `missing`. Without it they stay nil, but for those of a vector
 ---file: like TerraME, that is refused unless the instance gives a default.
@@ -192,20 +192,18 @@ end
 ---@param fileNames string[] The names of the columns before `as`.
 local function fillGaps(self, options, fileNames)
 	local missing = check.maybe("missing", options.missing, "number")
-	for at, column in ipairs((missing or self.shapes) and self.columns or {}) do
-		local name, kind = self.names[at], typeOf(column, self.rows)
-		local isEmptyNumbers = missing and not kind and not (self.notNumbers or {})[fileNames[at]]
-		for row = 1, (kind == "number" or isEmptyNumbers) and self.rows or 0 do
-			if column[row] == nil then
-				if not missing and rawget(options.instance or {}, name) == nil then
-					local text = "row %d of '%s' has no value for '%s'"
-					errors.fail(
-						text:format(row, self.file:name(), name),
-						"say what stands for it, as in missing = 0"
-					)
-				end
-				column[row] = missing
-			end
+	for at, values in ipairs((missing or self.shapes) and self.columns or {}) do
+		local name, first = self.names[at], columns.firstValue(values)
+		local isEmptyNumbers = missing and first == nil and not (self.notNumbers or {})[fileNames[at]]
+		local row = (type(first) == "number" or isEmptyNumbers) and columns.firstRow(values, isGap)
+		if row and missing then
+			self.columns[at] = column.withDefault(values, missing)
+		elseif row and rawget(options.instance or {}, name) == nil then
+			local text = "row %d of %s has no value for '%s'"
+			errors.fail(
+				text:format(row, records.source(self), name),
+				"say what stands for it, as in missing = 0"
+			)
 		end
 	end
 end

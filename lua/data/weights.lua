@@ -1,12 +1,16 @@
 -- `loadNeighborhood`: neighbourhoods from GAL, GWT and GPM files.
 
+local cellIds = require("data.cell_ids")
 local check = require("base.check")
 local errors = require("base.errors")
 local file = require("system.file")
-local ids = require("data.ids")
+local layout = require("space.layout")
+local native = require("base.native")
 local object = require("base.object")
 local order = require("base.order")
 local service = require("base.service")
+local tableNew = require("table.new")
+local topology = require("space.topology")
 
 local weights = {}
 
@@ -25,23 +29,38 @@ local function isLayer(space, name)
 	return stems[stem(layer or "")] or stems[stem(space.file or "")] or false
 end
 
----Gives every cell of `from` its links, once all have been found.
+---The links of a file, as three lists of one length.
+---@class FoundLinks
+---@field from integer[] Rows of one space.
+---@field to integer[] Rows of the same or another.
+---@field weights number[]
+
+---Gives every cell of `from` its links, in the order of the file.
 ---@param from CellularSpace
+---@param to CellularSpace
 ---@param name string
----@param cells Cell[]
----@param neighbors Cell[]
----@param values number[]
-local function connect(from, name, cells, neighbors, values)
-	local made = {}
-	for _, cell in ipairs(from.cells) do
-		made[cell] = Neighborhood()
+---@param found FoundLinks
+local function connect(from, to, name, found)
+	-- The links of each row form a chain.
+	local count = layout.count(from)
+	local firsts, nexts = tableNew(count, 0), tableNew(#found.from, 0)
+	for at = #found.from, 1, -1 do
+		nexts[at], firsts[found.from[at]] = firsts[found.from[at]], at
 	end
-	for at, cell in ipairs(cells) do
-		made[cell]:add(neighbors[at], values[at])
+
+	local links, values, linkedFrom = native.adjacency_new(), tableNew(#found.from, 0), tableNew(count, 0)
+	for row = 1, count do
+		local at = firsts[row]
+		while at do
+			if linkedFrom[found.to[at]] == row then
+				errors.fail("the Cell is already in this Neighborhood")
+			end
+			native.adjacency_push(links, found.to[at])
+			linkedFrom[found.to[at]], values[#values + 1], at = row, found.weights[at], nexts[at]
+		end
+		native.adjacency_end_row(links)
 	end
-	for cell, neighborhood in pairs(made) do
-		cell:addNeighborhood(neighborhood, name)
-	end
+	topology.install(from.store_, name, links, values, to.store_)
 end
 
 ---@param from CellularSpace
@@ -50,15 +69,18 @@ end
 ---@param options table
 local function link(from, to, links, options)
 	local name, source = check.maybe("name", options.name, "string", "1"), file.source("file", options.file)
-	local naming = { links = links, source = source, key = ids.checkKey(options.key) }
-	local findCell = ids.finder(from, naming, { links.from, links.islands, from == to and links.to or nil })
-	local findNeighbor = from == to and findCell or ids.finder(to, naming, { links.to })
+	local idSource = { links = links, source = source, key = cellIds.checkKey(options.key) }
+	local findCell =
+		cellIds.finder(from, idSource, { links.from, links.islands, from == to and links.to or nil })
+	local findNeighbor = from == to and findCell or cellIds.finder(to, idSource, { links.to })
 	local cells, neighbors = {}, {}
 	for at, line in ipairs(links.lines) do
 		cells[at], neighbors[at] = findCell(links.from[at], line), findNeighbor(links.to[at], line)
 	end
-	connect(from, name, cells, neighbors, links.weights)
-	if options.bidirect then connect(to, name, neighbors, cells, links.weights) end
+	connect(from, to, name, { from = cells, to = neighbors, weights = links.weights })
+	if options.bidirect then
+		connect(to, from, name, { from = neighbors, to = cells, weights = links.weights })
+	end
 end
 
 local SPACE_KEYS, ENVIRONMENT_KEYS = check.set("file name check key"), check.set("file name bidirect")

@@ -1,6 +1,7 @@
 -- A Map in a terminal: each character is two cells, one above the other.
 
 local errors = require("base.errors")
+local mapFrames = require("observe.map_frames")
 
 local MAX_COLUMNS, MAX_ROWS = 76, 60
 local RESET, BLANK = "\27[0m", { 255, 255, 255 }
@@ -23,19 +24,17 @@ return function(map)
 	local zoom = math.min(MAX_COLUMNS / width, MAX_ROWS / height)
 	zoom = zoom >= 1 and math.min(math.floor(zoom), 2) or zoom
 	local marked = {}
-	-- Each agent is one number: its place times 256, plus its entry in the legend.
-	for _, mark in ipairs(frame.agents) do
-		local place = math.floor(mark / 256)
+	for place, class in mapFrames.eachAgent(frame) do
 		if look.fine then
 			-- In a ContinuousSpace, places are on a finer grid. This finds the cell that is drawn there.
 			local function line(at, size) return math.floor(math.floor(at / look.fine * size * zoom) / zoom) end
 			place = line(math.floor(place / look.fine), height) * width + line(place % look.fine, width)
 		end
-		marked[place] = look.agents[mark % 256]
+		marked[place] = look.agents[class]
 	end
 	local function colorAt(x, y)
 		local place = math.floor(y / zoom) * width + math.floor(x / zoom)
-		local entry = marked[place] or look.cells[frame.cells:byte(place + 1)]
+		local entry = marked[place] or look.cells[frame.cells and frame.cells.classes:byte(place + 1)]
 		return entry and entry.color or look.background or BLANK
 	end
 

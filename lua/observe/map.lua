@@ -1,19 +1,22 @@
 -- A picture of cells or agents.
 
+local attributes = require("data.attributes")
 local check = require("base.check")
 local colors = require("observe.colors")
+local columns = require("data.columns")
 local errors = require("base.errors")
-local film = require("observe.film")
-local ground = require("observe.ground")
 local legend = require("observe.legend")
+local mapArea = require("observe.map_area")
+local mapFrames = require("observe.map_frames")
+local mapItems = require("observe.map_items")
+local mapPointing = require("observe.map_pointing")
+local members = require("collections.members")
 local object = require("base.object")
 local observer = require("observe.observer")
-local probe = require("observe.probe")
-local registry = require("model.registry")
+local preferences = require("system.preferences")
 local schedule = require("time.schedule")
 local stream = require("random.stream")
-
-local agentsOf = ground.agentsOf
+local whereabouts = require("observe.whereabouts")
 
 ---@class Map: Observer
 ---@field target table
@@ -22,28 +25,28 @@ local agentsOf = ground.agentsOf
 ---@field background? Map|string|Color
 ---@field film? boolean
 ---@field legend_ Legend
----@field read_ Reader
----@field ground_ Ground
----@field base_? Map The Map that gives the cells.
----@field space_? ContinuousSpace Where its agents are, if not in cells.
----@field look_ table
+---@field drawn_? string The attribute or function that it draws; with `showsPlacement_`, the name of the placement.
+---@field showsPlacement_? boolean Whether it draws which cells hold an agent.
+---@field area_ MapArea
+---@field cellMap_? Map The Map that draws its cells: itself, or for agents their background.
+---@field continuousSpace_? ContinuousSpace Where its agents are, if not in cells.
+---@field look_ {title: string, background?: Color, grid: boolean, size: number}
 ---@field frames_ MapFrame[]
 ---@field updates_ integer
 ---@field stride_ integer The updates between frames.
----@field time_? number Of the latest update.
----@field timeUnit_? string Of its times, if its module's unit is not the simulation's.
----@field dial_? Dial Of the run in which, or before which, it was last updated or made.
+---@field updateTime_? number Of the latest update.
+---@field dial_? Dial Tells the time of the run in which, or before which, it was last updated or made.
 ---@field clockTime_? number That run's time at the update.
 Map_ = {
 	type_ = "Map",
-	memberAt_ = probe.memberAt,
-	pointOf_ = probe.pointOf,
-	valueOf_ = probe.valueOf,
+	memberAt_ = mapPointing.memberAt,
+	pointOf_ = mapPointing.pointOf,
+	valueOf_ = mapPointing.valueOf,
 }
 
 ---Adds the present state to the Map's film.
 ---@param time? number|Event
-function Map_:update(time) film.record(self, observer.timeOf(time)) end
+function Map_:update(time) mapFrames.record(self, observer.timeOf(time)) end
 
 ---Writes the Map as it is now to a `.png` or `.svg` file, or over time to a `.gif`.
 ---@param target File|string
@@ -61,58 +64,40 @@ end
 ---@param isUnfinished? boolean Whether the run may have stopped within an event.
 ---@return table
 function Map_:picture_(isLive, isUnfinished)
-	local frames, cells, agents = film.develop(self, isLive, isUnfinished)
-	local look, where = object.extend({}, self.look_), self.ground_
+	local frames, cells, agents = mapFrames.toDraw(self, isLive, isUnfinished)
+	local look, area = object.extend({}, self.look_), self.area_
 	look.cells, look.agents = legend.shown(cells), legend.shown(agents)
-	return { look = look, frames = frames, width = where.width, height = where.height, shapes = where.shapes }
+	look.fine = self.continuousSpace_ and mapArea.FINE
+	return { look = look, frames = frames, width = area.width, height = area.height, shapes = area.shapes }
 end
 
----@param options table
----@return Reader
-local function readerOf(options)
-	local name = check.maybe("select", options.select, "string")
-	if options.grouping == "placement" then
-		return function(cell) return cell:isEmpty(name) and "empty" or "full" end
-	end
-	if not name then
-		return function() return 0 end
-	end
-	return function(member) return (object.read(member, name)) end
-end
-
----Finds the cells under a Map of agents.
+---Finds the cells, or the ContinuousSpace, under a Map of agents.
 ---@param self Map
-local function findCells(self)
-	for _, agent in ipairs(agentsOf(self.target)) do
-		if agent.plane_ then self.space_ = agent.plane_.space end
-		if agent.plane_ or agent.cell then break end
-	end
+local function findSpace(self)
+	local space = whereabouts.spaceOf(self.target)
+	self.continuousSpace_ = object.kind(space) == "ContinuousSpace" and space or nil
 	if object.kind(self.background) == "Map" then
 		local under = self.background --[[@as Map]]
-		self.base_, self.ground_, under.isBackground_ = under.base_, under.ground_, not under.title
-		return
+		self.cellMap_, self.area_, under.isBackground_ = under.cellMap_, under.area_, not under.title
+	elseif space then
+		self.area_ = mapArea.of(space)
+	else
+		errors.fail(
+			"no agent of the " .. object.kind(self.target) .. " is in a cell",
+			"call createPlacement() first, or give a Map as 'background'"
+		)
 	end
-	for _, agent in ipairs(agentsOf(self.target)) do
-		if agent.cell or self.space_ then
-			self.ground_ = self.space_ and ground.continuous(self.space_) or ground.of(agent.cell.parent)
-			return
-		end
-	end
-	errors.fail(
-		"no agent of the " .. object.kind(self.target) .. " is in a cell",
-		"call createPlacement() first, or give a Map as 'background'"
-	)
 end
 
 ---Fails if no member has the attribute, which would leave the Map blank.
----@param members table[]
+---@param target table Cells, agents, or one Agent.
 ---@param name string
-local function checkAttribute(members, name)
-	for _, member in ipairs(members) do
-		if member[name] ~= nil then return end
-	end
-	if members[1] then
-		errors.fail("there is no attribute '" .. name .. "' to draw", errors.suggest(name, members[1]))
+local function checkAttribute(target, name)
+	local isOne = object.kind(target) == "Agent"
+	local first = isOne and target or #target > 0 and mapItems.member(target, 1)
+	if not first or first[name] ~= nil then return end
+	if isOne or columns.firstValue(members.column(target, name)) == nil then
+		errors.fail("there is no attribute '" .. name .. "' to draw", errors.suggest(name, first))
 	end
 end
 
@@ -150,7 +135,7 @@ local meta = object.metatable(Map_)
 ---@return Map
 function Map(options)
 	local given = object.extend({}, check.options(options or false, KEYS))
-	local target = ground.current(
+	local target = mapItems.current(
 		check.required(given, "target", "CellularSpace|Trajectory|Agent|Society|Group|Raster|function")
 	)
 	local kind = object.kind(target)
@@ -160,34 +145,31 @@ function Map(options)
 	if kind == "Raster" and not given.value then given.grouping = given.grouping or "equalsteps" end
 	if kind ~= "Raster" and given.grouping ~= "placement" and given.grouping ~= "none" then
 		local needsValues = given.select or given.grouping or given.value or given.slices
-		if needsValues then
-			checkAttribute(
-				hasAgents and agentsOf(target) or target.cells,
-				check.required(given, "select", "string")
-			)
-		end
+		if needsValues then checkAttribute(target, check.required(given, "select", "string")) end
+	end
+	if hasAgents and given.grouping == "placement" then
+		errors.fail("the grouping 'placement' is for a Map of cells, not of agents")
 	end
 
 	local self = setmetatable(given, meta)
-	self.read_, self.frames_, self.updates_, self.stride_ = readerOf(given), {}, 0, 1
-	self.dial_ = schedule.dial()
-	self.film = check.maybe("film", given.film, "boolean", not registry.request.recording)
+	self.drawn_, self.showsPlacement_ =
+		check.maybe("select", given.select, "string"), given.grouping == "placement" or nil
+	self.frames_, self.updates_, self.stride_, self.dial_ = {}, 0, 1, schedule.dial()
+	self.film = check.maybe("film", given.film, "boolean", preferences.films)
 	if hasAgents then
-		findCells(self)
+		findSpace(self)
 	else
-		self.base_, self.ground_ = self, ground.of(target)
+		self.cellMap_, self.area_ = self, mapArea.of(target)
 	end
 
+	local values
 	local function sample()
-		local values = {}
-		local function add(_, value) values[#values + 1] = value end
-		if not hasAgents then stream.aside(ground.eachCell, self.ground_, target, self.read_, add) end
-		for _, agent in ipairs(agentsOf(target)) do
-			add(nil, (stream.aside(self.read_, agent)))
-		end
+		values = values
+			or hasAgents and stream.aside(attributes.read, target, self.drawn_)
+			or stream.aside(mapItems.cells, self, target).values
 		return values
 	end
-	self.legend_ = legend.new(given, sample, hasAgents and "circle" or nil)
+	self.legend_ = legend.new(given, sample, hasAgents and mapFrames.SYMBOL or nil)
 
 	local under = object.kind(given.background) == "Map" and given.background.look_ or nil
 	if under and not hasAgents then errors.fail("only a Map of agents can have a Map as its 'background'") end
@@ -196,8 +178,9 @@ function Map(options)
 		background = not under and given.background and colors.one(given.background) or nil,
 		grid = check.maybe("grid", given.grid, "boolean", under ~= nil and under.grid),
 		size = check.finite("size", check.positive("size", given.size or 1)),
-		fine = self.space_ and ground.FINE,
 	}
 	observer.attach(self, target)
 	return self
 end
+
+return { metatable = meta }

@@ -7,8 +7,9 @@ local file = require("system.file")
 local host = require("base.host")
 local object = require("base.object")
 local order = require("base.order")
+local preferences = require("system.preferences")
+local schedule = require("time.schedule")
 local service = require("base.service")
-local session = require("base.session")
 local stream = require("random.stream")
 
 local observer = {}
@@ -16,14 +17,16 @@ local observer = {}
 ---A model that makes thousands of pictures, one for each replicate, must not keep them all.
 local MAX_EXHIBITS = 40
 
----@class Observer
+---@class Observer: Pictured
 ---@field update fun(self: Observer, time?: number|Event)
----@field picture_? fun(self: Observer, isLive?: boolean, isUnfinished?: boolean): table
----@field isBackground_? boolean Whether it is seen only under another.
+---@field isBackground_? boolean Whether it has no picture of its own among the results, as when it lies under another.
+---@field timeUnit_? string Of its times, if its module's unit is not the simulation's.
 
+---The observers whose pictures go to the results.
 ---@type Observer[]
 local kept = {}
 
+---The objects that have observers.
 ---@type table<table, true>
 local observed = setmetatable({}, { __mode = "k" })
 
@@ -60,8 +63,9 @@ function observer.attempt(mayFail, action, ...)
 	return isDone and result or nil
 end
 
+---Hands the pictures to the results, when the script has ended.
 ---@param isUnfinished? boolean Whether the run may have stopped within an event, in a state that cannot be read.
-local function exhibit(isUnfinished)
+function observer.exhibit(isUnfinished)
 	local counts = {}
 	for _, self in ipairs(observer.shown()) do
 		local name = self.exhibit_ or object.kind(self):lower()
@@ -76,39 +80,56 @@ end
 ---Shows some pictures after the observers', in place of those that were given before.
 ---@param pictures table[]
 function observer.feature(pictures)
-	if session.hidesPictures or not host.settings.record then return end
-	-- A copy, since a snapshot takes the tables that this file holds for the API's own.
-	featured, session.afterScript = { table.unpack(pictures) }, exhibit
+	if not preferences.graphics or not host.settings.record then return end
+	featured = pictures
 end
 
-session.lasting.observers = {
-	save = function() return { kept = { table.unpack(kept) }, observed = object.extend({}, observed) } end,
-	restore = function(saved)
-		kept, session.afterScript = saved.kept, saved.kept[1] and exhibit or session.afterScript
-		object.extend(observed, saved.observed)
-		-- A checkpoint may hold Maps that have no dial. They belong to the run that resumes.
-		for _, self in ipairs(kept) do
-			if object.kind(self) == "Map" then
-				---@cast self Map
-				self.dial_ = self.dial_ or require("time.schedule").dial()
-			end
-		end
-	end,
-}
+---What a checkpoint keeps: the observers with pictures among the results, and all that are observed.
+---@return Observer[] pictures
+---@return table[] targets
+function observer.state()
+	local targets = {}
+	for target in next, observed do
+		targets[#targets + 1] = target
+	end
+	return { table.unpack(kept) }, targets
+end
+
+---@param pictures Observer[]
+---@param targets table[]
+function observer.restore(pictures, targets)
+	kept = pictures
+	for _, target in ipairs(targets) do
+		observed[target] = true
+	end
+end
+
+---Says how a module's Map or Chart is to appear among the results.
+---@param self Observer
+---@param name string The stem of its files.
+---@param isHidden boolean Whether to leave it out.
+---@param timeUnit? string The unit of its times, if that is not the simulation's.
+function observer.present(self, name, isHidden, timeUnit)
+	self.exhibit_, self.isBackground_ = name, isHidden
+	if object.kind(self) == "Map" then self.timeUnit_ = timeUnit end
+end
 
 ---Makes an observer follow the `notify` of its target, and shows it among the results.
 ---@param self table
 ---@param target table
 function observer.attach(self, target)
 	self.serial_ = object.serial()
-	local observers = rawget(target, "observers_") or {}
-	observers[#observers + 1] = self
-	rawset(target, "observers_", observers)
-	observed[target] = true
-	if session.hidesPictures or not (self.picture_ and host.settings.record) then return end
+	-- A plain table has no `notify`.
+	if object.kind(target) ~= "table" then
+		local observers = rawget(target, "observers_") or {}
+		observers[#observers + 1] = self
+		rawset(target, "observers_", observers)
+		observed[target] = true
+	end
+	if not preferences.graphics or not (self.picture_ and host.settings.record) then return end
 
 	if #kept < MAX_EXHIBITS then
-		kept[#kept + 1], session.afterScript = self, exhibit
+		kept[#kept + 1] = self
 	else
 		errors.warn(
 			"only the first " .. MAX_EXHIBITS .. " pictures are kept",
@@ -128,7 +149,7 @@ function observer.save(self, target) service.savePicture(self:picture_(), file.t
 function observer.timeOf(time)
 	if type(time) == "number" then return time end
 	if time ~= nil then return check.is(1, time, "number|Event").time end
-	return require("time.schedule").now()
+	return schedule.now()
 end
 
 ---Any value as text that a picture can show.

@@ -9,12 +9,12 @@ local MAX_ROWS = 40
 local KEYS, SIMPLE = check.set("target select"), check.set("number string boolean")
 
 ---An observer that shows a table: a TextScreen, a VisualTable or a Clock.
----@class Sheeted: Observer
+---@class TextTable: Observer
 ---@field target table
 ---@field select string[]
----@field rows_ string[][] The latest updates.
+---@field latestRows_ string[][] The latest updates.
 
----@param self Sheeted
+---@param self TextTable
 ---@return string[]
 local function present(self)
 	local row = {}
@@ -27,28 +27,32 @@ end
 ---@param rows string[][]
 ---@param title? string
 ---@return table
-local function sheet(rows, title) return { look = { title = title or "", rows = rows } } end
+local function pictureOf(rows, title) return { look = { title = title or "", rows = rows } } end
+
+---By the name of the type.
+---@type table<string, metatable>
+local metatables = {}
 
 ---@param class table
 ---@param target table
 ---@param select? string[]
----@return Sheeted
+---@return TextTable
 local function new(class, target, select)
-	local self = setmetatable({ target = target, select = select, rows_ = {} }, object.metatable(class))
+	local self = setmetatable({ target = target, select = select, latestRows_ = {} }, metatables[class.type_])
 	observer.attach(self, target)
 	return self
 end
 
 ---@param class table
 ---@param options any
----@return Sheeted
+---@return TextTable
 local function ofAttributes(class, options)
 	local target = observer.target(check.options(options or false, KEYS))
 	return new(class, target, observer.selected(target, options.select, SIMPLE))
 end
 
 ---A VisualTable and a Clock show the present, so they have nothing to record.
----@param _ Sheeted
+---@param _ TextTable
 ---@param time? number|Event
 local function checkTime(_, time) observer.timeOf(time) end
 
@@ -56,28 +60,32 @@ TextScreen_ = { type_ = "TextScreen", save = observer.save }
 VisualTable_ = { type_ = "VisualTable", save = observer.save, update = checkTime }
 Clock_ = { type_ = "Clock", save = observer.save, update = checkTime }
 
----Adds a row with the present values.
----@param self Sheeted
-function TextScreen_.update(self)
-	if #self.rows_ == MAX_ROWS then table.remove(self.rows_, 1) end
-	table.insert(self.rows_, present(self))
+for _, class in ipairs({ TextScreen_, VisualTable_, Clock_ }) do
+	metatables[class.type_] = object.metatable(class)
 end
 
----@param self Sheeted
----@return table
-function TextScreen_.picture_(self) return sheet({ self.select, table.unpack(self.rows_) }) end
+---Adds a row with the present values.
+---@param self TextTable
+function TextScreen_.update(self)
+	if #self.latestRows_ == MAX_ROWS then table.remove(self.latestRows_, 1) end
+	table.insert(self.latestRows_, present(self))
+end
 
----@param self Sheeted
+---@param self TextTable
+---@return table
+function TextScreen_.picture_(self) return pictureOf({ self.select, table.unpack(self.latestRows_) }) end
+
+---@param self TextTable
 ---@return table
 function VisualTable_.picture_(self)
 	local rows = { { "Attribute", "Value" } }
 	for at, value in ipairs(present(self)) do
 		rows[at + 1] = { observer.text(self.select[at]), value }
 	end
-	return sheet(rows)
+	return pictureOf(rows)
 end
 
----@param self Sheeted
+---@param self TextTable
 ---@return table
 function Clock_.picture_(self)
 	local rows, text = { { "Time", "Period", "Priority" } }, observer.text
@@ -86,24 +94,26 @@ function Clock_.picture_(self)
 			rows[at + 1] = { text(event.time), text(event.period), text(event.priority) }
 		end
 	end
-	return sheet(rows, "Events waiting at time " .. text(self.target:getTime()))
+	return pictureOf(rows, "Events waiting at time " .. text(self.target:getTime()))
 end
 
 ---Makes a table with a row for each of the latest updates.
 ---@param options {target: table, select?: string|string[]}
----@return Sheeted
+---@return TextTable
 function TextScreen(options) return ofAttributes(TextScreen_, options) end
 
 ---Makes a table of the present values.
 ---@param options {target: table, select?: string|string[]}
----@return Sheeted
+---@return TextTable
 function VisualTable(options) return ofAttributes(VisualTable_, options) end
 
 local TARGET = check.set("target")
 
 ---Makes a table of a Timer's waiting events.
 ---@param options {target: Timer}
----@return Sheeted
+---@return TextTable
 function Clock(options)
 	return new(Clock_, check.required(check.options(options or false, TARGET), "target", "Timer"))
 end
+
+return { metatables = metatables }

@@ -1,9 +1,8 @@
 -- What a Raster can do with all its cells at once. Each operation gives a new one.
 
+local cellLoop = require("raster.cell_loop")
 local check = require("base.check")
 local errors = require("base.errors")
-local map = require("raster.map")
-local native = require("base.native")
 local object = require("base.object")
 local raster = require("raster.raster")
 local service = require("base.service")
@@ -41,8 +40,8 @@ local function operate(name, a, b)
 	local second = type(check.is(2, b, "Raster|number")) == "table" and b or nil
 	local reference = first and first.reference_ or second and second.reference_
 	if first and second then reference = checkAlike(first, second) end
-	local grid = service.operate(name, first and first.grid_ or a, second and second.grid_ or b)
-	return raster.wrap(grid, reference)
+	local pixels = service.operate(name, first and first.pixels_ or a, second and second.pixels_ or b)
+	return raster.wrap(pixels, reference)
 end
 
 ---@param name string
@@ -111,7 +110,7 @@ function Raster:map(rule, ...)
 		reference = checkAlike(self, check.is(at, sources[at], "Raster"), reference)
 	end
 	local result = raster.new(self.xdim, self.ydim, reference, 0)
-	map.fill(result, rule, sources)
+	cellLoop.fill(result, rule, sources)
 	return result
 end
 
@@ -144,7 +143,7 @@ local STATISTICS, WINDOW = check.set("sum mean min max count"), check.set("strat
 function Raster:focal(statistic, options)
 	check.choose(1, statistic, STATISTICS)
 	return raster.wrap(
-		service.focal(self.grid_, statistic, windowOf(check.options(options, WINDOW))),
+		service.focal(self.pixels_, statistic, windowOf(check.options(options, WINDOW))),
 		self.reference_
 	)
 end
@@ -159,12 +158,14 @@ local DIFFUSION = check.set("strategy radius wrap")
 function Raster:diffuse(rate, options)
 	local window = windowOf(check.options(options, DIFFUSION))
 	window.centre = false
-	return raster.wrap(service.diffuse(self.grid_, check.probability(1, rate), window), self.reference_)
+	return raster.wrap(service.diffuse(self.pixels_, check.probability(1, rate), window), self.reference_)
 end
 
 ---The distance from each cell to the nearest that is not zero, in the units of the map.
 ---@return Raster
-function Raster:distance() return raster.wrap(service.distance(self.grid_, self.reference_), self.reference_) end
+function Raster:distance()
+	return raster.wrap(service.distance(self.pixels_, self.reference_), self.reference_)
+end
 
 local CORNERS = { moore = true, vonneumann = false }
 local PATCHES = check.set("strategy")
@@ -175,7 +176,7 @@ local PATCHES = check.set("strategy")
 ---@return integer count
 function Raster:patches(options)
 	local corners = check.choose("strategy", check.options(options, PATCHES).strategy or "moore", CORNERS)
-	local labels, count = service.patches(self.grid_, corners)
+	local labels, count = service.patches(self.pixels_, corners)
 	return raster.wrap(labels, self.reference_), count
 end
 
@@ -186,11 +187,8 @@ end
 local function startsOf(self, from)
 	local starts = {}
 	if object.kind(check.is("from", from, "Raster|table")) == "Raster" then
-		local reference, handle = checkAlike(self, from), from.handle_
-		for index = 1, #from do
-			if math.abs(native.raster_get(handle, index)) > 0 then starts[#starts + 1] = index end
-		end
-		return starts, reference
+		local reference = checkAlike(self, from)
+		return service.markedCells(from.pixels_), reference
 	end
 	for at, point in ipairs(from) do
 		if type(point) ~= "table" then check.refuse("from", "a list of points such as {{x, y}}", point) end
@@ -216,7 +214,7 @@ function Raster:spread(options)
 	if (range.min or 0) < 0 or (range.max or 0) > 1 then
 		errors.fail("spread() needs probabilities from 0 to 1, not from " .. range.min .. " to " .. range.max)
 	end
-	local origins, reached = service.spread(self.grid_, starts, corners, steps, stream.integer(0, 2 ^ 52))
+	local origins, reached = service.spread(self.pixels_, starts, corners, steps, stream.integer(0, 2 ^ 52))
 	return raster.wrap(origins, reference), raster.wrap(reached, reference)
 end
 
@@ -230,7 +228,7 @@ end
 ---@field sd? number The standard deviation of the cells themselves, dividing by their count.
 
 ---@return Statistics
-function Raster:statistics() return (service.statistics(self.grid_)) end
+function Raster:statistics() return (service.statistics(self.pixels_)) end
 
 for name in pairs(check.set("count sum mean min max sd")) do
 	Raster[name] = function(self) return check.is(0, self, "Raster"):statistics()[name] end
@@ -241,5 +239,5 @@ end
 ---@return table<number, Statistics>
 function Raster:zonal(zones)
 	checkAlike(self, check.is(1, zones, "Raster"))
-	return (service.zonal(self.grid_, zones.grid_))
+	return (service.zonal(self.pixels_, zones.pixels_))
 end

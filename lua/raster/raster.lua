@@ -7,7 +7,8 @@ local memory = require("base.memory")
 local native = require("base.native")
 local object = require("base.object")
 local service = require("base.service")
-local tableNew = require("table.new")
+
+local needs = ... ---@type RasterNeeds
 
 local raster = {}
 
@@ -31,17 +32,18 @@ local MAX_CELLS = 2e9
 ---@field min fun(self: Raster): number
 ---@field max fun(self: Raster): number
 ---@field sd fun(self: Raster): number
----@field grid_ userdata
----@field handle_ Handle
----@field reference_? userdata
+---@field pixels_ userdata Its cells, as services take them.
+---@field pixelHandle_ Handle The same, as natives take them.
+---@field reference_? userdata Where it lies on the map.
 ---@operator add(Raster|number): Raster
 ---@operator sub(Raster|number): Raster
 ---@operator mul(Raster|number): Raster
 ---@operator div(Raster|number): Raster
 Raster_ = { type_ = "Raster", notify = require("collections.notify") }
 
----@param part integer
----@param at? integer
+---A getter for something that the reference of a Raster says.
+---@param part integer Which result of `describeReference`.
+---@param at? integer Which item of that.
 ---@return fun(self: Raster): any
 local function referenced(part, at)
 	return function(self)
@@ -51,14 +53,14 @@ local function referenced(part, at)
 end
 
 raster.meta = object.metatable(Raster_, {
-	type = function(self) return (service.rasterKind(self.grid_)) end,
+	type = function(self) return (service.rasterKind(self.pixels_)) end,
 	west = referenced(1, 1),
 	north = referenced(1, 4),
 	resolution = referenced(2, 1),
 	crs = referenced(3),
-	handle_ = function(self)
-		service.lendRaster(self.grid_)
-		return rawset(self, "handle_", native.take_raster()).handle_
+	pixelHandle_ = function(self)
+		service.lendRaster(self.pixels_)
+		return rawset(self, "pixelHandle_", native.take_raster()).pixelHandle_
 	end,
 })
 
@@ -74,35 +76,49 @@ end
 local SLACK = 8e6
 local unseen = 0
 
----@param grid userdata
+---Makes a Raster of the cells that a service has given.
+---@param pixels userdata
 ---@param reference? userdata
 ---@return Raster
-function raster.wrap(grid, reference)
+function raster.wrap(pixels, reference)
 	unseen = unseen + service.rasterBytes()
 	if unseen > SLACK + 8 * 1024 * collectgarbage("count") then
 		unseen = 0
 		collectgarbage()
 	end
-	local width, height = service.rasterSize(grid)
+	local width, height = service.rasterSize(pixels)
 	memory.guardRaster(width * height)
 	return setmetatable(
-		{ xdim = width, ydim = height, grid_ = grid, reference_ = reference, serial_ = object.serial() },
+		{ xdim = width, ydim = height, pixels_ = pixels, reference_ = reference, serial_ = object.serial() },
 		raster.meta
 	)
+end
+
+---The cells of a Raster, as services take them, and where it lies on the map.
+---@param self Raster
+---@return userdata pixels
+---@return userdata? reference
+function raster.unwrap(self) return self.pixels_, self.reference_ end
+
+---Fails unless there is room for a Raster of some size.
+---@param width integer
+---@param height integer
+function raster.checkSize(width, height)
+	if width * height > MAX_CELLS then
+		errors.fail(width .. " x " .. height .. " cells are more than the limit of 2 billion")
+	end
+	memory.guardRaster(width * height)
 end
 
 ---@param width integer
 ---@param height integer
 ---@param reference? userdata
----@param value? number Default: nodata.
+---@param value number
 ---@param storage? string
 ---@return Raster
 function raster.new(width, height, reference, value, storage)
-	if width * height > MAX_CELLS then
-		errors.fail(width .. " x " .. height .. " cells are more than the limit of 2 billion")
-	end
-	memory.guardRaster(width * height)
-	return raster.wrap(service.newRaster(width, height, storage or "byte", value or NODATA), reference)
+	raster.checkSize(width, height)
+	return raster.wrap(service.newRaster(width, height, storage or "byte", value), reference)
 end
 
 ---What a cell stores for a value: true is one, false is zero, and nil is nodata.
@@ -112,18 +128,6 @@ function raster.number(value)
 	if type(value) == "number" then return value end
 	if value == nil then return NODATA end
 	return check.is("value", value, "number|boolean") and 1 or 0
-end
-
----All cells in rows from the north, with gaps for nodata.
----@param self Raster
----@return number[]
-function raster.values(self)
-	local values, handle = tableNew(#self, 0), self.handle_
-	for index = 1, #self do
-		local value = get(handle, index)
-		if value == value then values[index] = value end
-	end
-	return values
 end
 
 ---What the references of two rasters of one size say together. It is an error if they are in two
@@ -166,7 +170,7 @@ end
 ---@param y integer
 ---@return number?
 function Raster_:get(x, y)
-	local value = get(self.handle_, indexOf(self, x, y) or 0)
+	local value = get(self.pixelHandle_, indexOf(self, x, y) or 0)
 	return value == value and value or nil
 end
 
@@ -174,11 +178,11 @@ end
 ---@param x integer
 ---@param y integer
 ---@param value number|boolean|nil Nil is nodata.
-function Raster_:set(x, y, value) set(self.handle_, raster.index(self, x, y), raster.number(value)) end
+function Raster_:set(x, y, value) set(self.pixelHandle_, raster.index(self, x, y), raster.number(value)) end
 
 ---A copy, which shares its memory until either changes.
 ---@return Raster
-function Raster_:clone() return raster.wrap(service.copyRaster(self.grid_), self.reference_) end
+function Raster_:clone() return raster.wrap(service.copyRaster(self.pixels_), self.reference_) end
 
 local TYPES = check.set("byte int16 int32 float32 float64")
 
@@ -187,15 +191,25 @@ local TYPES = check.set("byte int16 int32 float32 float64")
 ---@return Raster
 function Raster_:as(storage)
 	check.choose(1, storage, TYPES)
-	return raster.wrap(service.convertRaster(self.grid_, storage), self.reference_)
+	return raster.wrap(service.convertRaster(self.pixels_, storage), self.reference_)
+end
+
+---Writes rasters of one size and place as the bands of a file.
+---@param bands Raster[]
+---@param target File
+---@return string[] warnings
+function raster.write(bands, target)
+	local pixels = {}
+	for at, band in ipairs(bands) do
+		pixels[at] = band.pixels_
+	end
+	return (service.writeImage(target.filename, pixels, bands[1].reference_))
 end
 
 ---Writes a `.tif` or `.asc` file.
 ---@param target File|string
 function Raster_:save(target)
-	for _, warning in
-		ipairs(service.writeImage(file.target(1, target).filename, { self.grid_ }, self.reference_))
-	do
+	for _, warning in ipairs(raster.write({ self }, file.target(1, target))) do
 		errors.warn(warning)
 	end
 end
@@ -247,7 +261,7 @@ local function create(options)
 	local value = check.maybe("value", options.value, "number|function", 0)
 	check.choose("type", options.type or "byte", TYPES)
 	local self = raster.new(width, height, reference, type(value) == "number" and value or 0, options.type)
-	if type(value) == "function" then require("raster.map").fill(self, value, {}) end
+	if type(value) == "function" then require("raster.cell_loop").fill(self, value, {}) end
 	return self
 end
 
@@ -279,13 +293,8 @@ function Raster(options)
 	require("raster.operations")
 	if check.named(options).file then return read(check.options(options, FROM_FILE)) end
 	if not options.target then return create(check.options(options, FROM_SIZE)) end
-	local saving, target =
-		require("data.saving"), check.required(options, "target", "CellularSpace|Trajectory")
-	return saving.toRaster(
-		saving.spaceOf(target),
-		target.cells,
-		check.required(check.options(options, FROM_CELLS), "select", "string")
-	)
+	local target = check.required(check.options(options, FROM_CELLS), "target", "CellularSpace|Trajectory")
+	return needs.rasterOfCells(target, check.required(options, "select", "string"))
 end
 
 return raster

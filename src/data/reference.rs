@@ -1,14 +1,12 @@
 //! Where a raster lies on the Earth, and what else its file says besides the cells.
 
-use anyhow::{Result, ensure};
-use serde::{Deserialize, Serialize};
-
 pub use super::crs::Crs;
 use super::image::Marker;
 use crate::engine::raster::{Kind, Raster};
+use anyhow::{Result, ensure};
 
 /// From the corner of a cell, in columns and rows, to the map: GDAL's six numbers.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Transform(pub [f64; 6]);
 
 impl Transform {
@@ -45,7 +43,7 @@ impl Transform {
 }
 
 /// What a raster file says besides its cells.
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default)]
 pub struct Reference {
     pub transform: Option<Transform>,
     pub crs: Crs,

@@ -1,6 +1,7 @@
 //! Rows of attributes, stored by column.
 
 use std::fmt;
+use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 use serde_json::Value as Json;
@@ -13,8 +14,8 @@ pub enum Value {
     Null,
     Boolean(bool),
     Number(f64),
-    /// Boxed twice, to keep a value at 16 bytes: most are numbers.
-    Text(Box<Box<str>>),
+    /// Behind two pointers, to keep a value at 16 bytes: most are numbers.
+    Text(Arc<Box<str>>),
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -34,7 +35,7 @@ pub struct Table {
 
 impl From<&str> for Value {
     fn from(text: &str) -> Self {
-        Self::Text(Box::new(text.into()))
+        Self::Text(Arc::new(text.into()))
     }
 }
 
@@ -52,7 +53,7 @@ impl From<Value> for Json {
             Value::Boolean(truth) => truth.into(),
             Value::Number(number) if number.is_infinite() => [number.signum()].into(),
             Value::Number(number) => number.into(),
-            Value::Text(text) => (**text).into(),
+            Value::Text(text) => (&**text).into(),
         }
     }
 }

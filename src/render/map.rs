@@ -5,8 +5,8 @@ use base64::prelude::{BASE64_STANDARD, Engine};
 use serde::Deserialize;
 
 use super::canvas::{Canvas, Color, FAINT, INK, MARGIN, Svg, escape};
-use super::ground::{Ground, View};
 use super::legend::{self, Key};
+use super::map_area::{MapArea, View};
 use super::{page, symbol};
 
 const CAPTION_WIDTH: f64 = 160.0;
@@ -43,7 +43,7 @@ pub struct Frame {
 
 pub struct Map {
     pub look: Look,
-    pub ground: Ground,
+    pub area: MapArea,
     pub frames: Vec<Frame>,
 }
 
@@ -67,15 +67,15 @@ impl Map {
     }
 
     fn cells(&self, view: &View, frame: &Frame) -> Result<String> {
-        match &self.ground {
-            Ground::Lattice { .. } if frame.cells.is_empty() => Ok(String::new()),
-            &Ground::Lattice { width, height } => {
+        match &self.area {
+            MapArea::Lattice { .. } if frame.cells.is_empty() => Ok(String::new()),
+            &MapArea::Lattice { width, height } => {
                 let (data, [across, down]) = (self.lattice(frame, width, height)?, view.size());
                 Ok(format!(
                     r#"<image width="{across:.1}" height="{down:.1}" preserveAspectRatio="none" image-rendering="optimizeSpeed" style="image-rendering:pixelated" href="data:image/png;base64,{data}"/>"#
                 ))
             }
-            Ground::Shapes(shapes) => {
+            MapArea::Shapes(shapes) => {
                 let draw = |(shape, &class): (&Option<_>, &u8)| {
                     let color = entry(&self.look.cells, class)?.color.to_string();
                     let (path, is_area) = view.outline(shape.as_ref()?);
@@ -91,7 +91,7 @@ impl Map {
     }
 
     fn grid(&self, view: &View) -> String {
-        let (Ground::Lattice { width, height }, true) = (&self.ground, self.look.grid) else {
+        let (MapArea::Lattice { width, height }, true) = (&self.area, self.look.grid) else {
             return String::new();
         };
         let ([across, down], step) = (view.size(), view.scale);
@@ -111,7 +111,7 @@ impl Map {
                 let share = |line: usize| (line as f64 + 0.5) / side as f64;
                 Some([share(place.checked_rem(side)?) * across, share(place / side) * down])
             }
-            None => self.ground.centre(place).map(|centre| view.place(centre)),
+            None => self.area.centre(place).map(|centre| view.place(centre)),
         };
         let draw = |&(place, class): &(usize, u8)| {
             let Entry { color, symbol, .. } = entry(&self.look.agents, class)?;
@@ -125,7 +125,7 @@ impl Map {
         frame.agents.iter().filter_map(draw).collect()
     }
 
-    /// Draws some frames on the ground, with all but the last hidden.
+    /// Draws some frames on top of each other, with all but the last hidden.
     fn stack(&self, view: &View, frames: &[Frame]) -> Result<String> {
         let [across, down] = view.size();
         let fill = self.look.background.map_or("none".to_owned(), |color| color.to_string());
@@ -160,7 +160,7 @@ impl Map {
     }
 
     pub fn draw(&self, frame: &Frame) -> Result<Svg> {
-        let (mut canvas, view) = (Canvas::new(&self.look.title), self.ground.view()?);
+        let (mut canvas, view) = (Canvas::new(&self.look.title), self.area.view()?);
         let ([across, down], top) = (view.size(), canvas.top);
         canvas.insert([MARGIN, top], &self.stack(&view, std::slice::from_ref(frame))?);
         canvas.anchored(MARGIN, top + down + 14.0, "start", FAINT, &frame.caption);
@@ -170,7 +170,7 @@ impl Map {
     }
 
     pub(super) fn html(&self) -> Result<String> {
-        let view = self.ground.view()?;
+        let view = self.area.view()?;
         let [across, down] = view.size();
         Ok(format!(
             r#"{}<div class="map" style="--shape:{:.4}"><svg role="img" aria-label="Map" viewBox="0 0 {across:.1} {down:.1}">{}</svg></div><p class="moment">{}</p>{}"#,

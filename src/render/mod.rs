@@ -5,12 +5,13 @@ mod area;
 pub mod axis;
 pub mod canvas;
 pub mod chart;
+pub mod classes;
 mod curve;
 pub mod diagram;
-pub mod ground;
 pub mod image;
 mod legend;
 pub mod map;
+pub mod map_area;
 mod medium;
 pub mod page;
 pub mod palette;
@@ -18,8 +19,8 @@ pub mod plot;
 mod readings;
 pub mod report;
 pub mod rows;
-pub mod sheet;
 pub mod symbol;
+pub mod text_table;
 
 use canvas::Svg;
 
@@ -31,7 +32,7 @@ pub enum Picture {
     Map(map::Map),
     Chart(chart::Chart),
     Plot(plot::Plot),
-    Sheet(sheet::Sheet),
+    TextTable(text_table::TextTable),
     Diagram(diagram::Diagram),
 }
 
@@ -42,7 +43,7 @@ impl Picture {
             Self::Map(map) => map.draw(map.last()?),
             Self::Chart(chart) => Ok(chart.plot()?.draw()),
             Self::Plot(plot) => Ok(plot.draw()),
-            Self::Sheet(sheet) => Ok(sheet.draw()),
+            Self::TextTable(table) => Ok(table.draw()),
             Self::Diagram(diagram) => Ok(diagram.draw()),
         }
     }
@@ -53,7 +54,7 @@ impl Picture {
             Self::Map(map) => map.html(),
             Self::Chart(chart) => Ok(chart.plot()?.html()),
             Self::Plot(plot) => Ok(plot.html()),
-            Self::Sheet(sheet) => Ok(sheet.html()),
+            Self::TextTable(table) => Ok(table.html()),
             Self::Diagram(diagram) => Ok(diagram.html()),
         }
     }

@@ -54,7 +54,7 @@ const MAX_TEXT: usize = 2300;
 /// The numbers of the directory, and the doubles and the text that it points into.
 pub type Tags = (Vec<u16>, Vec<f64>, String);
 
-fn to_tags(keys: &Keys) -> Result<Tags, GeoKeySerializeError> {
+pub fn to_tags(keys: &Keys) -> Result<Tags, GeoKeySerializeError> {
     // GDAL puts bars inside citations, but the library lets them only end one.
     const BAR: &str = "\u{1f}";
     let mut keys = keys.clone();
@@ -262,21 +262,5 @@ impl Crs {
             keys.set(RASTER_TYPE, Value::Short(1));
         }
         Ok((to_tags(&keys)?, beside))
-    }
-}
-
-/// Stores a key directory as the three tags that a GeoTIFF has for it.
-pub mod stored {
-    use serde::{Deserialize, Deserializer, Serialize, Serializer, ser::Error};
-
-    use super::{Keys, Tags, to_tags};
-
-    pub fn serialize<S: Serializer>(keys: &Option<Keys>, to: S) -> Result<S::Ok, S::Error> {
-        keys.as_ref().map(to_tags).transpose().map_err(Error::custom)?.serialize(to)
-    }
-
-    pub fn deserialize<'a, D: Deserializer<'a>>(from: D) -> Result<Option<Keys>, D::Error> {
-        let tags = Option::<Tags>::deserialize(from)?;
-        Ok(tags.and_then(|(directory, numbers, text)| Keys::parse(&directory, &numbers, &text)))
     }
 }

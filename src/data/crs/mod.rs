@@ -14,22 +14,19 @@ mod wkt;
 
 use std::path::Path;
 
-use anyhow::{Context, Result, ensure};
-use geotiff_reader::geokeys::GeoKeyDirectory;
-use serde::{Deserialize, Serialize};
-
 use super::atomic::Batch;
 use super::sidecars;
+use anyhow::{Context, Result, ensure};
 use definition::Definition;
+use geotiff_reader::geokeys::GeoKeyDirectory;
 
-/// A coordinate system, in each of the forms in which it is known. Checkpoints store these fields.
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+/// A coordinate system, in each of the forms in which it is known.
+#[derive(Clone, Debug, Default)]
 pub struct Crs {
     pub epsg: Option<u16>,
     /// Well-known text, or any other name that is not an EPSG code.
     pub wkt: Option<String>,
     /// As a GeoTIFF gave it, which may define a system that has no code.
-    #[serde(with = "geokeys::stored")]
     pub keys: Option<GeoKeyDirectory>,
 }
 
@@ -72,6 +69,16 @@ impl Crs {
             _ if name.is_empty() => Self::default(),
             _ => as_text(name),
         }
+    }
+
+    /// The keys that a GeoTIFF gave, as that format's three tags.
+    pub fn tags(&self) -> Result<Option<geokeys::Tags>> {
+        Ok(self.keys.as_ref().map(geokeys::to_tags).transpose()?)
+    }
+
+    /// From what a snapshot holds. Without keys, the tags are empty.
+    pub fn of_parts(epsg: Option<u16>, wkt: Option<String>, tags: &geokeys::Tags) -> Self {
+        Self { epsg, wkt, keys: GeoKeyDirectory::parse(&tags.0, &tags.1, &tags.2) }
     }
 
     /// From the `.prj` beside a file, if there is one.

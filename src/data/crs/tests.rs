@@ -70,7 +70,7 @@ fn keys_with_bars_in_a_citation_survive_a_checkpoint() {
     let directory =
         [1, 1, 0, 3, 1024, 0, 1, 2, 2049, 34737, citation.len() as u16, 0, 2057, 34736, 1, 0];
     let crs = Crs::of_keys(&GeoKeyDirectory::parse(&directory, &[1737400.0], citation).unwrap());
-    let again: Crs = postcard::from_bytes(&postcard::to_stdvec(&crs).unwrap()).unwrap();
+    let again = Crs::of_parts(crs.epsg, crs.wkt.clone(), &crs.tags().unwrap().unwrap());
     assert!(
         again
             .name()

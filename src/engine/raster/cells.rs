@@ -1,7 +1,5 @@
 //! The types in which a raster can be stored.
 
-use serde::{Deserialize, Serialize};
-
 use super::Range;
 
 /// A number that can be stored in a raster.
@@ -18,7 +16,7 @@ macro_rules! kinds {
         #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
         pub enum Kind { $($kind),* }
 
-        #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+        #[derive(Clone, Debug, PartialEq)]
         pub enum Cells { $($kind(Vec<$type>)),* }
 
         impl Kind {

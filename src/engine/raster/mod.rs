@@ -4,8 +4,6 @@
 //! nothing overflows. Work is cut into pieces that depend on the raster alone, so no
 //! result depends on the number of threads.
 
-use serde::{Deserialize, Serialize};
-
 mod cells;
 pub mod distance;
 pub mod expression;
@@ -15,6 +13,7 @@ mod produce;
 mod spare;
 pub mod spread;
 pub mod statistics;
+mod stored;
 
 pub use cells::{Cell, Cells, Kind};
 use produce::{Lane, Pieces};
@@ -23,7 +22,7 @@ use produce::{Lane, Pieces};
 pub const MAX_CELLS: usize = 2_000_000_000;
 
 /// Bounds on the values of a raster. They need not be tight.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Range {
     pub min: f64,
     pub max: f64,
@@ -44,7 +43,7 @@ impl Range {
 }
 
 /// Rows of cells, from the north. NaN stands for nodata wherever values go in or out.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Raster {
     width: usize,
     height: usize,
@@ -193,7 +192,7 @@ impl Raster {
     }
 
     /// Whether a cell has data other than zero.
-    fn is_set(&self, index: usize) -> bool {
+    pub fn is_set(&self, index: usize) -> bool {
         self.get(index).abs() > 0.0
     }
 

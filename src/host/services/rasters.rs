@@ -13,12 +13,11 @@ use crate::engine::raster::expression::Expression;
 use crate::engine::raster::focal::Window;
 use crate::engine::raster::statistics::{self, Summary};
 use crate::engine::raster::{Kind, Raster, distance, patches, spread};
-use crate::host::bridge::exchange;
-pub(super) use crate::host::bridge::exchange::Grid;
+use crate::host::bridge::exchange::{self, Held, SharedRaster};
 
-impl UserData for Grid {}
+impl UserData for SharedRaster {}
 
-impl FromLua for Grid {
+impl FromLua for SharedRaster {
     fn from_lua(value: Value, lua: &Lua) -> mlua::Result<Self> {
         match value {
             Value::Integer(_) | Value::Number(_) => {
@@ -47,7 +46,7 @@ fn kind_named(name: &str) -> anyhow::Result<Kind> {
         .context("there is no such type of raster")
 }
 
-fn same_size(a: &Grid, b: &Grid) -> anyhow::Result<()> {
+fn same_size(a: &SharedRaster, b: &SharedRaster) -> anyhow::Result<()> {
     if let Some((a, b)) = a.expression().shape().zip(b.expression().shape()) {
         ensure!(
             a == b,
@@ -115,58 +114,61 @@ pub(super) fn add(services: &Services) -> mlua::Result<()> {
         },
     )?;
     services.add("newRaster", |_, (width, height, kind, value): (usize, usize, String, f64)| {
-        Ok(Grid::from(Arc::new(Raster::filled(width, height, kind_named(&kind)?, value))))
+        Ok(SharedRaster::from(Arc::new(Raster::filled(width, height, kind_named(&kind)?, value))))
     })?;
-    services.add("lendRaster", |_, grid: Grid| {
+    services.add("lendRaster", |_, pixels: SharedRaster| {
         // Worked out here, where running out of memory can still name a line.
-        grid.raster();
-        exchange::lend(grid);
+        pixels.raster();
+        exchange::lend(pixels);
         Ok(())
     })?;
-    services
-        .add("rasterSize", |_, grid: Grid| Ok(grid.expression().shape().unwrap_or_default()))?;
-    services.add("rasterKind", |_, grid: Grid| Ok(grid.raster().kind().name()))?;
+    services.add("rasterOfHandle", |_, handle: Held<SharedRaster>| Ok(handle.clone()))?;
+    services.add("rasterSize", |_, pixels: SharedRaster| {
+        Ok(pixels.expression().shape().unwrap_or_default())
+    })?;
+    services.add("rasterKind", |_, pixels: SharedRaster| Ok(pixels.raster().kind().name()))?;
     services.add("rasterBytes", |_, ()| Ok(exchange::take_allocated()))?;
-    services.add("copyRaster", |_, grid: Grid| Ok(Grid::from(grid.expression())))?;
-    services.add("convertRaster", |_, (grid, kind): (Grid, String)| {
-        let (raster, kind) = (grid.raster(), kind_named(&kind)?);
+    services
+        .add("copyRaster", |_, pixels: SharedRaster| Ok(SharedRaster::from(pixels.expression())))?;
+    services.add("convertRaster", |_, (pixels, kind): (SharedRaster, String)| {
+        let (raster, kind) = (pixels.raster(), kind_named(&kind)?);
         let Summary { min, max, .. } = statistics::of(&raster);
         let fits =
             !kind.is_whole() || min > max || kind.holds(min.trunc()) && kind.holds(max.trunc());
         ensure!(fits, "values from {min} to {max} do not fit in '{}'", kind.name());
-        Ok(Grid::from(Arc::new(raster.convert(kind))))
+        Ok(SharedRaster::from(Arc::new(raster.convert(kind))))
     })?;
-    services.add("operate", |lua, (operator, a, b): (Value, Grid, Grid)| {
+    services.add("operate", |lua, (operator, a, b): (Value, SharedRaster, SharedRaster)| {
         same_size(&a, &b)?;
-        Ok(Grid::from(a.expression().apply(lua.from_value(operator)?, b.expression())))
+        Ok(SharedRaster::from(a.expression().apply(lua.from_value(operator)?, b.expression())))
     })?;
 
-    services.add("focal", |lua, (grid, statistic, around): (Grid, Value, Value)| {
-        let raster = grid.raster();
-        Ok(Grid::from(
+    services.add("focal", |lua, (pixels, statistic, around): (SharedRaster, Value, Value)| {
+        let raster = pixels.raster();
+        Ok(SharedRaster::from(
             window(lua, around, &raster)?.statistic(&raster, lua.from_value(statistic)?).evaluate(),
         ))
     })?;
-    services.add("diffuse", |lua, (grid, rate, around): (Grid, f64, Value)| {
-        let raster = grid.raster();
-        Ok(Grid::from(window(lua, around, &raster)?.diffuse(&raster, rate).evaluate()))
+    services.add("diffuse", |lua, (pixels, rate, around): (SharedRaster, f64, Value)| {
+        let raster = pixels.raster();
+        Ok(SharedRaster::from(window(lua, around, &raster)?.diffuse(&raster, rate).evaluate()))
     })?;
-    services.add("distance", |_, (grid, reference): (Grid, Option<Referenced>)| {
+    services.add("distance", |_, (pixels, reference): (SharedRaster, Option<Referenced>)| {
         let transform = reference.map(|reference| reference.clone()).unwrap_or_default().transform_for(0);
         let (Transform([_, xx, xy, _, yx, yy]), size) = (transform, transform.cell_size());
         ensure!(
             (xx * xy + yx * yy).abs() < 1e-6 * size.0 * size.1,
             "distance() needs cells that are rectangles\nhelp: resample the raster, in QGIS or with gdalwarp"
         );
-        Ok(Grid::from(Arc::new(distance::to_marked(&grid.raster(), size))))
+        Ok(SharedRaster::from(Arc::new(distance::to_marked(&pixels.raster(), size))))
     })?;
-    services.add("patches", |_, (grid, corners): (Grid, bool)| {
-        let (labels, count) = patches::label(&grid.raster(), corners);
-        Ok((Grid::from(Arc::new(labels)), count))
+    services.add("patches", |_, (pixels, corners): (SharedRaster, bool)| {
+        let (labels, count) = patches::label(&pixels.raster(), corners);
+        Ok((SharedRaster::from(Arc::new(labels)), count))
     })?;
     services.add(
         "spread",
-        |_, (chances, starts, corners, rounds, seed): (Grid, Vec<usize>, bool, u32, u64)| {
+        |_, (chances, starts, corners, rounds, seed): (SharedRaster, Vec<usize>, bool, u32, u64)| {
             let starts: Vec<usize> = starts.iter().map(|start| start.wrapping_sub(1)).collect();
             let result = spread::from(
                 &starts,
@@ -175,12 +177,20 @@ pub(super) fn add(services: &Services) -> mlua::Result<()> {
                 rounds,
                 &mut Generator::new(seed),
             );
-            Ok((Grid::from(Arc::new(result.origins)), Grid::from(Arc::new(result.rounds))))
+            Ok((SharedRaster::from(Arc::new(result.origins)), SharedRaster::from(Arc::new(result.rounds))))
         },
     )?;
-    services.add("statistics", |_, grid: Grid| Ok(statistics::of(&grid.raster())))?;
-    services.add("zonal", |lua, (grid, zones): (Grid, Grid)| {
-        same_size(&grid, &zones)?;
-        Ok(lua.create_table_from(statistics::zonal(&grid.raster(), &zones.raster()))?)
+    // The cells, from one, that have data other than zero.
+    services.add("markedCells", |_, raster: SharedRaster| {
+        let raster = raster.raster();
+        Ok((0..raster.size())
+            .filter(|&cell| raster.is_set(cell))
+            .map(|cell| cell + 1)
+            .collect::<Vec<_>>())
+    })?;
+    services.add("statistics", |_, pixels: SharedRaster| Ok(statistics::of(&pixels.raster())))?;
+    services.add("zonal", |lua, (pixels, zones): (SharedRaster, SharedRaster)| {
+        same_size(&pixels, &zones)?;
+        Ok(lua.create_table_from(statistics::zonal(&pixels.raster(), &zones.raster()))?)
     })
 }

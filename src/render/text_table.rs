@@ -6,13 +6,13 @@ use super::canvas::{Canvas, FAINT, INK, LINE, MARGIN, RULE, Svg, text_width};
 use super::page;
 
 #[derive(Deserialize)]
-pub struct Sheet {
+pub struct TextTable {
     pub title: String,
     /// The first is the heading.
     pub rows: Vec<Vec<String>>,
 }
 
-impl Sheet {
+impl TextTable {
     pub(super) fn html(&self) -> String {
         page::heading(&self.title) + &page::table(&self.rows)
     }

@@ -4,13 +4,13 @@ local native = require("base.native")
 local raster = require("raster.raster")
 local specialize = require("base.specialize")
 
-local map = {}
+local cellLoop = {}
 
 -- Generated for each number of rasters, since a loop over them would not compile well.
 local TEMPLATE = [[
 local get, set, number = ...
 return function(result, rule, handles)
-	local width, height, target = result.xdim, result.ydim, result.handle_
+	local width, height, target = result.xdim, result.ydim, result.pixelHandle_
 	local _ %s = nil, unpack(handles)
 	for row = 0, height - 1 do
 		for x = 0, width - 1 do
@@ -48,12 +48,12 @@ end)
 ---@param result Raster
 ---@param rule function
 ---@param sources Raster[]
-function map.fill(result, rule, sources)
+function cellLoop.fill(result, rule, sources)
 	local handles = {}
 	for at, source in ipairs(sources) do
-		handles[at] = source.handle_
+		handles[at] = source.pixelHandle_
 	end
 	loopFor(rule)(#sources)(result, rule, handles)
 end
 
-return map
+return cellLoop

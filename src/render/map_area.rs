@@ -1,4 +1,4 @@
-//! Where the places of a map are, on the ground and in its picture.
+//! The area that a map covers, and where its places are in its picture.
 
 use std::rc::Rc;
 
@@ -12,7 +12,7 @@ use crate::data::shapes::Shapes;
 /// The longer side of a map's picture.
 const SIDE: f64 = 480.0;
 
-pub enum Ground {
+pub enum MapArea {
     /// Places go in rows from the top.
     Lattice {
         width: usize,
@@ -21,7 +21,7 @@ pub enum Ground {
     Shapes(Rc<Shapes>),
 }
 
-/// From the ground's coordinates, in which y grows upwards, to the picture's.
+/// From the area's coordinates, in which y grows upwards, to the picture's.
 pub(super) struct View {
     bounds: Rect,
     pub scale: f64,
@@ -71,7 +71,7 @@ impl View {
     }
 }
 
-impl Ground {
+impl MapArea {
     pub(super) fn view(&self) -> Result<View> {
         let (bounds, places) = match self {
             Self::Lattice { width, height } => {

@@ -1,20 +1,21 @@
 //! The geometry of features.
 
-use serde::{Deserialize, Serialize};
+mod lattice;
+mod stored;
 
-use geo::{BoundingRect, Geometry, Polygon, Rect};
+use geo::{BoundingRect, Geometry, Rect};
 
 use super::reference::{Crs, Reference, Transform};
 use crate::engine::raster::MAX_CELLS;
+pub use lattice::Lattice;
 
 /// A shape for each feature that has one.
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default)]
 pub struct Shapes {
     pub list: Vec<Option<Geometry>>,
     pub crs: Crs,
     /// For each shape, the Z and M of its vertices in order. It may end early, where the
-    /// remaining shapes have neither. Snapshots store it apart, as their first format lacks it.
-    #[serde(skip)]
+    /// remaining shapes have neither.
     pub ordinates: Vec<Vec<Ordinates>>,
 }
 
@@ -41,30 +42,6 @@ pub(super) fn winding(ring: impl Iterator<Item = (f64, f64)>) -> f64 {
         (sum + a * (y - y0) - b * (x - x0), x - x0, y - y0)
     };
     ring.fold((0.0, 0.0, 0.0), step).0
-}
-
-/// Shapes that are the cells of a raster.
-pub struct Lattice {
-    pub width: usize,
-    pub height: usize,
-    pub reference: Reference,
-    /// The cell of each shape, in rows from the north.
-    pub indices: Vec<usize>,
-}
-
-impl Lattice {
-    /// A square for each of the cells.
-    pub fn shapes(&self) -> Shapes {
-        let transform = self.reference.transform_for(self.height);
-        let square = |&index: &usize| {
-            let (column, row) = ((index % self.width) as f64, (index / self.width) as f64);
-            let corners = [(0.0, 0.0), (0.0, 1.0), (1.0, 1.0), (1.0, 0.0)]
-                .map(|(x, y)| transform.apply(column + x, row + y));
-            Some(Polygon::new(corners.to_vec().into(), Vec::new()).into())
-        };
-        let list = self.indices.iter().map(square).collect();
-        Shapes { list, crs: self.reference.crs.clone(), ordinates: Vec::new() }
-    }
 }
 
 impl Shapes {
@@ -102,7 +79,7 @@ impl Shapes {
     }
 
     /// The raster of which the shapes are cells, if they are rectangles of one size on one grid.
-    pub fn lattice(&self) -> Option<Lattice> {
+    pub fn lattice(&self) -> Option<(Lattice, Reference)> {
         let rectangle = |shape: &Option<Geometry>| {
             let bounds = shape.as_ref()?.bounding_rect()?;
             (geo::Area::unsigned_area(shape.as_ref()?) > 0.999 * bounds.width() * bounds.height())
@@ -140,6 +117,6 @@ impl Shapes {
             .map(index)
             .collect::<Option<_>>()
             .filter(|_| width * height <= MAX_CELLS as f64)?;
-        Some(Lattice { width: width as usize, height: height as usize, reference, indices })
+        Some((Lattice::listed(width as usize, height as usize, indices), reference))
     }
 }

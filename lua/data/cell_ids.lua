@@ -1,18 +1,23 @@
 -- Finds the cells that the ids of a weights file stand for.
 
+local cellStore = require("space.cell_store")
 local check = require("base.check")
+local column = require("store.column")
 local display = require("base.display")
 local errors = require("base.errors")
+local layout = require("space.layout")
+local store = require("store.store")
 
-local ids = {}
+local cellIds = {}
 
 ---A weights file, and what the model says of its ids.
----@class Naming
+---@class IdSource
 ---@field links {key?: string, count?: integer}
 ---@field source File
 ---@field key? string|0|1
 
----@alias Lookup fun(id: string): Cell?
+---Gives the row of the cell that has an id.
+---@alias Lookup fun(id: string): integer?
 
 ---What TerraME writes as the key when it means the ids that cells have anyway.
 local OWN_ID = check.set("object_id_ object_id0 objectid_")
@@ -22,7 +27,7 @@ local HELP = 'name the attribute with the ids, as in key = "code"; '
 
 ---@param key any
 ---@return string|0|1|nil
-function ids.checkKey(key)
+function cellIds.checkKey(key)
 	if type(check.maybe("key", key, "string|number")) == "number" then check.integer("key", key, 0, 1) end
 	return key
 end
@@ -32,8 +37,8 @@ end
 ---@param name string
 ---@return string?
 local function attribute(space, name)
-	if space.store_.known[name] then return name end
-	for _, other in ipairs(require("space.layout").attributes(space)) do
+	if layout.known(space)[name] then return name end
+	for _, other in ipairs(layout.attributes(space)) do
 		if tostring(other):lower() == name:lower() then return other end
 	end
 end
@@ -43,24 +48,39 @@ end
 ---@param name string
 ---@return Lookup
 local function byAttribute(space, name)
-	local cells = {}
-	for _, cell in ipairs(space.cells) do
-		local id = cell[name]
-		if id ~= nil then
-			if cells[id] then
+	local rows, values = {}, store.column(space.store_, name)
+	for row = 1, layout.count(space) do
+		local id = column.get(values, row)
+		if id ~= nil and id == id then
+			if rows[id] then
 				errors.fail("two cells have the " .. name .. " '" .. tostring(display.plain(id)) .. "'", HELP)
 			end
-			cells[id] = cell
+			rows[id] = row
 		end
 	end
-	return function(id) return cells[id] or cells[tonumber(id) or id] end
+	return function(id) return rows[id] or rows[tonumber(id) or id] end
 end
 
 ---@param space CellularSpace
----@param first integer
+---@param first integer The id of the first cell.
 ---@return Lookup
 local function byPosition(space, first)
-	return function(id) return require("store.store").handles(space.store_)[(tonumber(id) or -1) + 1 - first] end
+	local count = layout.count(space)
+	return function(id)
+		local row = (tonumber(id) or -1) + 1 - first
+		return row % 1 == 0 and row >= 1 and row <= count and row or nil
+	end
+end
+
+---Finds a cell by what its `getId` gives.
+---@param space CellularSpace
+---@return Lookup
+local function byOwnId(space)
+	local rows = {}
+	for row = 1, layout.count(space) do
+		rows[cellStore.id(space.store_, row)] = row
+	end
+	return function(id) return rows[id] end
 end
 
 ---Whether a test holds for every id.
@@ -79,12 +99,12 @@ end
 ---For a GAL or GWT file that names no attribute. GeoDa then counts cells from one and PySAL from
 ---zero, and either may have been given ids. All the readings that fit must agree.
 ---@param space CellularSpace
----@param naming Naming
+---@param idSource IdSource
 ---@param lists string[][]
 ---@return Lookup
-local function onlyReading(space, naming, lists)
+local function onlyReading(space, idSource, lists)
 	local readings, found = {}, nil
-	if naming.links.count == space.store_.count then
+	if idSource.links.count == layout.count(space) then
 		readings = { byPosition(space, 0), byPosition(space, 1) }
 	end
 	local name = attribute(space, "object_id0") or attribute(space, "object_id_") or attribute(space, "id")
@@ -93,53 +113,58 @@ local function onlyReading(space, naming, lists)
 		if all(lists, reading) then
 			found = found or reading
 			if not all(lists, function(id) return reading(id) == found(id) end) then
-				errors.fail("the ids of '" .. naming.source:name() .. "' can be read in two ways", HELP)
+				errors.fail("the ids of '" .. idSource.source:name() .. "' can be read in two ways", HELP)
 			end
 		end
 	end
 	if not found then
 		local text = "the ids of '%s', which is for %d cells, do not fit these %d"
-		errors.fail(text:format(naming.source:name(), naming.links.count, space.store_.count), HELP)
+		errors.fail(text:format(idSource.source:name(), idSource.links.count, layout.count(space)), HELP)
 	end
 	return found --[[@as Lookup]]
 end
 
+---Works out what the ids of a file are.
 ---@param space CellularSpace
----@param naming Naming
+---@param idSource IdSource
 ---@param lists string[][]
 ---@return Lookup
-local function lookup(space, naming, lists)
-	local key = naming.key or naming.links.key
+local function lookup(space, idSource, lists)
+	local key = idSource.key or idSource.links.key
 	if type(key) == "number" then return byPosition(space, key) end
 	-- The names of a Shapefile are cut to ten characters.
 	local name = key and (attribute(space, key) or attribute(space, key:sub(1, 10)))
 	if name then return byAttribute(space, name) end
 	if key and not OWN_ID[key:lower()] then
 		local text = "the ids of '%s' are values of '%s', but the cells have no such attribute"
-		errors.fail(text:format(naming.source:name(), key), HELP)
+		errors.fail(text:format(idSource.source:name(), key), HELP)
 	end
-	if not key and naming.links.count then return onlyReading(space, naming, lists) end
+	if not key and idSource.links.count then return onlyReading(space, idSource, lists) end
 
-	local function byOwnId(id) return space:get(id) end
-	return space.store_.known.id and not all(lists, byOwnId) and byAttribute(space, "id") or byOwnId
+	local own = byOwnId(space)
+	return layout.known(space).id and not all(lists, own) and byAttribute(space, "id") or own
 end
 
----A function that gives the cell of an id on some line of the file, or fails.
+---A function that gives the row of an id on some line of the file, or fails.
 ---@param space CellularSpace
----@param naming Naming
+---@param idSource IdSource
 ---@param lists string[][] All the ids that the file has for this space.
----@return fun(id: string, line: integer): Cell
-function ids.finder(space, naming, lists)
-	local find = lookup(space, naming, lists)
+---@return fun(id: string, line: integer): integer
+function cellIds.finder(space, idSource, lists)
+	local find = lookup(space, idSource, lists)
 	return function(id, line)
-		local cell = find(id)
-		if not cell then
+		local row = find(id)
+		if not row then
 			errors.fail(
-				("line %d of '%s' has the id '%s', which no cell has"):format(line, naming.source:name(), id)
+				("line %d of '%s' has the id '%s', which no cell has"):format(
+					line,
+					idSource.source:name(),
+					id
+				)
 			)
 		end
-		return cell --[[@as Cell]]
+		return row --[[@as integer]]
 	end
 end
 
-return ids
+return cellIds

@@ -1,1 +1,0 @@
-return require("observe.text_tables")
