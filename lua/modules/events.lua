@@ -17,7 +17,7 @@ local clock, setSubject, type = native.monitor_clock, require("time.event").setS
 local MAX_COMPLETED = 1e6
 
 ---One type of event of one module, or of the host, such as the loading of inputs.
----@class Kind
+---@class EventKind
 ---@field core Core
 ---@field moduleName string
 ---@field eventType string
@@ -31,7 +31,7 @@ local MAX_COMPLETED = 1e6
 ---Adds a type of event to a simulation.
 ---@param core Core
 ---@param fields {moduleName: string, eventType: string, run: function, subject: any, unit?: Unit}
----@return Kind
+---@return EventKind
 function events.kind(core, fields)
 	local label = fields.moduleName .. " " .. fields.eventType
 	local kind = object.extend({ core = core, unit = core.unit, elapsed = 0, label = label }, fields)
@@ -66,7 +66,7 @@ local dispatch
 function events.blank() return schedule.bareEvent(dispatch) end
 
 ---@param event table
----@param kind Kind
+---@param kind EventKind
 ---@param seconds number
 ---@param priority number
 ---@param row? any What the event is about.
@@ -75,7 +75,7 @@ function events.prepare(event, kind, seconds, priority, row)
 	setSubject(event, kind.label)
 end
 
----@param kind Kind
+---@param kind EventKind
 ---@param seconds number
 ---@param priority number
 ---@param row? any The second argument of the type's `run`, such as the input to load.
@@ -103,7 +103,7 @@ local function testConditions(core)
 	end
 end
 
----@param kind Kind
+---@param kind EventKind
 ---@param row any
 local function runSeeded(kind, row)
 	stream.seedExactly(kind.seed)
@@ -183,7 +183,7 @@ end
 
 ---Calls `visit` with each completed event that is remembered, from the earliest.
 ---@param core Core
----@param visit fun(kind: Kind, seconds: number, priority: number, elapsed: number)
+---@param visit fun(kind: EventKind, seconds: number, priority: number, elapsed: number)
 function events.eachCompleted(core, visit)
 	local done = core.done
 	for number = math.max(done.count - MAX_COMPLETED, 0), done.count - 1 do

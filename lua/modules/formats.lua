@@ -38,18 +38,16 @@ local function frameOf(name, value)
 		or { value }
 	for _, item in ipairs(items) do
 		local row = type(item) ~= "table" and { [name] = item } or {}
-		for _, owner in ipairs(type(item) == "table" and { item.class_ or item, item } or {}) do
-			for _, key in ipairs(order.keys(owner)) do
-				local field = item[key]
-				local isSimple = type(field) ~= "table" and type(field) ~= "function"
-				if not isSimple and not object.is(item) then
-					errors.fail(
-						"a CSV file cannot hold the " .. object.kind(field) .. " in '" .. name .. "'",
-						"save it as .trs"
-					)
-				end
-				if isSimple then row[tostring(key)] = field end
+		for _, key in ipairs(type(item) == "table" and order.keys(object.shown(item)) or {}) do
+			local field = item[key]
+			local isSimple = type(field) ~= "table" and type(field) ~= "function"
+			if not isSimple and not object.is(item) then
+				errors.fail(
+					"a CSV file cannot hold the " .. object.kind(field) .. " in '" .. name .. "'",
+					"save it as .trs"
+				)
 			end
+			if isSimple then row[tostring(key)] = field end
 		end
 		frame:add(row)
 	end

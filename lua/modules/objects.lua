@@ -65,7 +65,7 @@ end
 function objects.declare(core, module)
 	local function note(declared, into)
 		local name = declared.name
-		if type(name) == "function" then name = name(module.view) end
+		if type(name) == "function" then name = name(module.sim) end
 		objects.checkName(core, name, declared.at)
 		into[#into + 1] = { name = name, module = module, declared = declared }
 		objects.note(core, into[#into])
@@ -134,7 +134,7 @@ function objects.supply(core)
 		for _, input in ipairs(module.inputs) do
 			local value = input.declared.default
 			if value ~= nil and not objects.isSupplied(core, module, input.name) then
-				if type(value) == "function" then value = value(module.view) end
+				if type(value) == "function" then value = value(module.sim) end
 				objects.assign(core, input.name, value, input.declared.at)
 			end
 		end

@@ -157,7 +157,7 @@ local function resolve(module, params, globals, rows)
 	end
 
 	local function evaluate(value)
-		if type(value) == "function" then return value(module.view) end
+		if type(value) == "function" then return value(module.sim) end
 		return value
 	end
 	for _, declared in ipairs(list) do

@@ -8,15 +8,15 @@ local diagrams = require("modules.diagrams")
 local errors = require("base.errors")
 local events = require("modules.events")
 local files = require("modules.files")
+local hostedEvents = require("modules.hosted_events")
 local library = require("modules.library")
-local newView = require("modules.view")
+local newSim = require("modules.sim")
 local objects = require("modules.objects")
 local observer = require("observe.observer")
 local order = require("base.order")
 local parameters = require("modules.parameters")
 local registry = require("model.registry")
 local schedule = require("time.schedule")
-local services = require("modules.services")
 local units = require("modules.units")
 
 ---A module in a simulation.
@@ -24,13 +24,13 @@ local units = require("modules.units")
 ---@field name string
 ---@field unit Unit
 ---@field position integer In the load order.
----@field view Simulation The `sim` that its functions get.
+---@field sim Simulation The `sim` that its functions get.
 ---@field values table<string, any> The values of its parameters.
 ---@field parameters table The same, read-only.
 ---@field inputs Use[]
 ---@field outputs Use[]
 ---@field rights table<string, "read"|"write"> What it may do with each object.
----@field kinds table<string, Kind> Its types of event.
+---@field kinds table<string, EventKind> Its types of event.
 ---@field plots table<string, true> Where its plots go: `screen`, `png`, both or neither.
 ---@field saved string[] The objects that its `save` event writes.
 ---@field isOutside? boolean Whether there has been a warning that it runs outside its timeframe.
@@ -49,12 +49,12 @@ local units = require("modules.units")
 ---@field objects table<string, any>
 ---@field uses table<string, Use[]> The declarations of each object.
 ---@field classes table<string, Class> What each object must be, to suit all of them.
----@field kinds Kind[] All types of event.
----@field loading Kind The type that loads inputs.
----@field current Kind|false The type of the event that is firing.
+---@field kinds EventKind[] All types of event.
+---@field loading EventKind The type that loads inputs.
+---@field current EventKind|false The type of the event that is firing.
 ---@field spare table|false An event that has fired, and whose table can be used again.
 ---@field conditions table[] The conditional events that wait.
----@field done {count: integer, kinds: Kind[], times: number[], priorities: number[], elapsed: number[]} The completed events.
+---@field done {count: integer, kinds: EventKind[], times: number[], priorities: number[], elapsed: number[]} The completed events.
 ---@field inputs InputRow[]
 ---@field outputs OutputRow[]
 ---@field targets table<string, string> The object that each output file is for.
@@ -143,7 +143,7 @@ local function newCore(loaded, times, paths)
 		module.name, module.unit, module.position = module.metadata.name, module.metadata.unit or unit, at
 		module.values, module.inputs, module.outputs, module.rights, module.kinds, module.plots =
 			{}, {}, {}, {}, {}, {}
-		module.view, core.modules[at], core.named[module.name] = newView(core, module), module, module
+		module.sim, core.modules[at], core.named[module.name] = newSim(core, module), module, module
 	end
 	return core
 end
@@ -166,11 +166,11 @@ end
 ---@param core Core
 local function checkTimeframes(core)
 	for _, module in ipairs(core.modules) do
-		local frame, view = module.metadata.timeframe, module.view
-		if frame and not module.isOutside and (view:start() < frame[1] or view:finalTime() > frame[2]) then
+		local frame, sim = module.metadata.timeframe, module.sim
+		if frame and not module.isOutside and (sim:start() < frame[1] or sim:finalTime() > frame[2]) then
 			local text = "module '%s' has the timeframe %s %s to %s, but runs from %s to %s"
 			errors.warn(
-				text:format(module.name, module.unit.name, frame[1], frame[2], view:start(), view:finalTime())
+				text:format(module.name, module.unit.name, frame[1], frame[2], sim:start(), sim:finalTime())
 			)
 			module.isOutside = true
 		end
@@ -215,7 +215,7 @@ function simInit(options)
 
 	local loaded = library.expand(declare.list("modules", options.modules, "string"), homes)
 	local core = newCore(loaded, check.exactly(option("times"), TIME_KEYS), paths)
-	local sim = newView(core)
+	local sim = newSim(core)
 	-- The runs of an experiment write no checkpoints: it resumes by doing its missing runs again.
 	core.plan = options.checkpoint
 			and not registry.request.recording
@@ -239,7 +239,7 @@ function simInit(options)
 	checkTimeframes(core)
 
 	for _, module in ipairs(core.modules) do
-		services.addModule(core, module)
+		hostedEvents.addModule(core, module)
 	end
 	for name, value in order.pairs(option("objects")) do
 		sim[name] = value
@@ -247,10 +247,10 @@ function simInit(options)
 	files.addInputs(core, options.inputs)
 	objects.supply(core)
 	for _, module in ipairs(core.modules) do
-		services.start(module)
+		hostedEvents.start(module)
 	end
 	files.addOutputs(core, options.outputs)
-	if options.progress then services.showProgress(core, option("progress")) end
+	if options.progress then hostedEvents.showProgress(core, option("progress")) end
 	return sim
 end
 

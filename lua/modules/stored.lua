@@ -15,7 +15,7 @@ forms.define({
 	tag = "Simulation",
 	version = 1,
 	own = "core_ module_",
-	metatable = getmetatable(require("modules.view")({} --[[@as any]])),
+	metatable = getmetatable(require("modules.sim")({} --[[@as any]])),
 	fields = { state = "SimulationState", module = "Module?" },
 	save = function(self, saving)
 		return {

@@ -3,17 +3,17 @@
 local events = require("modules.events")
 local files = require("modules.files")
 local forms = require("base.forms")
+local hostedEvents = require("modules.hosted_events")
 local object = require("base.object")
-local services = require("modules.services")
 
 ---The events that terrars runs for the simulation as a whole, with the module that lists show for each.
 local OF_SIMULATION = {
 	inputs = { moduleName = "load", run = files.load, about = "Input" },
 	outputs = { moduleName = "save", run = files.save, about = "Output" },
-	progress = { moduleName = "progress", run = services.progress },
+	progress = { moduleName = "progress", run = hostedEvents.progress },
 }
 
----@param kind Kind
+---@param kind EventKind
 ---@return boolean
 local function isOfModule(kind) return not rawequal(kind.subject, kind.core) end
 
@@ -32,7 +32,7 @@ forms.define({
 		return {
 			name = self.eventType,
 			module = saving.as("Module", module),
-			handler = module and not services.HOSTED[self.eventType] and self.run or nil,
+			handler = module and not hostedEvents.WRAPPED[self.eventType] and self.run or nil,
 			seed = self.seed,
 			elapsed = self.elapsed,
 		}
@@ -42,8 +42,8 @@ forms.define({
 		local module = loading.need(fields.module)
 		self.eventType, self.seed, self.elapsed = fields.name, fields.seed, fields.elapsed
 		if module then
-			self.moduleName, self.run = module.name, fields.handler or services.HOSTED[fields.name]
-			self.subject, self.unit, module.kinds[fields.name] = module.view, module.unit, self
+			self.moduleName, self.run = module.name, fields.handler or hostedEvents.WRAPPED[fields.name]
+			self.subject, self.unit, module.kinds[fields.name] = module.sim, module.unit, self
 		else
 			self.moduleName, self.run = OF_SIMULATION[fields.name].moduleName, OF_SIMULATION[fields.name].run
 		end

@@ -85,7 +85,7 @@ forms.define({
 			folder = self.folder,
 			groups = self.parents,
 			unit = self.unit.name,
-			simulation = self.view,
+			simulation = self.sim,
 			values = object.extend({}, self.values),
 			parameters = self.parameters,
 			inputs = namesOf(self.inputs),
@@ -99,7 +99,7 @@ forms.define({
 		local options = fields.options
 		self.metadata = object.extend({ at = placeOf(fields) }, options)
 		self.name, self.folder, self.parents = options.name, fields.folder, fields.groups
-		self.unit, self.view, self.parameters =
+		self.unit, self.sim, self.parameters =
 			units.named("unit", fields.unit), fields.simulation, fields.parameters
 		self.values, self.saved = object.extend({}, fields.values), fields.saveObjects
 		self.inputs = usesOf(self, fields.inputs, options.inputObjects, loading)

@@ -8,6 +8,8 @@ local order = require("base.order")
 local packages = require("system.packages")
 local preferences = require("system.preferences")
 
+require("system.stored_files")
+
 forms.constant("sessionInfo()", sessionInfo())
 forms.constant("Profiler()", Profiler())
 

@@ -31,9 +31,10 @@ end
 ---@return any outcomeOrIncident
 function entries.launch(path, source, request)
 	script.enter(path)
-	return errors.attempt(
-		function() return launch.script(path, source, request, driverFor(request, source)) end
-	)
+	return errors.attempt(function()
+		if request.resume then source = require("snapshot.sources").mainFor(request.resume, source) end
+		return launch.script(path, source, request, driverFor(request, source))
+	end)
 end
 
 ---`terrars check` or `terrars test`, on one file.

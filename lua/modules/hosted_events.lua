@@ -9,7 +9,7 @@ local host = require("base.host")
 local order = require("base.order")
 local units = require("modules.units")
 
-local services = {}
+local hostedEvents = {}
 
 ---The priorities of these events.
 local INIT, PLOT, SAVE, PROGRESS = 1, 10, 11, 12
@@ -18,7 +18,7 @@ local BAR_WIDTH = 30
 
 ---An event that comes again at an interval.
 ---@class Series
----@field kind Kind
+---@field kind EventKind
 ---@field first number In the kind's unit.
 ---@field interval number|false
 ---@field priority number
@@ -43,7 +43,7 @@ local function queueNext(series)
 end
 
 ---Queues the first event of a series, unless it has no first time.
----@param kind Kind
+---@param kind EventKind
 ---@param first number|false
 ---@param interval number|false
 ---@param priority number
@@ -53,19 +53,19 @@ local function start(kind, first, interval, priority)
 	events.queue(kind, events.seconds(kind.core, kind.unit, first, kind.label), priority, series)
 end
 
----@param view Simulation
+---@param sim Simulation
 ---@param series? Series
-local function plot(view, series)
-	local handler = view.module_.metadata.doEvent.plot
-	if handler and next(view.module_.plots) then handler(view) end
+local function plot(sim, series)
+	local handler = sim.module_.metadata.doEvent.plot
+	if handler and next(sim.module_.plots) then handler(sim) end
 	queueNext(series)
 end
 
----@param view Simulation
+---@param sim Simulation
 ---@param series? Series
-local function save(view, series)
-	local core, module = view.core_, view.module_
-	if module.metadata.doEvent.save then module.metadata.doEvent.save(view) end
+local function save(sim, series)
+	local core, module = sim.core_, sim.module_
+	if module.metadata.doEvent.save then module.metadata.doEvent.save(sim) end
 	for _, name in ipairs(module.saved) do
 		local path = files.under(module.values.savePath or "", name .. ".trs")
 		files.save(core, files.addOutput(core, { objectName = name, file = path }, core.schedule.now))
@@ -74,14 +74,14 @@ local function save(view, series)
 end
 
 ---The events of a module that terrars runs, around the module's own function.
-services.HOSTED = { plot = plot, save = save }
+hostedEvents.WRAPPED = { plot = plot, save = save }
 
 local DEVICES = check.set("screen png")
 
 ---Makes a module's types of event, and queues its `init`.
 ---@param core Core
 ---@param module Module
-function services.addModule(core, module)
+function hostedEvents.addModule(core, module)
 	local values = module.values
 	for _, device in ipairs(declare.list("plots", values.plots, "string")) do
 		module.plots[device] = check.choose("plots", device, DEVICES)
@@ -93,13 +93,13 @@ function services.addModule(core, module)
 			moduleName = module.name,
 			eventType = name,
 			run = run,
-			subject = module.view,
+			subject = module.sim,
 			unit = module.unit,
 		}
 		module.kinds[name] = events.kind(core, fields)
 	end
 	for name, handler in order.pairs(module.metadata.doEvent) do
-		add(name, services.HOSTED[name] or handler)
+		add(name, hostedEvents.WRAPPED[name] or handler)
 	end
 	if not module.kinds.save then add("save", save) end
 
@@ -121,7 +121,7 @@ end
 
 ---Queues the first `plot` and `save` of a module.
 ---@param module Module
-function services.start(module)
+function hostedEvents.start(module)
 	local values = module.values
 	local function interval(name) return files.interval(module.name .. "." .. name, values[name]) end
 	local plotInterval = interval("plotInterval")
@@ -135,7 +135,7 @@ end
 ---@param core Core
 ---@param module Module
 ---@param views table<string, Map|Chart>
-function services.plot(core, module, views)
+function hostedEvents.plot(core, module, views)
 	for name, view in order.pairs(next(module.plots) and views or {}) do
 		if not tostring(name):find("^[%w_-]+$") then
 			check.refuse(1, "named with letters, digits, _ and -", name)
@@ -158,7 +158,7 @@ end
 
 ---@param core Core
 ---@param series Series
-function services.progress(core, series)
+function hostedEvents.progress(core, series)
 	local now, span = core.schedule.now, core.finalTime - core.start
 	local share, unit = span > 0 and (now - core.start) / span or 1, core.unit
 	local filled = math.floor(share * BAR_WIDTH + 0.5)
@@ -179,7 +179,7 @@ local PROGRESS_KEYS = check.set("interval")
 
 ---@param core Core
 ---@param options table
-function services.showProgress(core, options)
+function hostedEvents.showProgress(core, options)
 	local interval = options[1] or check.exactly(options, PROGRESS_KEYS).interval
 	local first = units.fromSeconds(core.unit, core.start)
 	if interval == nil then
@@ -187,9 +187,9 @@ function services.showProgress(core, options)
 	end
 	local kind = events.kind(
 		core,
-		{ moduleName = "progress", eventType = "progress", run = services.progress, subject = core }
+		{ moduleName = "progress", eventType = "progress", run = hostedEvents.progress, subject = core }
 	)
 	start(kind, first, files.interval("interval", interval), PROGRESS)
 end
 
-return services
+return hostedEvents

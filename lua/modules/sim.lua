@@ -4,11 +4,11 @@ local check = require("base.check")
 local dependencies = require("modules.dependencies")
 local errors = require("base.errors")
 local events = require("modules.events")
+local hostedEvents = require("modules.hosted_events")
 local object = require("base.object")
 local objects = require("modules.objects")
 local order = require("base.order")
 local schedule = require("time.schedule")
-local services = require("modules.services")
 local units = require("modules.units")
 
 ---A simulation of modules. `sim.x` is a shared object, and `sim.mod` is a module's own table.
@@ -102,7 +102,7 @@ end
 
 ---@param self Simulation
 ---@param name any
----@return Kind
+---@return EventKind
 local function kindOf(self, name)
 	local module = moduleOf(self, "schedule its events")
 	local kind = module.kinds[name]
@@ -195,7 +195,7 @@ end
 ---Updates Maps and Charts, as the module's `plots` asks.
 ---@param views table<string, Map|Chart>
 function Simulation_:plot(views)
-	services.plot(coreOf(self), moduleOf(self, "plot"), check.is(1, views, "table"))
+	hostedEvents.plot(coreOf(self), moduleOf(self, "plot"), check.is(1, views, "table"))
 end
 
 ---An event of a simulation, waiting or completed.
@@ -209,7 +209,7 @@ end
 ---Makes a function that adds a row for an event to a list.
 ---@param self Simulation
 ---@param rows EventRow[]
----@return fun(kind: Kind, seconds: number, priority: number, elapsed?: number)
+---@return fun(kind: EventKind, seconds: number, priority: number, elapsed?: number)
 local function rowAdder(self, rows)
 	return function(kind, seconds, priority, elapsed)
 		rows[#rows + 1] = {
