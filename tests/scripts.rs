@@ -1,4 +1,5 @@
-//! Runs each script under `tests/lua` as a test, with and without the loader's optimisations.
+//! Runs each script under `tests/lua` as a test: as it is, without the loader's optimisations, and
+//! with the attributes of cells and agents kept in columns or moved at random moments.
 
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -13,7 +14,7 @@ fn entries(folder: &Path) -> Vec<PathBuf> {
     paths
 }
 
-fn run(script: &Path, flags: &[&str]) -> Result<(), Failed> {
+fn run(script: &Path, flags: &[&str], homes: Option<&str>) -> Result<(), Failed> {
     let scratch = tempfile::tempdir()?;
     let output = Command::new(env!("CARGO_BIN_EXE_terrars"))
         .arg("run")
@@ -22,6 +23,7 @@ fn run(script: &Path, flags: &[&str]) -> Result<(), Failed> {
         .args(flags)
         .env("LUA_PATH", format!("{ROOT}/tests/lua/?.lua"))
         .env("PROJECT", ROOT)
+        .envs(homes.map(|homes| ("TERRARS_HOMES", homes)))
         .current_dir(&scratch)
         .output()?;
     let [stdout, stderr] = [output.stdout, output.stderr].map(String::from_utf8);
@@ -39,10 +41,15 @@ fn main() {
     for script in topics.flat_map(|topic| entries(&topic)) {
         let [topic, name] =
             [script.parent().unwrap(), &script].map(|path| path.file_stem().unwrap().display());
-        for (suffix, flags) in [("", &[][..]), ("::no_inline", &["--no-inline"])] {
+        for (suffix, flags, homes) in [
+            ("", &[][..], None),
+            ("::no_inline", &["--no-inline"], None),
+            ("::in_columns", &[], Some("columns")),
+            ("::in_changing_homes", &[], Some("random")),
+        ] {
             let script = script.clone();
-            trials
-                .push(Trial::test(format!("{topic}::{name}{suffix}"), move || run(&script, flags)));
+            let name = format!("{topic}::{name}{suffix}");
+            trials.push(Trial::test(name, move || run(&script, flags, homes)));
         }
     }
     libtest_mimic::run(&Arguments::from_args(), trials).exit();

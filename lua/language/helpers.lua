@@ -7,6 +7,8 @@ local object = require("base.object")
 local operators = require("language.operators")
 local traversal = require("language.traversal")
 
+local getmetatable, rawget, type = debug.getmetatable, rawget, type
+
 local helpers =
 	object.extend({ open = loops.openers, anyKey = traversal.anyKey, vouch = frequent.vouch }, operators)
 
@@ -39,7 +41,7 @@ function helpers.peek(owner)
 	if type(owner) ~= "table" then return nil end
 	local past = rawget(owner, "unsharedPast_")
 	if past ~= nil then return past end
-	local meta = debug.getmetatable(owner)
+	local meta = getmetatable(owner)
 	local lend = meta and rawget(meta, "lendPast_")
 	return lend and lend(owner)
 end

@@ -174,8 +174,11 @@ end
 ---@param names? string[]
 function past.ofCell(cell, names)
 	local copy, home = {}, cell.store_
-	for _, name in ipairs(names or store.hiddenKeys(home, cell.index_)) do
-		if names or not object.isPrivate(name) then copy[name] = cell[name] end
+	for _, name in ipairs(names or {}) do
+		copy[name] = cell[name]
+	end
+	for _, name in ipairs(names and {} or store.hiddenKeys(home, cell.index_)) do
+		if not object.isPrivate(name) then copy[name] = store.get(home, cell.index_, name) end
 	end
 	for key, value in pairs(names and {} or cell) do
 		if not (past.BUILT_IN[key] or object.isPrivate(key)) then copy[key] = value end
