@@ -14,6 +14,7 @@ mod parameters;
 mod pictures;
 mod repl;
 mod reports;
+mod resuming;
 mod seeds;
 #[cfg(unix)]
 mod slurm;
