@@ -11,7 +11,9 @@ return function(file, ...)
 	for _, group in ipairs({ ... }) do
 		for name, value in order.pairs(group.stored or {}) do
 			local now = group.now[name]
-			changes[#changes + 1] = now and now ~= value and name .. " = " .. value .. ", not " .. now or nil
+			if now and now ~= value then
+				changes[#changes + 1] = name .. " = " .. tostring(value) .. ", not " .. now
+			end
 		end
 	end
 	if changes[1] then

@@ -125,13 +125,35 @@ local function namesOf(sim)
 	return table.concat(names, ", ")
 end
 
+---The types in the header of a simulation's checkpoint.
+local RECORD = {
+	modules = "string",
+	calls = "number",
+	time = "number",
+	seed = "number",
+	parameters = "table nil",
+	start = "table nil",
+}
+
+---@param file string
+---@return table? record Nil for another kind of snapshot.
+local function readRecord(file)
+	local record = service.readHeader(file).simulation
+	for key, types in pairs(record ~= nil and RECORD or {}) do
+		if type(record) ~= "table" or not check.set(types)[type(record[key])] then
+			errors.fail("'" .. file .. "' is damaged: its header is not that of a simulation")
+		end
+	end
+	return record
+end
+
 ---Takes up the run in the file, unless it belongs to a later call of `spades`. The script
 ---may do anything between two calls, so the earlier one must really run.
 ---@param sim Simulation
 ---@param plan Plan
 local function resume(sim, plan)
 	registry.awaitsCheckpoint = true
-	local live, saved = sim.core_, service.readHeader(plan.file).simulation
+	local live, saved = sim.core_, readRecord(plan.file)
 	if not saved or saved.modules ~= namesOf(sim) then
 		errors.fail(
 			"'"

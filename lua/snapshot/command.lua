@@ -1,7 +1,8 @@
 -- `--checkpoint` and `--resume`.
 --
 -- A Model that `terrars run` started needs nothing of its script to go on. If the script
--- started the run itself, it runs again, in silence, up to the same run.
+-- started the run itself, or only it can load some source, it runs again, in silence, up to the
+-- same run. `src/cli/checkpoints.rs` has already checked the types in the header's `run`.
 
 local check = require("base.check")
 local console = require("base.console")
@@ -15,6 +16,7 @@ local registry = require("model.registry")
 local schedule = require("time.schedule")
 local script = require("base.script")
 local service = require("base.service")
+local sources = require("snapshot.sources")
 local stack = require("snapshot.stack")
 local state = require("snapshot.state")
 local stream = require("random.stream")
@@ -63,7 +65,8 @@ end
 return function(request, source)
 	local digest, main = service.digest(source), coroutine.running()
 	registry.awaitsCheckpoint = request.resume ~= nil
-	local saved = request.resume and service.readHeader(request.resume).run
+	local header = request.resume and service.readHeader(request.resume) or {}
+	local saved = header.run
 	if saved and saved.digest ~= digest then
 		errors.fail(
 			"cannot use '"
@@ -133,7 +136,7 @@ return function(request, source)
 	end
 
 	local function run(runScript)
-		if saved and not saved.needsScript then
+		if saved and not saved.needsScript and sources.compileMissing(header.sources) then
 			Model_.run({} --[[@as any]])
 		else
 			runScript()

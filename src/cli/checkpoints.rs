@@ -95,6 +95,13 @@ struct Origin {
     #[serde(skip)]
     moved_out: Option<PathBuf>,
     needs_script: bool,
+    /// Only Lua uses these three.
+    #[serde(rename = "digest")]
+    _digest: String,
+    #[serde(rename = "count")]
+    _count: u32,
+    #[serde(rename = "finalTime")]
+    _final_time: String,
     /// The Model that was running, and the value of each of its parameters as text.
     model_name: Option<String>,
     #[serde(default)]
@@ -110,6 +117,7 @@ impl Origin {
     fn of(checkpoint: &Path) -> Result<Self> {
         let header = snapshot::header(checkpoint)?;
         let kind = match header.get("simulation") {
+            _ if header.get("run").is_some() => "is damaged: its header is not that of a run",
             Some(_) => "belongs to a simulation's own 'checkpoint'; leave out --resume",
             None => "holds an object, not a run",
         };

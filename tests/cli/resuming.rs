@@ -421,3 +421,12 @@ fn a_simulation_resumes_only_as_it_was_started() {
     let record: serde_json::Value = serde_json::from_str(&folder.read("o/run.json")).unwrap();
     assert_eq!([&record["parameters"]["g.last"], &record["parameters"]["finalTime"]], ["10", "11"]);
 }
+
+#[test]
+fn the_record_of_a_simulation_has_the_final_time_that_it_ran_to() {
+    let folder =
+        with_module("spades(simInit{modules = {'g'}, times = {finalTime = 3}}, {finalTime = 5})");
+    folder.terrars("run model.lua --out o").output();
+    let record: serde_json::Value = serde_json::from_str(&folder.read("o/run.json")).unwrap();
+    assert_eq!(record["parameters"]["finalTime"], "5");
+}
