@@ -118,7 +118,7 @@ fn a_saved_table_or_raster_is_read_as_it_was() {
         "File('t.csv'):write(DataFrame{v = {1}}) Raster{xdim = 2, value = 1}:save('r.asc')",
         "local v, r = File('t.csv'):read().v[1], Raster{file = 'r.asc'} print(v, r:sum())
         File('t.csv'):write(DataFrame{v = {v + 1}})
-        if now > 7 then (r * 2):save('r.asc') (r * 3):save('r' .. now .. '.asc') end",
+        if now > 7 then (r * 2):save('r.asc'); (r * 3):save('r' .. now .. '.asc') end",
     );
 }
 
