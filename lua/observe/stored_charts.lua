@@ -1,6 +1,7 @@
 -- The stored forms of Charts and Logs. `docs/snapshots/files.md` describes them.
 
 local chart = require("observe.chart")
+local defineObserver = require("observe.stored_observer")
 local forms = require("base.forms")
 local log = require("observe.log")
 local object = require("base.object")
@@ -21,14 +22,12 @@ local function pick(source, keys)
 	return picked
 end
 
-forms.define({
+defineObserver({
 	tag = "Chart",
 	version = 1,
 	metatable = chart.metatable,
-	own = "measure_ sample_ look_ numbers_ waiting_ row_ rowCount_ exhibit_ isBackground_",
+	own = "measure_ sample_ look_ numbers_ waiting_ row_ rowCount_",
 	fields = {
-		name = "string?",
-		isHidden = "boolean?",
 		measure = "string",
 		subject = "any",
 		names = "string[]",
@@ -48,7 +47,7 @@ forms.define({
 	},
 	save = function(self, saving)
 		local fields = object.extend(pick(self.measure_, MEASURE), pick(self.look_, LOOK))
-		fields.measure, fields.name, fields.isHidden = self.measure_.kind, self.exhibit_, self.isBackground_
+		fields.measure = self.measure_.kind
 		fields.history, fields.bytes =
 			service.storeNumbers(Chart_.picture_(self).numbers, saving.isCheckpoint)
 		return fields
@@ -61,7 +60,6 @@ forms.define({
 		local measure = object.extend(pick(fields, MEASURE), { kind = fields.measure })
 		local numbers, rowCount = service.loadNumbers(#fields.columns, fields.history, fields.bytes)
 		chart.assemble(self, measure, pick(fields, LOOK), numbers, rowCount)
-		self.exhibit_, self.isBackground_ = fields.name, fields.isHidden
 	end,
 })
 
