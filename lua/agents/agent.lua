@@ -1,15 +1,58 @@
 -- An individual that acts, moves, sends messages, breeds and dies.
 
+local agentList = require("agents.agent_list")
 local check = require("base.check")
 local errors = require("base.errors")
-local machine = require("agents.state_machine")
 local messages = require("agents.messages")
 local object = require("base.object")
-local agentList = require("agents.agent_list")
+local stateMachine = require("agents.state_machine")
+local tableNew = require("table.new")
 
 local depart = agentList.depart
 
 local agent = {}
+
+---What an agent's table takes at the least.
+agent.LEAST_BYTES = 264
+
+---The table of a newborn of a Society. It has room for the fields to come, which saves growing it.
+---@param room integer|false|nil How many fields it will have, if they are many.
+---@param number integer Its id.
+---@param serial integer
+---@return table
+function agent.blank(room, number, serial)
+	local nothing = nil
+	if not room then
+		return { number_ = number, serial_ = serial, cell = nothing, cell_ = nothing, seat_ = nothing }
+	end
+	local newborn = tableNew(0, room)
+	newborn.number_, newborn.serial_ = number, serial
+	return newborn
+end
+
+---An agent's id. Most are never read, so a Society gives a number, and this makes the text.
+---@param self table
+---@return string?
+local function identify(self)
+	local number = rawget(self, "number_")
+	if not number then return nil end
+	rawset(self, "number_", nil)
+	if rawget(self, "id") == nil then rawset(self, "id", tostring(number)) end
+	return rawget(self, "id")
+end
+
+---For `object.hiddenKeys`. An agent's id becomes an ordinary field, so none is left hidden.
+---@param self Agent
+function agent.hiddenKeys(self) identify(self) end
+
+---For `object.raw`.
+---@param self Agent
+---@param key any
+---@return any
+function agent.hidden(self, key) return key == "id" and identify(self) or nil end
+
+---What the metatables of all agents have.
+local COMMON = { hiddenKeys_ = agent.hiddenKeys, hidden_ = agent.hidden, stored_ = "Agent" }
 
 ---An individual with any attributes and functions. Calling it, as in `Animal{legs = 2}`,
 ---makes an agent that inherits from it.
@@ -19,11 +62,11 @@ local agent = {}
 ---@field cell? Cell The cell that it last entered.
 ---@field cells Cell[]
 ---@field socialnetworks table<string, SocialNetwork|fun(agent: Agent): SocialNetwork>
----@field dead_ boolean
+---@field rows_ AgentRows|false The rows of the Society that made it, until they are dissolved.
 ---@field [any] any
 ---@operator call(table): Agent
-Agent_ = { type_ = "Agent", dead_ = false }
-Agent_.class_ = object.extend(Agent_, machine.methods)
+Agent_ = { type_ = "Agent", dead_ = false, rows_ = false, index_ = 0 }
+Agent_.class_ = object.extend(Agent_, stateMachine.methods)
 Agent_.notify = require("collections.notify")
 
 ---Called once for each agent that a Society makes from this instance.
@@ -33,7 +76,7 @@ function Agent_:init() end
 ---@param event Event
 function Agent_:execute(event)
 	check.is(1, event, "Event")
-	if self.machine_ then machine.execute(self, event) end
+	if self.machine_ then stateMachine.execute(self, event) end
 end
 
 ---Receives the messages that have no subject. An agent that gets any must give its own.
@@ -113,6 +156,7 @@ function agent.grave(parent)
 		type_ = "<Dead Agent>",
 		dead_ = true,
 		parent = parent or false,
+		society_ = parent,
 		execute = function() errors.warn("a dead agent cannot execute") end,
 	}
 	local function refuse(_, key)
@@ -120,7 +164,8 @@ function agent.grave(parent)
 			errors.fail("cannot use '" .. tostring(key) .. "' of a dead agent")
 		end
 	end
-	return object.metatable(remains, { id = object.identify }, setmetatable({}, { __index = refuse }))
+	local refusal = setmetatable({}, { __index = refuse })
+	return object.extend(object.metatable(remains, { id = identify }, refusal), COMMON)
 end
 
 Agent_.grave_ = agent.grave()
@@ -128,24 +173,31 @@ Agent_.grave_ = agent.grave()
 ---Removes the agent from its Society, its cell, and every Group and network.
 function Agent_:die()
 	Agent_.vacate_(self)
-	depart(self, self.parent and self.parent.list_)
-	-- Its links would keep the dead that it knew in memory, and theirs in turn.
+	local rows = self.rows_
+	if rows then rows:depart(self) end
+	depart(self, self.parent and self.parent.agentList_)
+	-- Its links would keep the dead agents that it knew in memory, and those would keep others.
 	if rawget(self, "socialnetworks") then self.socialnetworks = {} end
 	setmetatable(self, self.grave_)
 end
 
 ---@type Getters
 agent.getters = {
-	id = object.identify,
+	id = identify,
 	socialnetworks = function(self) return rawset(self, "socialnetworks", {}).socialnetworks end,
 }
 
 ---The fields that an agent never inherits.
 local PERSONAL = check.set("id parent cell socialnetworks")
 
+---Whether a key names one of the modeller's attributes.
 ---@param key any
 ---@return boolean
-function agent.isInherited(key) return key == "machine_" or not (PERSONAL[key] or object.isPrivate(key)) end
+function agent.isAttribute(key) return not (PERSONAL[key] or object.isPrivate(key)) end
+
+---@param key any
+---@return boolean
+function agent.isInherited(key) return key == "machine_" or agent.isAttribute(key) end
 
 ---Copies what an agent inherits from its instance, or from the agents that it derives from.
 ---@param class table
@@ -163,9 +215,10 @@ end
 function Agent_:whole_()
 	local whole = {}
 	collectInherited(self.class_, whole)
-	object.identify(self)
-	local own = object.unveiled(self)
-	return setmetatable(object.extend(whole, own), getmetatable(own))
+	for _, key in ipairs(object.hiddenKeys(self) or {}) do
+		whole[key] = object.raw(self, key)
+	end
+	return setmetatable(object.extend(whole, self), getmetatable(self))
 end
 
 local derive
@@ -174,7 +227,7 @@ local derive
 ---@param fallback? table
 ---@return metatable
 function agent.metatable(class, fallback)
-	local meta = object.metatable(class, agent.getters, fallback)
+	local meta = object.extend(object.metatable(class, agent.getters, fallback), COMMON)
 	meta.__call = derive
 	return meta
 end
@@ -187,17 +240,16 @@ local function create(attributes, meta)
 	check.maybe("id", self.id, "string")
 	self.serial_ = object.serial()
 	if self[1] ~= nil then
-		machine.assemble(self)
-		self.execute = self.execute or self.machine_ and machine.execute
+		stateMachine.assemble(self)
+		self.execute = self.execute or self.machine_ and stateMachine.execute
 	end
 	return setmetatable(self, meta)
 end
 
+---The metatable of the agents that derive from one. They see its later changes too.
 ---@param base Agent
----@param attributes? table
----@return Agent
-function derive(base, attributes)
-	if base.id then errors.fail("an Agent with an 'id' is an individual, so nothing can inherit from it") end
+---@return metatable
+function agent.heirsOf(base)
 	if not rawget(base, "heirs_") then
 		local function inherit(_, key)
 			if not agent.isInherited(key) then return Agent_[key] end
@@ -206,18 +258,27 @@ function derive(base, attributes)
 		end
 		local class = setmetatable({ base_ = base }, { __index = inherit })
 		class.class_ = class
-		base.heirs_ = agent.metatable(class)
+		rawset(base, "heirs_", agent.metatable(class))
 	end
-	return create(attributes, base.heirs_)
+	return rawget(base, "heirs_")
 end
 
-local meta = agent.metatable(Agent_)
+---@param base Agent
+---@param attributes? table
+---@return Agent
+function derive(base, attributes)
+	if base.id then errors.fail("an Agent with an 'id' is an individual, so nothing can inherit from it") end
+	return create(attributes, agent.heirsOf(base))
+end
+
+---The metatable of the agents that inherit nothing.
+agent.plain = agent.metatable(Agent_)
 
 ---Makes an agent, on its own or to be the `instance` of a Society.
 ---
 ---    local sheep = Agent{energy = 10, execute = function(self) self:walk() end}
 ---@param attributes? {id?: string, [any]: any}
 ---@return Agent
-function Agent(attributes) return create(attributes, meta) end
+function Agent(attributes) return create(attributes, agent.plain) end
 
 return agent

@@ -1,8 +1,8 @@
--- The list of agents behind a Society or Group.
+-- The members of a Society or Group as a Lua list, which a model may hold as `agents`.
 --
--- A death only goes into a short log. Each list drops its dead when it is next read,
--- all at once, so dying takes constant time however many lists hold the agent. A list
--- that is sampled between one death and the next instead keeps an index of the living.
+-- A death is only written in a short log, so it takes constant time however many lists hold the
+-- agent. Each list drops all its dead at once when it is next read. That would be too slow for a
+-- list that is sampled between one death and the next, so such a list keeps an index of the living.
 
 local native = require("base.native")
 local tableNew = require("table.new")
@@ -10,24 +10,32 @@ local tableNew = require("table.new")
 local agentList = {}
 
 ---@class AgentList
----@field list Agent[] It may still hold agents that have gone.
----@field seen integer How many departures it has taken into account.
----@field losses? integer How many of `list` have gone, for a list that is told of each.
----@field removed? table<Agent, true> Living agents that were taken out of it.
----@field lost? Agent|false The latest to have gone, for a list that is told of each.
----@field members? table<Agent, true> Made when the list is first searched.
+---@field list Agent[] It may still hold agents that have gone: those that have died or been removed.
+---@field seen integer How many of the run's departures it has taken into account.
+---@field losses? integer How many agents in `list` have gone. Only a Society's list knows, since its agents report to it.
+---@field lost? Agent|false The latest agent to have reported.
+---@field removed? table<Agent, true> The living agents that have been removed, but are still in `list`.
+---@field members? table<Agent, true> The agents as a set, made when the list is first searched.
 ---@field scans integer How often it has been compacted since the last loop over it.
----@field index? {positions: table<integer, integer>, living: Handle, listed: integer, holes: integer}
----@field walk Cursor What the loops over it hold.
+---@field index? LivingIndex
+---@field walk Cursor
 
+---@class LivingIndex
+---@field positions table<integer, integer> The position in the list for each serial number.
+---@field living Handle Which positions hold an agent that has not gone.
+---@field listed integer How much of the list it covers.
+---@field holes integer How many of those agents have gone.
+
+---What the loops over a list hold.
 ---@class Cursor
 ---@field list Agent[]
----@field open integer
+---@field open integer How many loops are under way.
 ---@field removed table<Agent, true>|false
 
 local LOG_LENGTH = 1024
-local SHORT = 64
-local SCANS_BEFORE_INDEX = 2
+
+---A list gets an index if it is longer than this, and has been compacted several times without a loop.
+local SHORT, SCANS_BEFORE_INDEX = 64, 2
 
 ---A list that is never read looks for its dead at this length, and whenever it doubles.
 local LONG = 4096
@@ -43,7 +51,7 @@ function agentList.departures() return departures end
 
 ---Records that an agent has died or been removed.
 ---@param agent Agent
----@param home? AgentList|false The one list that is told at once.
+---@param home? AgentList|false The list of its Society, which counts its losses.
 function agentList.depart(agent, home)
 	if home and home.losses then
 		home.losses, home.lost = home.losses + 1, agent
@@ -59,11 +67,12 @@ local function restart(self, list)
 	self.index, self.removed, self.members = nil, nil, nil
 end
 
----@param isTold boolean Whether `losses` will be kept up to date.
+---@param list Agent[] All alive.
+---@param isExact boolean Whether they are all the agents of a Society, and so will report when they go.
 ---@return AgentList
-function agentList.new(isTold)
-	local self = { seen = departures, losses = isTold and 0 or nil, scans = 0 }
-	restart(self, {})
+function agentList.new(list, isExact)
+	local self = { seen = departures, losses = isExact and 0 or nil, scans = 0 }
+	restart(self, list)
 	return self
 end
 
@@ -81,9 +90,34 @@ function agentList.replace(self, list)
 	agentList.recount(self)
 end
 
+---A list as a snapshot has it.
+---@param list Agent[]
+---@param removed? Agent[] Those in it that are no longer members.
+---@return AgentList
+function agentList.restore(list, removed)
+	local self = agentList.new(list, false)
+	agentList.recount(self)
+	for _, agent in ipairs(removed or {}) do
+		self.removed = self.removed or {}
+		self.removed[agent], self.walk.removed = true, self.removed
+	end
+	return self
+end
+
+---Lets a list count its losses again, since it has all the agents of a Society and no others.
+---@param self AgentList
+function agentList.countLosses(self)
+	self.losses = 0
+	for _, agent in ipairs(self.list) do
+		if agent.dead_ or self.removed and self.removed[agent] then
+			self.losses, self.lost = self.losses + 1, agent
+		end
+	end
+end
+
 ---Gives the loops that are under way a copy of the list, so that it can change.
 ---@param self AgentList
-local function shelterWalks(self)
+local function detachLoops(self)
 	local walk, list = self.walk, self.list
 	if walk.open > 0 then
 		walk.list = table.move(list, 1, #list, 1, tableNew(#list, 0))
@@ -93,7 +127,7 @@ end
 
 ---@param self AgentList
 local function compact(self)
-	shelterWalks(self)
+	detachLoops(self)
 	local list, removed, members = self.list, self.removed, self.members
 	local count, first = #list, 1
 	if self.losses == 1 then
@@ -134,12 +168,14 @@ local function settle(self)
 	return self.list
 end
 
+agentList.settled = settle
+
 ---The agents, as a list that the caller may change.
 ---@param self AgentList
 ---@return Agent[]
 function agentList.agents(self)
 	settle(self)
-	shelterWalks(self)
+	detachLoops(self)
 	self.index, self.members = nil, nil
 	return self.list
 end
@@ -207,16 +243,16 @@ function agentList.get(self, position)
 	return self.list[native.totals_find(self.index.living, math.min(position, 2 ^ 31 - 1))]
 end
 
----Lets go of the dead of a list that holds little else. The list that a model may still be
----walking stays as it is.
+---Drops the dead of a list that is mostly dead. A model may be in a loop of its own over the old
+---table, so that is left as it is.
 ---@param self AgentList
-local function shed(self)
+local function dropMostlyDead(self)
 	local list, dead = self.list, 0
 	for at = 1, self.losses ~= 0 and #list or 0 do
 		dead = dead + (list[at].dead_ and 1 or 0)
 	end
 	if dead < 0.75 * #list then return end
-	shelterWalks(self)
+	detachLoops(self)
 	self.list = table.move(list, 1, #list, 1, tableNew(#list, 0))
 	self.walk.list = self.list
 	compact(self)
@@ -230,7 +266,7 @@ function agentList.append(self, agent)
 	local length = #list + 1
 	list[length] = agent
 	if self.members then self.members[agent] = true end
-	if length % LONG == 0 and bit.band(length, length - 1) == 0 then shed(self) end
+	if length % LONG == 0 and bit.band(length, length - 1) == 0 then dropMostlyDead(self) end
 end
 
 ---Whether a living agent is in the list.

@@ -50,5 +50,3 @@ forEachSocialNetwork = loops.define(function(owner, name)
 	loops.unnamed(name)
 	return loops.over(order.keys(owner.socialnetworks))
 end)
-
-require("placement.methods")

@@ -60,17 +60,20 @@ function messages.box()
 	return { now = 0, queue = native.queue_new(), batches = {}, latest = false, opened = 0 }
 end
 
+---Lets a message wait until a time.
 ---@param box Mailbox
+---@param message Message
 ---@param due number
----@return Batch
-local function batchFor(box, due)
+local function post(box, message, due)
 	local latest = box.latest
-	if latest and latest.due == due then return latest end
-	box.opened = box.opened + 1
-	latest = { due = due, number = box.opened }
-	box.batches[native.queue_push(box.queue, due, 0)], box.latest = latest, latest
-	return latest
+	if not (latest and latest.due == due) then
+		box.opened = box.opened + 1
+		latest = { due = due, number = box.opened }
+		box.batches[native.queue_push(box.queue, due, 0)], box.latest = latest, latest
+	end
+	latest[#latest + 1] = message
 end
+messages.post = post
 
 ---Sends a message. Without a delay it arrives at once, and this gives what the receiver returns.
 ---@param sender Agent
@@ -92,8 +95,7 @@ function messages.send(sender, message)
 		errors.fail("only an agent of a Society can send a message with a delay")
 	end
 	local box = sender.parent.mailbox_
-	local batch = batchFor(box, box.now + delay)
-	batch[#batch + 1] = message
+	post(box, message, box.now + delay)
 end
 
 ---@param a Batch
@@ -126,22 +128,33 @@ function messages.advance(box, elapsed)
 	end
 end
 
----The messages on their way, each with the delay that it has left.
+---The messages on their way, in the order of their sending.
 ---@param box Mailbox
----@return Message[]
-function messages.pending(box)
-	local batches, pending = {}, {}
+---@return Message[] waiting
+---@return number[] times When each is due.
+function messages.waiting(box)
+	local batches, waiting, times = {}, {}, {}
 	for _, batch in pairs(box.batches) do
 		batches[#batches + 1] = batch
 	end
 	sort(batches, openedBefore)
 	for _, batch in ipairs(batches) do
 		for _, message in ipairs(batch) do
-			message.delay = native.time_tidy(batch.due - box.now)
-			pending[#pending + 1] = message
+			waiting[#waiting + 1], times[#times + 1] = message, batch.due
 		end
 	end
-	return pending
+	return waiting, times
+end
+
+---The messages on their way, each with the delay that it has left.
+---@param box Mailbox
+---@return Message[]
+function messages.pending(box)
+	local waiting, times = messages.waiting(box)
+	for at, message in ipairs(waiting) do
+		message.delay = native.time_tidy(times[at] - box.now)
+	end
+	return waiting
 end
 
 return messages

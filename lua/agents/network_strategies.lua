@@ -2,9 +2,12 @@
 
 local check = require("base.check")
 local errors = require("base.errors")
+local forms = require("base.forms")
+local members = require("agents.members")
 local memory = require("base.memory")
 local native = require("base.native")
 local network = require("agents.social_network")
+local rows = require("agents.rows")
 local stream = require("random.stream")
 
 local networks = {}
@@ -24,12 +27,17 @@ local BYTES_PER_LINK = 24
 ---@field placement? string For `"cell"` and `"neighbor"`. Default: `"placement"`.
 ---@field inmemory? boolean False makes an agent's network anew whenever it is needed.
 
----A strategy gives one of three things.
+---The arguments of a strategy that chooses for one agent at a time.
+---@class NetworkRule: NetworkOptions
+---@field society Agents
+
+---A strategy has `whole`, `draw` or `choose`.
 ---@class NetworkStrategy
----@field keys table<string, true>
----@field whole? fun(options: table, size: integer): Handle All the links at once.
----@field row? fun(options: table, size: integer): (fun(size: integer, position: integer): Handle) One agent's, by position.
----@field list? fun(options: table, society: Society): (fun(agent: Agent): Agent[]) One agent's.
+---@field keys table<string, true> Its arguments.
+---@field check? fun(options: table, society: Agents)
+---@field whole? fun(options: table, size: integer): Handle Makes all the links at once.
+---@field draw? fun(rule: NetworkRule, size: integer, position: integer): Handle The positions of one agent's connections.
+---@field choose? fun(rule: NetworkRule, agent: Agent): Agent[] One agent's connections.
 
 ---@param options table
 ---@param most number
@@ -60,47 +68,39 @@ networks.keys = keys
 local STRATEGIES = {}
 networks.STRATEGIES = STRATEGIES
 
-STRATEGIES.void = {
-	keys = keys(""),
-	list = function()
-		return function() return {} end
-	end,
-}
+STRATEGIES.void = { keys = keys(""), whole = function() return native.adjacency_new() end }
 
 STRATEGIES.probability = {
 	keys = keys("probability inmemory symmetric"),
-	row = function(options, agents)
-		local probability =
-			check.positive("probability", check.probability("probability", options.probability))
-		if options.inmemory ~= false then reserve(probability * agents * agents) end
-		return function(size, position)
-			return native.network_by_probability(stream.main, size, position, probability)
-		end
+	check = function(options, society)
+		check.positive("probability", check.probability("probability", options.probability))
+		if options.inmemory ~= false then reserve(options.probability * #society * #society) end
+	end,
+	draw = function(rule, size, position)
+		return native.network_by_probability(stream.main, size, position, rule.probability)
 	end,
 }
 
 STRATEGIES.quantity = {
 	keys = keys("quantity inmemory symmetric"),
-	row = function(options, agents)
-		local quantity = quantityOf(options, agents - 1, "the number of other agents")
-		if options.inmemory ~= false then reserve(quantity * agents) end
-		return function(size, position)
-			return native.network_by_quantity(stream.main, size, position, quantity)
-		end
+	check = function(options, society)
+		local quantity = quantityOf(options, #society - 1, "the number of other agents")
+		if options.inmemory ~= false then reserve(quantity * #society) end
+	end,
+	draw = function(rule, size, position)
+		return native.network_by_quantity(stream.main, size, position, rule.quantity)
 	end,
 }
 
 STRATEGIES["function"] = {
 	keys = keys("filter inmemory"),
-	list = function(options, society)
-		local filter = check.required(options, "filter", "function")
-		return function(agent)
-			local chosen = {}
-			for _, other in ipairs(society.agents) do
-				if filter(agent, other) then chosen[#chosen + 1] = other end
-			end
-			return chosen
+	check = function(options) check.required(options, "filter", "function") end,
+	choose = function(rule, agent)
+		local chosen, filter = {}, assert(rule.filter)
+		for _, other in ipairs(rule.society.agents) do
+			if filter(agent, other) then chosen[#chosen + 1] = other end
 		end
+		return chosen
 	end,
 }
 
@@ -158,49 +158,75 @@ local function infer(options)
 	return found
 end
 
----Draws an agent's connections among those who are alive then.
----@param society Society
----@param draw fun(size: integer, position: integer): Handle
----@return fun(agent: Agent): Agent[]
-local function drawOnDemand(society, draw)
+---Draws an agent's connections among those who are alive now.
+---@param rule NetworkRule
+---@param agent Agent
+---@param positions table<Agent, integer> Where the agents were when it last looked.
+---@return Agent[]
+local function drawNow(rule, agent, positions)
+	local society = rule.society
+	if not positions[agent] or society:get(positions[agent]) ~= agent then
+		for position, other in ipairs(society.agents) do
+			positions[other] = position
+		end
+	end
+	local drawn, chosen = STRATEGIES[rule.strategy].draw(rule, #society, positions[agent]), {}
+	for at = 1, native.indices_count(drawn) do
+		chosen[at] = society:get(native.indices_get(drawn, at))
+	end
+	return chosen
+end
+
+---The function that makes an agent's network by a rule.
+---@param fields table Those of the rule.
+---@return fun(agent: Agent): SocialNetwork
+function networks.maker(fields)
+	local rule = forms.recipe("NetworkRule", fields)
 	local positions = setmetatable({}, { __mode = "k" })
 	return function(agent)
-		if not positions[agent] or society:get(positions[agent]) ~= agent then
-			for position, other in ipairs(society.agents) do
-				positions[other] = position
-			end
-		end
-		local row, chosen = draw(#society, positions[agent]), {}
-		for at = 1, native.indices_count(row) do
-			chosen[at] = society:get(native.indices_get(row, at))
-		end
-		return chosen
+		local choose = STRATEGIES[rule.strategy].choose or drawNow
+		return network.of(choose(rule, agent, positions))
 	end
 end
 
----@param size integer
----@param draw fun(size: integer, position: integer): Handle
+---@param rule NetworkRule
 ---@param symmetric boolean
 ---@return Handle
-local function drawAll(size, draw, symmetric)
-	local links = native.adjacency_new()
+local function drawAll(rule, symmetric)
+	local links, size, draw = native.adjacency_new(), #rule.society, assert(STRATEGIES[rule.strategy].draw)
 	for position = 1, size do
-		native.network_add_row(links, draw(size, position))
+		native.network_add_row(links, draw(rule, size, position))
 	end
 	return symmetric and native.network_symmetric(links) or links
 end
 
----@param agents Agent[]
----@param links Handle
+---Gives the agents their networks, which leave the links packed until they are used.
+---@param society Agents
+---@param links Handle Among the positions of the agents.
 ---@param name string
-local function share(agents, links, name)
-	for position, agent in ipairs(agents) do
-		local before, chosen = native.adjacency_start(links, position) - 1, {}
-		for at = 1, native.adjacency_start(links, position + 1) - 1 - before do
-			chosen[at] = agents[native.adjacency_target(links, before + at)]
+local function share(society, links, name)
+	local packed = setmetatable({ name = name, links = links }, network.packedMetatable)
+	local source, order = members.order(society)
+	if not source or source.society ~= society then
+		packed.agents = table.move(society.agents, 1, #society, 1, {})
+		for position, agent in ipairs(packed.agents) do
+			packed:give(agent, position)
 		end
-		agent.socialnetworks[name] = network.of(chosen)
+		return
 	end
+
+	packed.rows = source
+	if source.departed[1] then packed.links = native.network_by_rows(links, native.order_rows(order)) end
+	for _, agent in ipairs(rows.made(source)) do
+		packed:give(agent, agent.index_)
+	end
+	for at, older in ipairs(source.pending) do
+		if getmetatable(older) == network.packedMetatable and older.name == name then
+			table.remove(source.pending, at)
+			break
+		end
+	end
+	table.insert(source.pending, packed)
 end
 
 ---Gives every agent a SocialNetwork, in place of any with the same name.
@@ -221,14 +247,16 @@ function networks.create(self, options)
 		errors.fail("a network that is not in memory cannot be 'symmetric'")
 	end
 
-	local agents = table.move(self.agents, 1, #self, 1, {})
-	if strategy.whole then return share(agents, strategy.whole(options, #agents), name) end
-	local draw = strategy.row and strategy.row(options, #agents)
-	if draw and inMemory then return share(agents, drawAll(#agents, draw, symmetric), name) end
+	if strategy.whole then return share(self, strategy.whole(options, #self), name) end
+	assert(strategy.check)(options, self)
+	local rule = { strategy = chosen, society = self }
+	for _, key in ipairs({ "probability", "quantity", "filter", "self", "placement", "neighborhood" }) do
+		rule[key] = options[key]
+	end
+	if strategy.draw and inMemory then return share(self, drawAll(rule, symmetric), name) end
 
-	local list = draw and drawOnDemand(self, draw) or strategy.list(options, self)
-	local function make(agent) return network.of(list(agent)) end
-	for _, agent in ipairs(agents) do
+	local make = networks.maker(rule)
+	for _, agent in ipairs(table.move(self.agents, 1, #self, 1, {})) do
 		agent.socialnetworks[name] = inMemory and make(agent) or make
 	end
 end

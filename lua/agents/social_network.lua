@@ -1,11 +1,17 @@
 -- The connections of one agent.
+--
+-- `createSocialNetwork` leaves the links of all agents packed in the engine. An agent's own network
+-- takes its links from there when it is first read or changed.
 
+local agentList = require("agents.agent_list")
 local errors = require("base.errors")
 local links = require("collections.links")
+local native = require("base.native")
 local object = require("base.object")
 local order = require("base.order")
-local agentList = require("agents.agent_list")
+local rows = require("agents.rows")
 local sort = require("base.sort")
+local tableNew = require("table.new")
 
 local precedesText, tostring = order.precedesText, tostring
 
@@ -21,10 +27,30 @@ local SELDOM = 32
 ---@field count integer
 ---@field seen_ integer The departures that had happened when it last held no dead agent.
 ---@field sorted_ boolean
+---@field packed_? PackedLinks Where its links still are.
+---@field position_? integer Which of the lists there it has.
 SocialNetwork_ = object.extend({ type_ = "SocialNetwork", unit_ = "agent", holds_ = "Agent" }, links.methods)
 
----@type fun(self: SocialNetwork, agent: Agent): boolean
-SocialNetwork_.isConnection = links.contains
+---The links that `createSocialNetwork` has made for all agents at once.
+---@class PackedLinks: Pending
+---@field name string
+---@field links Handle
+---@field agents? Agent[] What the links count.
+---@field rows? AgentRows Else they count rows.
+
+---@param agent Agent
+---@return boolean
+function SocialNetwork_:isConnection(agent)
+	return not (type(agent) == "table" and agent.dead_) and links.contains(self, agent)
+end
+
+---Removes a connection. A dead agent has gone already.
+---@param agent Agent
+---@return boolean? removed
+function SocialNetwork_:remove(agent)
+	if type(agent) == "table" and agent.dead_ then return nil end
+	return (links.methods.remove(self, agent))
+end
 
 ---@param agent Agent
 ---@param weight? number Default: 1.
@@ -89,23 +115,66 @@ local function byIds(value)
 	end
 end
 
+---Takes a network's links from the packed ones.
+---@param self SocialNetwork
+---@return Agent[]
+local function takeLinks(self)
+	local packed, position = assert(self.packed_), self.position_
+	local before = native.adjacency_start(packed.links, position) - 1
+	local length = native.adjacency_start(packed.links, position + 1) - 1 - before
+	local items, agents = tableNew(length, 0), packed.agents
+	for at = 1, length do
+		local target = native.adjacency_target(packed.links, before + at)
+		items[at] = agents and agents[target] or rows.agent(packed.rows, target)
+	end
+	self.items_, self.packed_ = items, nil
+	return items
+end
+
 local meta = object.metatable(SocialNetwork_, {
+	items_ = takeLinks,
 	count = count,
 	connections = byIds(function(self, position) return self.items_[position] end),
 	weights = byIds(function(self, position) return links.weight(self.weights_, position) end),
 })
 meta.__len = count
+network.metatable = meta
 
----@param self SocialNetwork
-function meta.restored_(self) self.seen_ = -1 end
+---The fields of a network that has not been looked at. They take the same room with and without links.
+---@param agents? Agent[] All different.
+---@param packed? PackedLinks Else where they are.
+---@param position? integer
+---@return table
+function network.fields(agents, packed, position)
+	return {
+		items_ = agents,
+		packed_ = packed,
+		position_ = position,
+		weights_ = 1,
+		holes_ = 0,
+		seen_ = -1,
+		sorted_ = false,
+	}
+end
 
 ---@param agents Agent[] All different and alive.
 ---@return SocialNetwork
 function network.of(agents)
-	local self =
-		{ items_ = agents, weights_ = 1, holes_ = 0, seen_ = agentList.departures(), sorted_ = false }
+	local self = network.fields(agents)
+	self.seen_ = agentList.departures()
 	return setmetatable(self, meta)
 end
+
+---Gives an agent its network.
+---@param self PackedLinks
+---@param agent Agent
+---@param position integer
+local function give(self, agent, position)
+	local networks = rawget(agent, "socialnetworks") or rawset(agent, "socialnetworks", {}).socialnetworks
+	networks[self.name] = setmetatable(network.fields(nil, self, position), meta)
+end
+
+network.packedMetatable = { __index = { give = give } }
 
 ---Makes an empty SocialNetwork, for `Agent:addSocialNetwork`.
 ---

@@ -10,6 +10,13 @@ local kind = object.kind
 ---More jumps than this, with no time between them, are taken for an endless loop.
 local MAX_JUMPS = 1e6
 
+local stateMachine = {}
+
+---The metatable of each type.
+---@type table<string, metatable>
+local metatables = {}
+stateMachine.metatables = metatables
+
 ---@alias StateRule fun(event: Event, owner: Agent|Automaton, cell?: Cell): any
 
 ---@class State
@@ -25,11 +32,11 @@ local MAX_JUMPS = 1e6
 ---@param name string
 ---@return fun(options: table): table
 local function ruleType(name)
-	local meta = object.metatable({ type_ = name })
+	metatables[name] = object.metatable({ type_ = name })
 	return function(options)
 		check.is(1, check.table(options)[1], "function")
 		if name == "Jump" then options.target = check.maybe("target", options.target, "string", "st1") end
-		return setmetatable(options, meta)
+		return setmetatable(options, metatables[name])
 	end
 end
 
@@ -39,7 +46,7 @@ Jump = ruleType("Jump")
 ---Makes a rule whose function runs when none of its state's Jumps does.
 Flow = ruleType("Flow")
 
-local stateMeta = object.metatable({ type_ = "State" })
+metatables.State = object.metatable({ type_ = "State" })
 
 ---Makes a state, from an `id` and some Jumps and Flows.
 ---
@@ -53,7 +60,7 @@ function State(options)
 		if list then list[#list + 1] = self[key] end
 	end
 	self.id, self.jumps_, self.flows_ = check.maybe("id", self.id, "string", "1"), jumps, flows
-	return setmetatable(self, stateMeta)
+	return setmetatable(self, metatables.State)
 end
 
 ---Jumps until no Jump holds, runs the Flows of the state that this reaches, and gives that state.
@@ -131,6 +138,7 @@ local function firstState(self)
 		or {}
 end
 
+---Adds the States and Trajectories that are among the fields of a new Agent or Automaton.
 ---@param self table
 local function assemble(self)
 	for _, key in ipairs(order.keys(self)) do
@@ -138,17 +146,20 @@ local function assemble(self)
 	end
 end
 
-local agent = { methods = object.extend({}, methods), assemble = assemble }
+stateMachine.assemble = assemble
+
+---The methods that an Agent gets.
+stateMachine.methods = object.extend({}, methods)
 
 ---The id of the state that the agent is in.
 ---@param self Agent
 ---@return string
-function agent.methods.getStateName(self) return (self.state_ or firstState(self)).id end
+function stateMachine.methods.getStateName(self) return (self.state_ or firstState(self)).id end
 
 ---Runs the rules once, or for each cell of the agent's trajectories if those are switched on.
 ---@param self Agent
 ---@param event Event
-function agent.execute(self, event)
+function stateMachine.execute(self, event)
 	check.is(1, event, "Event")
 	local function visit(cell) settle(self, self.state_ or firstState(self), event, cell) end
 	if self.travels_ and self.machine_.trajectories[1] then
@@ -194,7 +205,7 @@ function Automaton_:getState(position) return self:getStates()[check.integer(1, 
 ---@return string
 function Automaton_:getStateName(cell) return (self.states_[check.is(1, cell, "Cell")] or firstState(self)).id end
 
-local automatonMeta = object.metatable(Automaton_)
+metatables.Automaton = object.metatable(Automaton_)
 
 ---Makes an automaton, from States, Trajectories and any attributes.
 ---@param options table
@@ -203,7 +214,7 @@ function Automaton(options)
 	local self = check.table(options or false)
 	assemble(self)
 	self.id, self.states_, self.serial_ = check.maybe("id", self.id, "string", "1"), {}, object.serial()
-	return setmetatable(self, automatonMeta)
+	return setmetatable(self, metatables.Automaton)
 end
 
-return agent
+return stateMachine

@@ -137,7 +137,6 @@ end
 ---@param item any
 ---@return boolean? removed
 function Links:remove(item)
-	if type(item) == "table" and item.dead_ then return nil end
 	local position = find(self, check.is(1, item, self.holds_))
 	if not position then
 		return errors.warn("cannot remove the " .. self.holds_ .. ": it is not in this " .. object.kind(self))
@@ -194,9 +193,6 @@ end
 ---@param self Links
 ---@param item any
 ---@return boolean
-function links.contains(self, item)
-	if type(item) == "table" and item.dead_ then return false end
-	return find(self, check.is(1, item, self.holds_)) ~= nil
-end
+function links.contains(self, item) return find(self, check.is(1, item, self.holds_)) ~= nil end
 
 return links

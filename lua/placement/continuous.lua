@@ -1,12 +1,11 @@
 -- Agents in a ContinuousSpace: where they are, how they move, and who is near them.
 
-require("agents.agent")
-
 local check = require("base.check")
 local coordinates = require("placement.coordinates")
 local errors = require("base.errors")
 local loops = require("base.loops")
 local native = require("base.native")
+local object = require("base.object")
 local societyNumbers = require("placement.society_numbers")
 
 local finite, is, sqrt = check.finite, check.is, math.sqrt
@@ -18,9 +17,9 @@ local continuous = {}
 ---@class Plane: SocietyNumbers
 ---@field handle Handle
 ---@field space ContinuousSpace
----@field seated table<integer, Agent|false>
+---@field seated table<integer, Agent|false> Agents by seat, which is the number of their point in the engine.
 ---@field arrivals integer How many agents have ever entered.
----@field departures integer
+---@field departures integer How many have left.
 
 ---@param agent Agent
 function continuous.leave(agent)
@@ -39,19 +38,37 @@ end
 function continuous.enter(agent, plane, x, y)
 	x, y = confine(plane.handle, false, finite("x", x)), confine(plane.handle, true, finite("y", y))
 	continuous.leave(agent)
+	-- Its coordinates need a metatable of their own, through which it could not reach the columns.
+	object.pin(agent)
 	agent.plane_, agent.spot_ =
 		plane, native.plane_enter(plane.handle, x, y, societyNumbers.of(plane, agent.parent))
 	coordinates.watch(agent, x, y)
 	plane.seated[agent.spot_], plane.arrivals = agent, plane.arrivals + 1
 end
 
----Watches the coordinates of the agents of a stored space, in which they may be ordinary fields.
----@param plane Plane
-function continuous.restore(plane)
-	for _, agent in ipairs(plane.seated) do
-		local x, y = agent and rawget(agent, "x"), agent and rawget(agent, "y")
-		if agent and x and y then coordinates.watch(agent, x, y) end
+---Tells the space that an agent is in, if any, of its new Society.
+---@param agent Agent
+function continuous.changeSociety(agent)
+	local plane = agent.plane_
+	if plane then
+		native.plane_set_owner(plane.handle, agent.spot_, societyNumbers.of(plane, agent.parent))
 	end
+end
+
+---Makes the record of a space.
+---@param space ContinuousSpace
+---@param handle Handle
+---@return Plane
+function continuous.plane(space, handle)
+	return {
+		handle = handle,
+		space = space,
+		seated = {},
+		arrivals = native.plane_arrivals(handle),
+		departures = 0,
+		parents = {},
+		numbers = {},
+	}
 end
 
 ---The record of the space that an agent must be in.
@@ -99,7 +116,7 @@ end
 ---@field below Hits|false The next spare one.
 ---@field arrivals integer
 
--- As with the gatherings of cells, each loop borrows its hits, so that loops can nest.
+-- Each loop borrows its hits and gives them back when it closes, so that loops can nest.
 ---@type Hits|false
 local spare = false
 

@@ -138,9 +138,6 @@ local meta = object.metatable(ContinuousSpace_)
 ---@return integer
 function meta.__len(self) return (native.plane_count(self.plane_.handle)) end
 
----@param self ContinuousSpace
-function meta.restored_(self) continuous.restore(self.plane_) end
-
 local KEYS = { xdim = "number", ydim = "number", wrap = "boolean" }
 
 ---@param name string
@@ -173,9 +170,9 @@ function ContinuousSpace(options)
 	check.misspelt(self, KEYS)
 	self.ydim, self.wrap =
 		side("ydim", self.ydim or self.xdim), check.maybe("wrap", self.wrap, "boolean", false)
-	local handle = native.plane_new(self.xdim, self.ydim, self.wrap)
-	self.plane_ =
-		{ handle = handle, space = self, seated = {}, arrivals = 0, departures = 0, tags = {}, tagged = 0 }
+	self.plane_ = continuous.plane(self, native.plane_new(self.xdim, self.ydim, self.wrap))
 	self.serial_ = object.serial()
 	return setmetatable(self, meta)
 end
+
+return meta

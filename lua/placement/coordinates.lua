@@ -4,6 +4,7 @@
 -- keeps its coordinates in `x_` and `y_`, and has a variant of its metatable that gives and takes
 -- `x` and `y`.
 
+local agents = require("agents.agent")
 local check = require("base.check")
 local object = require("base.object")
 
@@ -31,17 +32,21 @@ local function assign(self, key, value)
 	end
 end
 
----A copy of the agent that has `x` and `y` among its fields.
+local AXES = { "x", "y" }
+
 ---@param self Agent
----@return table
-local function unveil(self)
-	object.identify(self)
-	local copy = {}
-	for key, value in next, self do
-		copy[key] = value
-	end
-	copy.x, copy.y = self.x_, self.y_
-	return setmetatable(copy, getmetatable(self).plain_)
+---@return string[]
+local function hiddenKeys(self)
+	agents.hiddenKeys(self)
+	return AXES
+end
+
+---@param self Agent
+---@param key any
+---@return any
+local function hidden(self, key)
+	if key == "x" or key == "y" then return self[key] end
+	return (agents.hidden(self, key))
 end
 
 ---@param plain metatable
@@ -56,7 +61,7 @@ local function variantOf(plain)
 	end
 	return object.extend(
 		object.extend({}, plain),
-		{ __index = index, __newindex = assign, plain_ = plain, unveil_ = unveil }
+		{ __index = index, __newindex = assign, plain_ = plain, hiddenKeys_ = hiddenKeys, hidden_ = hidden }
 	)
 end
 

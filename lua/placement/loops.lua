@@ -56,7 +56,8 @@ end
 local function openGathered(gathering, record, count)
 	local seats, occupancy, seated = gathering.seats, record.occupancy, record.seated
 	for k = 1, count do
-		local other = seated[gathered(seats, occupancy, k)] --[[@as Agent]]
+		local seat = gathered(seats, occupancy, k)
+		local other = seated[seat] or placement.makeOccupant(record, seat) --[[@as Agent]]
 		-- Reading a field here, where nothing branches, fetches all the agents from memory at once.
 		gathering[k] = other.serial_ and other
 	end

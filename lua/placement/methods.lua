@@ -11,7 +11,14 @@ require("placement.movement")
 require("placement.networks")
 
 Agent_.places_ = {}
-Agent_.vacate_ = placement.vacate
+
+local vacate = placement.vacate
+
+---@param leaving Agent
+function Agent_.vacate_(leaving)
+	if leaving.plane_ then continuous.leave(leaving) end
+	vacate(leaving)
+end
 
 ---@param child Agent
 ---@param parent Agent
@@ -27,7 +34,8 @@ end
 ---@param newcomer Agent
 ---@param society Society
 function Agent_.joinSociety_(newcomer, society)
-	placement.retag(newcomer)
+	placement.changeSociety(newcomer)
+	continuous.changeSociety(newcomer)
 	for name, space in order.pairs(society.placements) do
 		placement.admit(newcomer, name, space)
 	end

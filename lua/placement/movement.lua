@@ -10,8 +10,8 @@ local stream = require("random.stream")
 
 local is, maybe, sampleNeighbor = check.is, check.maybe, topology.sample
 local placementName, currentCell, enter = placement.name, placement.currentCell, placement.enter
-local countAgents, cellOf, stroll, censusAround =
-	occupants.count, placement.cell, placement.stroll, occupants.censusAround
+local firstSeat, cellOf, walkInEngine, countAround =
+	occupants.firstSeat, placement.cell, placement.walkInEngine, occupants.countAround
 
 ---@class Agent
 local Agent = Agent_
@@ -72,7 +72,7 @@ end
 ---@param name? string The placement.
 ---@param neighborhood? string Default: `"1"`.
 function Agent:walk(name, neighborhood)
-	if name == nil and neighborhood == nil and self.move == move and stroll(self) then return end
+	if name == nil and neighborhood == nil and self.move == move and walkInEngine(self) then return end
 	self:move(sampleNeighbor(whereabouts(self, name, neighborhood)), name)
 end
 
@@ -93,7 +93,7 @@ end
 ---@return integer
 function Agent:countNeighborAgents(society, neighborhood)
 	local cell = currentCell(self, "placement")
-	return (censusAround(cell, maybe(2, neighborhood, "string", "1"), maybe(1, society, "Society")))
+	return (countAround(cell, maybe(2, neighborhood, "string", "1"), maybe(1, society, "Society")))
 end
 
 ---@type Cell[]
@@ -109,7 +109,7 @@ function Agent:emptyNeighbor(name, neighborhood)
 	for at = first, last do
 		-- Stored either way: whether a cell is empty is too random to branch on.
 		empties[count + 1] = cells[at]
-		count = count + 1 - math.min(countAgents(cells[at], name or "placement"), 1)
+		count = count + 1 - math.min(firstSeat(cells[at], name or "placement"), 1)
 	end
 	if count > 0 then return empties[native.random_discrete(stream.fork(), count)] end
 end

@@ -8,40 +8,39 @@ local placement = require("placement.placement")
 
 local STRATEGIES, keys = networks.STRATEGIES, networks.keys
 
+---The cell of the first agent, which must have one. Nil if there is no agent.
 ---@param options table
----@param society Society
----@return string
-local function placementOf(options, society)
+---@param society Agents
+---@return Cell?
+local function firstCell(options, society)
 	local name = check.maybe("placement", options.placement, "string", "placement")
-	if #society > 0 then
-		placement.currentCell(society:get(1) --[[@as Agent]], name)
-	end
-	return name
+	return #society > 0 and placement.currentCell(society:get(1) --[[@as Agent]], name) or nil
 end
 
 STRATEGIES.cell = {
 	keys = keys("self placement inmemory"),
-	list = function(options, society)
-		local withSelf, name =
-			check.maybe("self", options.self, "boolean", false), placementOf(options, society)
-		return function(agent)
-			local chosen = {}
-			for _, other in ipairs(occupants.list(placement.currentCell(agent, name), name)) do
-				if withSelf or other ~= agent then chosen[#chosen + 1] = other end
-			end
-			return chosen
+	check = function(options, society)
+		check.maybe("self", options.self, "boolean")
+		firstCell(options, society)
+	end,
+	choose = function(rule, agent)
+		local chosen, name = {}, rule.placement or "placement"
+		for _, other in ipairs(occupants.list(placement.currentCell(agent, name), name)) do
+			if rule.self or other ~= agent then chosen[#chosen + 1] = other end
 		end
+		return chosen
 	end,
 }
 
 STRATEGIES.neighbor = {
 	keys = keys("neighborhood placement inmemory"),
-	list = function(options, society)
-		local around, name =
-			check.maybe("neighborhood", options.neighborhood, "string", "1"), placementOf(options, society)
-		if #society > 0 then
-			topology.neighbors(society:get(1):getCell(name) --[[@as Cell]], around)
-		end
-		return function(agent) return occupants.around(placement.currentCell(agent, name), around, name) end
+	check = function(options, society)
+		local around = check.maybe("neighborhood", options.neighborhood, "string", "1")
+		local cell = firstCell(options, society)
+		if cell then topology.neighbors(cell, around) end
+	end,
+	choose = function(rule, agent)
+		local name = rule.placement or "placement"
+		return occupants.around(placement.currentCell(agent, name), rule.neighborhood or "1", name)
 	end,
 }

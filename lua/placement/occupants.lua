@@ -6,32 +6,33 @@ local placement = require("placement.placement")
 local tableNew = require("table.new")
 local societyNumbers = require("placement.society_numbers")
 
-local countSeats, isPacked, recordOf, numberWanted =
-	native.occupancy_count, topology.isPacked, placement.of, societyNumbers.wanted
+local firstSeat, isPacked, recordOf = native.occupancy_first, topology.isPacked, placement.of
+local makeOccupant, numberWanted = placement.makeOccupant, societyNumbers.wanted
 
 local occupants = {}
 
+---The seat of the agent that has been in a cell longest; zero if it is empty.
 ---@param cell Cell
 ---@param name string
 ---@return integer
-function occupants.count(cell, name) return (countSeats(recordOf(cell, name).occupancy, cell.index_)) end
+function occupants.firstSeat(cell, name) return (firstSeat(recordOf(cell, name).occupancy, cell.index_)) end
 
 ---The number of agents in a cell, or of those of one Society.
 ---@param cell Cell
 ---@param name string
 ---@param society? Society
 ---@return integer
-function occupants.census(cell, name, society)
+function occupants.count(cell, name, society)
 	local record = recordOf(cell, name)
 	return (native.occupancy_census(record.occupancy, cell.index_, numberWanted(record, society)))
 end
 
----Like `occupants.census`, over the neighbours of a cell.
+---Like `occupants.count`, over the neighbours of a cell.
 ---@param cell Cell
 ---@param neighborhood string
 ---@param society? Society
 ---@return integer
-function occupants.censusAround(cell, neighborhood, society)
+function occupants.countAround(cell, neighborhood, society)
 	local around, record = cell.store_.topologies[neighborhood], recordOf(cell, "placement")
 	if isPacked(around, cell.index_) and around.target == cell.store_ then
 		return (
@@ -45,7 +46,7 @@ function occupants.censusAround(cell, neighborhood, society)
 	end
 	local count, neighbors, first, last = 0, topology.neighbors(cell, neighborhood)
 	for at = first, last do
-		count = count + occupants.census(neighbors[at], "placement", society)
+		count = count + occupants.count(neighbors[at], "placement", society)
 	end
 	return count
 end
@@ -55,7 +56,9 @@ end
 ---@return Agent?
 function occupants.first(cell, name)
 	local record = recordOf(cell, name)
-	return record.seated[native.occupancy_first(record.occupancy, cell.index_)] or nil
+	local seat = firstSeat(record.occupancy, cell.index_)
+	if seat == 0 then return nil end
+	return record.seated[seat] or makeOccupant(record, seat)
 end
 
 local scratch = native.gathering_new()
@@ -65,11 +68,12 @@ local scratch = native.gathering_new()
 ---@return Agent[]
 function occupants.list(cell, name)
 	local record = recordOf(cell, name)
-	local count = countSeats(record.occupancy, cell.index_)
+	local count = native.gather_cell(scratch, record.occupancy, cell.index_)
 	if count == 0 then return {} end
 	local agents = tableNew(count, 0)
-	for at = 1, native.gather_cell(scratch, record.occupancy, cell.index_) do
-		agents[at] = record.seated[native.gathered(scratch, record.occupancy, at)]
+	for at = 1, count do
+		local seat = native.gathered(scratch, record.occupancy, at)
+		agents[at] = record.seated[seat] or makeOccupant(record, seat)
 	end
 	return agents
 end

@@ -1,35 +1,41 @@
 -- Which agents are in which cells.
 --
--- The engine keeps the occupants of each cell. An agent keeps its cell and its seat
--- there in two private fields, whose names depend on the placement's.
+-- The engine keeps the occupants of each cell. An agent's place among them is called its seat. An
+-- agent's table has its cell and its seat in two private fields, whose names depend on the placement's.
 
 local check = require("base.check")
 local errors = require("base.errors")
-local continuous = require("placement.continuous")
+local members = require("agents.members")
 local native = require("base.native")
 local object = require("base.object")
+local rows = require("agents.rows")
 local societyNumbers = require("placement.society_numbers")
+local store = require("store.store")
+local tableNew = require("table.new")
 
-local maybe, takeSeat, freeSeat = check.maybe, native.occupancy_enter, native.occupancy_leave
+local maybe, enterSeat, freeSeat = check.maybe, native.occupancy_enter, native.occupancy_leave
 local moveSeat, numberOf, walkSeat = native.occupancy_move, societyNumbers.of, native.occupancy_walk
 
-local main = require("random.stream").main
+local handle, main = store.handle, require("random.stream").main
 
 local placement = {}
 
 local DEFAULT = "placement"
+placement.DEFAULT = DEFAULT
 
----The agents in the cells of one site, under one name.
+---The agents in the cells of one space, under one name.
 ---@class Placement: SocietyNumbers
+---@field name string
 ---@field occupancy Handle
----@field seated table<integer, Agent|false> Agents by seat.
+---@field seated table<integer, Agent|false> Agents by seat: false for a free one, and nil while the agent has no table.
 ---@field changes integer How often a seat has been left.
+placement.metatable = {}
 
 ---The placements that an agent takes part in: the space for each name, and, as a list,
 ---the names other than the default.
 ---@alias Places table<string|integer, any>
 
----An agent's private fields for each placement.
+---An agent's private fields for each placement: its cell, its seat, and its list of further cells.
 ---@type table<string, {cell: string, seat: string, more: string}>
 local FIELDS = setmetatable({ [DEFAULT] = { cell = "cell_", seat = "seat_", more = "cells_" } }, {
 	__index = function(known, name)
@@ -37,6 +43,8 @@ local FIELDS = setmetatable({ [DEFAULT] = { cell = "cell_", seat = "seat_", more
 		return known[name]
 	end,
 })
+
+placement.FIELDS = FIELDS
 
 -- These spare compiled code two lookups for the default placement.
 
@@ -65,6 +73,13 @@ local function refuse(owner, name, known)
 	)
 end
 
+---@param cells CellStore
+---@param name string
+---@return Placement
+function placement.inStore(cells, name)
+	return cells.placements[name] or refuse("cell", name, cells.placements)
+end
+
 ---@param cell Cell
 ---@param name string
 ---@return Placement
@@ -74,13 +89,43 @@ local function recordOf(cell, name)
 end
 placement.of = recordOf
 
----Lets agents enter the cells of a site.
----@param home Site
+---Makes a table an empty placement.
+---@param self table
 ---@param name string
-function placement.open(home, name)
-	home.placements[name] = home.placements[name]
-		or { occupancy = native.occupancy_new(), seated = {}, changes = 0, tags = {}, tagged = 0 }
-	native.occupancy_grow(home.placements[name].occupancy, home.count)
+---@param cells integer How many there are so far.
+---@return Placement
+function placement.start(self, name, cells)
+	self.name, self.occupancy, self.changes = name, native.occupancy_new(cells), 0
+	self.seated, self.parents, self.numbers = {}, {}, {}
+	return setmetatable(self, placement.metatable)
+end
+
+---Makes room for many newcomers. Their tables come in any order, so `seated` gets its whole length now.
+---@param self Placement
+---@param count integer
+function placement.reserve(self, count)
+	native.occupancy_reserve(self.occupancy, count)
+	self.seated = object.extend(tableNew(native.occupancy_seats(self.occupancy) + count, 0), self.seated)
+end
+
+---Makes the table of the agent in a seat.
+---@param record Placement
+---@param taken integer
+---@return Agent
+function placement.makeOccupant(record, taken)
+	local society = record.parents[native.seat_owner(record.occupancy, taken)]
+	return rows.agent(assert(members.rowsOf(society)), native.seat_row(record.occupancy, taken))
+end
+
+---Tells an agent's table of a seat that the engine has given it.
+---@param agent Agent
+---@param record Placement
+---@param taken integer
+---@param cell Cell
+function placement.note(agent, record, taken, cell)
+	record.seated[taken] = agent
+	rawset(agent, cellField(record.name), cell)
+	rawset(agent, seatField(record.name), taken)
 end
 
 ---Lets an agent take part in a placement. Given a Society's `instance`, it lets all that inherit from it.
@@ -135,17 +180,17 @@ function placement.cells(agent, name)
 	return more and table.move(more, 1, #more, #cells + 1, cells) or cells
 end
 
+---Seats an agent last in the cell of a row.
+---@param record Placement
 ---@param agent Agent
----@param cell Cell
----@param name string
+---@param row integer
 ---@return integer seat
-local function seat(agent, cell, name)
-	local record = recordOf(cell, name)
-	local taken = takeSeat(record.occupancy, cell.index_, numberOf(record, agent.parent))
+local function takeSeat(record, agent, row)
+	local taken = enterSeat(record.occupancy, row, numberOf(record, agent.parent), 0)
 	record.seated[taken] = agent
 	return taken
 end
-placement.seat = seat
+placement.takeSeat = takeSeat
 
 ---@param cell Cell
 ---@param taken integer
@@ -155,7 +200,6 @@ local function unseat(cell, taken, name)
 	freeSeat(record.occupancy, taken)
 	record.seated[taken], record.changes = false, record.changes + 1
 end
-placement.unseat = unseat
 
 ---Takes an agent out of its cell, if it is in one.
 ---@param agent Agent
@@ -179,46 +223,60 @@ local function enter(agent, cell, name)
 		moveSeat(record.occupancy, oldSeat, cell.index_)
 		record.changes = record.changes + 1
 	else
-		agent[seatField(name)] = seat(agent, cell, name)
+		agent[seatField(name)] = takeSeat(recordOf(cell, name), agent, cell.index_)
 		if old then unseat(old, oldSeat, name) end
 	end
 	agent[cellField(name)], agent.cell = cell, cell
 end
 placement.enter = enter
 
----Moves an agent to a random neighbour without a look at its links, if the engine has them all.
+---Moves an agent to a random neighbour in one call, if the engine has the neighbours of every cell.
 ---@param agent Agent
 ---@return boolean moved
-function placement.stroll(agent)
+function placement.walkInEngine(agent)
 	local cell = agent.cell_
 	local home = cell and cell.store_
 	local around = home and home.topologies["1"]
 	if not around or around.own or around.target ~= home then return false end
 	local record = home.placements[DEFAULT]
-	cell = require("store.store").handle(home, walkSeat(record.occupancy, around.links, main, agent.seat_))
+	cell = handle(home, walkSeat(record.occupancy, around.links, main, agent.seat_))
 	if not cell then return false end
 	agent.cell_, agent.cell, record.changes = cell, cell, record.changes + 1
 	return true
 end
 
----Tells the spaces that an agent is in of its new Society.
+---A seat that `cell.placement:add(agent)` has given to an agent that is not in that cell.
+---@alias Visit {cell: Cell, name: string, seat: integer}
+
+---Tells the placements that an agent is in of its new Society.
 ---@param agent Agent
-function placement.retag(agent)
-	for _, name in ipairs({ DEFAULT, table.unpack(agent.places_) }) do
-		local cell = agent[cellField(name)]
-		local record = cell and recordOf(cell, name)
-		if record then
-			native.occupancy_retag(record.occupancy, agent[seatField(name)], numberOf(record, agent.parent))
-		end
+function placement.changeSociety(agent)
+	local function tell(cell, name, taken)
+		local record = recordOf(cell, name)
+		native.occupancy_set_owner(record.occupancy, taken, numberOf(record, agent.parent))
 	end
-	local plane = agent.plane_
-	if plane then native.plane_retag(plane.handle, agent.spot_, numberOf(plane, agent.parent)) end
+	for _, name in ipairs({ DEFAULT, table.unpack(agent.places_) }) do
+		if agent[cellField(name)] then tell(agent[cellField(name)], name, agent[seatField(name)]) end
+	end
+	for _, visit in ipairs(rawget(agent, "visits_") or {}) do
+		tell(visit.cell, visit.name, visit.seat)
+	end
 end
 
----Takes an agent out of every cell and space.
+---Lists an agent in a cell without moving it there.
+---@param agent Agent
+---@param cell Cell
+---@param name string
+---@param taken? integer Its seat, if it has one already.
+function placement.visit(agent, cell, name, taken)
+	rawset(agent, "visits_", rawget(agent, "visits_") or {})
+	taken = taken or takeSeat(recordOf(cell, name), agent, cell.index_)
+	table.insert(agent.visits_, { cell = cell, name = name, seat = taken })
+end
+
+---Takes an agent out of every cell.
 ---@param agent Agent
 function placement.vacate(agent)
-	if agent.plane_ then continuous.leave(agent) end
 	leave(agent, DEFAULT)
 	local places, visits = agent.places_, rawget(agent, "visits_")
 	for at = 1, #places do

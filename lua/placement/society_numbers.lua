@@ -1,30 +1,31 @@
--- The numbers by which the engine tells the Societies in one space apart.
+-- The numbers by which the engine tells apart the Societies whose agents are in one space.
 
 local societyNumbers = {}
 
+---A number that no Society has.
 local NOBODY = 2 ^ 30
 
 ---@class SocietyNumbers
----@field tags table<any, integer> By Society.
----@field tagged integer
+---@field parents any[] The Society, or other parent, that has each number.
+---@field numbers table<any, integer> The inverse.
 
----The tag of a newcomer's parent.
+---The number for the parent of an agent that enters. Zero stands for no parent.
 ---@param record SocietyNumbers
 ---@param parent any
 ---@return integer
 function societyNumbers.of(record, parent)
 	if not parent then return 0 end
-	if not record.tags[parent] then
-		record.tagged = record.tagged + 1
-		record.tags[parent] = record.tagged
+	if not record.numbers[parent] then
+		table.insert(record.parents, parent)
+		record.numbers[parent] = #record.parents
 	end
-	return record.tags[parent]
+	return record.numbers[parent]
 end
 
----The tag to ask for: zero means all, and a Society that has never entered gets one that nobody has.
+---The number to search for. Zero finds all agents.
 ---@param record SocietyNumbers
 ---@param society? Society
 ---@return integer
-function societyNumbers.wanted(record, society) return society and (record.tags[society] or NOBODY) or 0 end
+function societyNumbers.wanted(record, society) return society and (record.numbers[society] or NOBODY) or 0 end
 
 return societyNumbers

@@ -6,8 +6,9 @@ local native = require("base.native")
 local object = require("base.object")
 local order = require("base.order")
 local placement = require("placement.placement")
-local showAsAttribute = require("placement.views")
+local seating = require("placement.seating")
 local stream = require("random.stream")
+local views = require("placement.views")
 
 ---@class PlacementOptions
 ---@field strategy? "random"|"spread"|"uniform"|"void" Default: `"random"`.
@@ -17,13 +18,14 @@ local stream = require("random.stream")
 local LIMITED, UNLIMITED, CONTINUOUS =
 	check.set("strategy name max"), check.set("strategy name"), check.set("strategy")
 
----@type table<string, {keys: table, seats?: fun(agents: integer, cells: integer, max: integer): Handle?}>
+---`choose` gives the position of an agent and that of its cell, in turn, or nil if the agents do not fit.
+---@type table<string, {keys: table, choose?: fun(agents: integer, cells: integer, max: integer): Handle?}>
 local STRATEGIES = {
-	random = { keys = LIMITED, seats = function(...) return native.place_random(stream.main, ...) end },
-	spread = { keys = LIMITED, seats = function(...) return native.place_spread(stream.main, ...) end },
+	random = { keys = LIMITED, choose = function(...) return native.place_random(stream.main, ...) end },
+	spread = { keys = LIMITED, choose = function(...) return native.place_spread(stream.main, ...) end },
 	uniform = {
 		keys = UNLIMITED,
-		seats = function(agents, cells) return native.place_uniform(agents, cells) end,
+		choose = function(agents, cells) return native.place_uniform(agents, cells) end,
 	},
 	void = { keys = UNLIMITED },
 }
@@ -41,10 +43,9 @@ end
 
 ---@param environment Environment
 ---@return Cells space
----@return Society[] societies
----@return Agent[] agents Those of the societies, and those on their own.
+---@return (Society|Agent)[] elements Its Societies, and its agents that are on their own.
 local function contents(environment)
-	local space, societies, agents, hasAgents = nil, {}, {}, false
+	local space, elements = nil, {}
 	for _, key in ipairs(order.keys(environment)) do
 		local element = environment[key]
 		local kind = object.kind(element)
@@ -53,20 +54,48 @@ local function contents(environment)
 				errors.fail("a placement needs an Environment with only one space, Trajectory or Cell")
 			end
 			space = kind == "Cell" and alone(element) or element
-		elseif kind == "Society" then
-			societies[#societies + 1], hasAgents = element, true
-			table.move(element.agents, 1, #element, #agents + 1, agents)
-		elseif kind == "Agent" then
-			agents[#agents + 1], hasAgents = element, true
+		elseif kind == "Society" or kind == "Agent" then
+			elements[#elements + 1] = element
 		elseif kind == "Group" then
 			errors.fail("a Group cannot be placed", "put its Society in the Environment")
 		end
 	end
 	if not space then errors.fail("a placement needs a CellularSpace in the Environment") end
-	if not hasAgents then errors.fail("a placement needs a Society or an Agent in the Environment") end
+	if not elements[1] then errors.fail("a placement needs a Society or an Agent in the Environment") end
 	return space, --[[@as Cells]]
-		societies,
-		agents
+		elements
+end
+
+---@param space ContinuousSpace
+---@param elements (Society|Agent)[]
+---@param options PlacementOptions
+local function placeAtPoints(space, elements, options)
+	check.options(options, CONTINUOUS)
+	if not check.choose("strategy", options.strategy or "random", { random = true, void = false }) then
+		return
+	end
+	for _, element in ipairs(elements) do
+		for _, agent in ipairs(element.type_ == "Society" and element.agents or { element }) do
+			space:add(agent)
+		end
+	end
+end
+
+---Lets the agents of an Environment take part in a placement.
+---@param elements (Society|Agent)[]
+---@param parties Party[]
+---@param name string
+---@param space Cells
+local function admitAll(elements, parties, name, space)
+	for at, element in ipairs(elements) do
+		if element.type_ == "Society" then
+			element.placements[name] = space
+			placement.admit(element.instance, name, space)
+		end
+		for _, agent in ipairs(parties[at].agents) do
+			placement.admit(agent, name, space)
+		end
+	end
 end
 
 ---Links the agents of an Environment to its cells, and puts each in one unless it is `"void"`.
@@ -84,45 +113,29 @@ return function(self, options)
 	local name = check.maybe("name", options.name, "string", "placement")
 	local max = math.min(math.ceil(check.positive("max", options.max or 1)), 2 ^ 31 - 1)
 
-	local space, societies, agents = contents(self)
+	local space, elements = contents(self)
 	if object.kind(space) == "ContinuousSpace" then
-		check.options(options, CONTINUOUS)
-		local isPlaced =
-			check.choose("strategy", options.strategy or "random", { random = true, void = false })
-		for _, agent in ipairs(isPlaced and agents or {}) do
-			space:add(agent)
-		end
-		return
+		return placeAtPoints(space --[[@as ContinuousSpace]], elements, options)
 	end
-	for _, society in ipairs(societies) do
-		if society.placements[name] then
+	for _, element in ipairs(elements) do
+		if element.type_ == "Society" and element.placements[name] then
 			errors.fail("a Society of this Environment already has the placement '" .. name .. "'")
 		end
 	end
-	local seats = strategy.seats and strategy.seats(#agents, #space, max)
-	if strategy.seats and not seats then
+	local parties, count = seating.parties(elements, name)
+	local chosen = strategy.choose and strategy.choose(count, #space, max)
+	if strategy.choose and not chosen then
 		local text = "%d agents do not fit in %d cells, with at most %d in each"
-		errors.fail(text:format(#agents, #space, max), "raise 'max', or use more cells")
+		errors.fail(text:format(count, #space, max), "raise 'max', or use more cells")
 	end
 
 	local whole = space
 	while not whole.store_ do
 		whole = whole.parent
 	end
-	placement.open(whole.store_, name)
-	showAsAttribute(name)
-	for _, society in ipairs(societies) do
-		society.placements[name] = space
-		placement.admit(society.instance, name, space)
-	end
-	for _, agent in ipairs(agents) do
-		placement.admit(agent, name, space)
-	end
-	for at = 1, seats and 2 * #agents or 0, 2 do
-		placement.enter(
-			agents[native.indices_get(seats, at)],
-			space.cells[native.indices_get(seats, at + 1)],
-			name
-		)
-	end
+	local cells = whole.store_
+	cells.placements[name] = cells.placements[name] or placement.start({}, name, cells.count)
+	views.offer(name)
+	admitAll(elements, parties, name, space)
+	if chosen then seating.fill(parties, cells.placements[name], cells, rawget(space, "cells"), chosen) end
 end

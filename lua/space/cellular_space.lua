@@ -86,9 +86,6 @@ function CellularSpace_:add(cell)
 	end
 	if home.byId then home.byId[cell:getId()] = cell end
 	home.filledBy, home.hasSharedPast = nil, home.hasSharedPast or rawget(cell, "past") ~= nil
-	for _, record in pairs(home.placements) do
-		native.occupancy_grow(record.occupancy, home.count)
-	end
 	self.xMin, self.xMax = math.min(self.xMin, cell.x), math.max(self.xMax, cell.x)
 	self.yMin, self.yMax = math.min(self.yMin, cell.y), math.max(self.yMax, cell.y)
 end

@@ -15,6 +15,7 @@ pub mod neighborhood;
 pub mod neighbors;
 pub mod network;
 pub mod occupancy;
+pub mod order;
 pub mod placement;
 pub mod queue;
 pub mod random;

@@ -31,6 +31,14 @@ pub fn by_quantity(size: u32, agent: u32, quantity: u32, rng: &mut Generator) ->
     draws.filter(|&other| seen.insert(other)).take(quantity.min(others) as usize).collect()
 }
 
+/// A network among the agents at some positions, with the row of each in place of its position.
+pub fn by_rows(network: &Adjacency, rows: &[u32]) -> Adjacency {
+    let mut positions = vec![u32::MAX; rows.iter().max().map_or(0, |&row| row as usize + 1)];
+    rows.iter().zip(0..).for_each(|(&row, position)| positions[row as usize] = position);
+    let row_of = |&other: &u32| rows.get(other as usize).copied();
+    positions.into_iter().map(|position| network.row(position).iter().filter_map(row_of)).collect()
+}
+
 /// Erdős-Rényi: `links` links between random pairs.
 pub fn erdos(size: u32, links: u32, rng: &mut Generator) -> Adjacency {
     let mut graph = Graph::new(size);
@@ -146,6 +154,12 @@ mod tests {
     fn probability_gives_the_binomial_mean() {
         let row = by_probability(40_001, 7, 0.25, &mut Generator::new(1));
         assert!(row.len().abs_diff(10_000) < 350 && !row.contains(&7));
+    }
+
+    #[test]
+    fn positions_become_rows() {
+        let network = by_rows(&[vec![1], vec![0, 1]].into_iter().collect(), &[2, 0]);
+        assert_eq!(network.rows().collect::<Vec<_>>(), [&[2, 0][..], &[], &[0]]);
     }
 
     proptest! {

@@ -3,10 +3,8 @@
 //! It finds the n-th living agent among dead ones, and picks an agent in
 //! proportion to its connections, both in logarithmic time.
 
-use serde::{Deserialize, Serialize};
-
 /// A list of counts that can be searched by their running total.
-#[derive(Debug, Default, Serialize, Deserialize)]
+#[derive(Debug, Default)]
 pub struct Totals {
     /// Node `n`, from one, sums the `lowest_bit(n)` counts that end at `n`.
     nodes: Vec<u32>,

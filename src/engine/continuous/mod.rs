@@ -5,10 +5,9 @@
 //! more. Its shape depends on the points alone and never on queries, so looking at a model cannot
 //! change the order in which that finds its neighbours.
 
+mod block;
 mod search;
 mod tree;
-
-use serde::{Deserialize, Serialize};
 
 pub use search::{Hit, Query};
 use tree::Tree;
@@ -22,14 +21,15 @@ const NONE: u32 = u32::MAX;
 
 pub type Place = [f64; 2];
 
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug)]
 struct Point {
     place: Place,
     seat: u32,
-    tag: u32,
+    /// The number of its agent's Society, or zero.
+    owner: u32,
 }
 
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug)]
 struct Seat {
     /// `NONE` while the seat is free.
     bucket: u32,
@@ -38,7 +38,7 @@ struct Seat {
     arrival: u64,
 }
 
-#[derive(Debug, Serialize, Deserialize)]
+#[derive(Debug)]
 pub struct Plane {
     extent: Place,
     wrap: bool,
@@ -55,8 +55,7 @@ pub struct Plane {
     crowding: u64,
     /// How many more changes go by before the table is reviewed.
     patience: usize,
-    /// Made for each tag that a search has needed more than the buckets for.
-    #[serde(skip)]
+    /// Made for each owner that a search has needed more than the buckets for.
     trees: Vec<Tree>,
 }
 
@@ -83,6 +82,11 @@ impl Plane {
 
     pub fn count(&self) -> usize {
         self.seats.len() - self.free.len()
+    }
+
+    /// How many points have ever entered.
+    pub fn arrivals(&self) -> u64 {
+        self.arrivals
     }
 
     /// Where a coordinate ends up: around the other side, or at the edge.
@@ -146,14 +150,19 @@ impl Plane {
         Some(point)
     }
 
+    /// Works out `density` for the present shape.
+    fn measure(&mut self) {
+        self.density =
+            [0, 1].map(|axis| f64::from(self.shape[axis] * self.fold) / self.extent[axis]);
+    }
+
     fn lay_out(&mut self, fold: u32) {
         let points: Vec<Point> = std::mem::take(&mut self.buckets).into_iter().flatten().collect();
         let wanted = (points.len() as f64 / LOAD).clamp(1.0, 1e8);
         let columns = (wanted * self.extent[0] / self.extent[1]).sqrt().clamp(1.0, wanted).round();
         self.shape = [columns as u32, (wanted / columns).ceil() as u32];
         self.fold = fold.min(u32::MAX / 4 / self.shape[0].max(self.shape[1]));
-        self.density =
-            [0, 1].map(|axis| f64::from(self.shape[axis] * self.fold) / self.extent[axis]);
+        self.measure();
         (self.buckets, self.crowding) =
             (vec![Vec::new(); self.shape[0] as usize * self.shape[1] as usize], 0);
         points.into_iter().for_each(|point| self.put(point));
@@ -182,13 +191,13 @@ impl Plane {
 
     /// Tells the trees of a point's new place, or that it has gone.
     #[inline]
-    fn tell(&mut self, Point { seat, tag, .. }: Point, place: Option<Place>) {
-        for tree in self.trees.iter_mut().filter(|tree| tree.takes(tag)) {
+    fn tell(&mut self, Point { seat, owner, .. }: Point, place: Option<Place>) {
+        for tree in self.trees.iter_mut().filter(|tree| tree.takes(owner)) {
             tree.note(seat, place);
         }
     }
 
-    pub fn enter(&mut self, place: Place, tag: u32) -> u32 {
+    pub fn enter(&mut self, place: Place, owner: u32) -> u32 {
         self.arrivals += 1;
         let taken = Seat { bucket: NONE, position: 0, arrival: self.arrivals };
         let seat = self.free.pop().unwrap_or(self.seats.len() as u32);
@@ -196,7 +205,7 @@ impl Plane {
             Some(reused) => *reused = taken,
             None => self.seats.push(taken),
         }
-        let point = Point { place, seat, tag };
+        let point = Point { place, seat, owner };
         self.put(point);
         self.tell(point, Some(place));
         self.review(8);
@@ -231,11 +240,11 @@ impl Plane {
         self.review(1);
     }
 
-    pub fn retag(&mut self, seat: u32, tag: u32) {
+    pub fn set_owner(&mut self, seat: u32, owner: u32) {
         let Some(point) = self.point_mut(seat) else { return };
-        let old = std::mem::replace(point, Point { tag, ..*point });
+        let old = std::mem::replace(point, Point { owner, ..*point });
         self.tell(old, None);
-        self.tell(Point { tag, ..old }, Some(old.place));
+        self.tell(Point { owner, ..old }, Some(old.place));
     }
 
     /// Whether a seat is held by one of the first `arrivals` points to have entered.

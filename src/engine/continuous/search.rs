@@ -8,7 +8,7 @@ use super::{LOAD, Place, Plane, Tree};
 
 /// How often a search for the nearest points doubles its radius before it turns to a tree.
 const DOUBLINGS: usize = 3;
-/// A search for one tag in more buckets than this asks whether that tag is rare.
+/// A search for one owner in more buckets than this asks whether that owner is rare.
 const MANY_BUCKETS: usize = 64;
 
 /// Which points a query is after.
@@ -18,8 +18,8 @@ pub struct Query {
     pub centre: Place,
     /// A seat to leave out.
     pub except: u32,
-    /// Only points with this tag, unless it is zero.
-    pub tag: u32,
+    /// Only points with this owner, unless it is zero.
+    pub owner: u32,
 }
 
 /// A point that was found: its seat counted from one, its offset, and the square of its distance.
@@ -71,10 +71,10 @@ impl Plane {
         [f64::from(seat + 1), dx, dy, dx * dx + dy * dy]
     }
 
-    /// The position in `trees` of the one for a tag.
-    fn tree_for(&mut self, tag: u32) -> usize {
-        self.trees.iter().position(|tree| tree.tag == tag).unwrap_or_else(|| {
-            self.trees.push(Tree::new(tag, self.buckets.iter().flatten()));
+    /// The position in `trees` of the one for an owner.
+    fn tree_for(&mut self, owner: u32) -> usize {
+        self.trees.iter().position(|tree| tree.owner == owner).unwrap_or_else(|| {
+            self.trees.push(Tree::new(owner, self.buckets.iter().flatten()));
             self.trees.len() - 1
         })
     }
@@ -84,8 +84,8 @@ impl Plane {
     pub fn within(&mut self, query: Query, radius: f64, hits: &mut [Hit]) -> Option<usize> {
         let square = self.square_around(query.centre, radius);
         let buckets: usize = square.iter().map(|lines| lines[0].len() + lines[1].len()).product();
-        if query.tag != 0 && buckets > MANY_BUCKETS {
-            let tree = self.tree_for(query.tag);
+        if query.owner != 0 && buckets > MANY_BUCKETS {
+            let tree = self.tree_for(query.owner);
             if self.trees[tree].count() < buckets {
                 return self.scan_tree(&self.trees[tree], square, query, radius, hits);
             }
@@ -122,7 +122,7 @@ impl Plane {
         radius: f64,
         hits: &mut [Hit],
     ) -> Option<usize> {
-        let ([x, y], mut count, limit, any) = (query.centre, 0, radius * radius, query.tag == 0);
+        let ([x, y], mut count, limit, any) = (query.centre, 0, radius * radius, query.owner == 0);
         // Away from the edges no way leads around, and the loop need not look for one.
         let is_inland = |axis: usize| {
             query.centre[axis] > radius && query.centre[axis] + radius < self.extent[axis]
@@ -146,7 +146,7 @@ impl Plane {
                     found += usize::from(
                         (square <= limit)
                             & (point.seat != query.except)
-                            & (any | (point.tag == query.tag)),
+                            & (any | (point.owner == query.owner)),
                     );
                 }
                 count += found;
@@ -157,7 +157,8 @@ impl Plane {
 
     /// Writes some points, among which are the `wanted` nearest.
     fn candidates(&mut self, query: Query, wanted: usize, hits: &mut [Hit]) -> Option<usize> {
-        let is_rare = |tree: &Tree| tree.tag == query.tag && tree.count() < self.buckets.len() / 4;
+        let is_rare =
+            |tree: &Tree| tree.owner == query.owner && tree.count() < self.buckets.len() / 4;
         if !self.trees.iter().any(is_rare) {
             let mut radius = (wanted as f64 / LOAD / self.density[0] / self.density[1]).sqrt();
             for _ in 0..=DOUBLINGS {
@@ -184,7 +185,8 @@ impl Plane {
         });
         let [xs, ys] = images;
         let centres = xs.flat_map(|x| ys.clone().map(move |y| [x, y]));
-        let (tree, margin) = (self.tree_for(query.tag), 1e-12 * (self.extent[0] + self.extent[1]));
+        let (tree, margin) =
+            (self.tree_for(query.owner), 1e-12 * (self.extent[0] + self.extent[1]));
         let found = self.trees[tree].nearest(centres, query.except, wanted, margin);
         fill(hits, found.into_iter().map(|(seat, place)| self.hit(query.centre, seat, place)))
     }
@@ -220,8 +222,8 @@ mod tests {
             let (mut hits, mut scanned) = (vec![[0.0; 4]; 1500], vec![[0.0; 4]; 1500]);
             for (operation, seat, place, share) in steps {
                 let inside = [0, 1].map(|axis| plane.confine(axis, place[axis] * scale));
-                // One point in thirty has the rare tag.
-                let tag = if seat % 30 == 0 { 2 } else { 1 };
+                // One point in thirty has the rare owner.
+                let owner = if seat % 30 == 0 { 2 } else { 1 };
                 match operation {
                     0 => {
                         plane.leave(seat);
@@ -232,17 +234,17 @@ mod tests {
                         points.entry(seat).and_modify(|old: &mut (Place, u32)| old.0 = inside);
                     }
                     2 => {
-                        plane.retag(seat / 7, tag);
-                        points.entry(seat / 7).and_modify(|old| old.1 = tag);
+                        plane.set_owner(seat / 7, owner);
+                        points.entry(seat / 7).and_modify(|old| old.1 = owner);
                     }
-                    _ => _ = points.insert(plane.enter(inside, tag), (inside, tag)),
+                    _ => _ = points.insert(plane.enter(inside, owner), (inside, owner)),
                 }
                 let centre = place.map(|at| at * 70.0);
                 let centre = if wrap { [0, 1].map(|axis| plane.confine(axis, centre[axis])) } else { centre };
-                let query = Query { centre: if share < 0.5 { inside } else { centre }, except: seat, tag: seat % 4 };
+                let query = Query { centre: if share < 0.5 { inside } else { centre }, except: seat, owner: seat % 4 };
                 let gap = |a: f64, b: f64, side: f64| if wrap { (a - b).abs().min(side - (a - b).abs()) } else { a - b };
                 let square = |at: Place| [0, 1].map(|axis| gap(at[axis], query.centre[axis], extent[axis]).powi(2));
-                let sought = points.iter().filter(|(other, point)| **other != seat && [0, point.1].contains(&query.tag));
+                let sought = points.iter().filter(|(other, point)| **other != seat && [0, point.1].contains(&query.owner));
                 let mut squares: Vec<f64> = sought.map(|(_, point)| square(point.0).iter().sum()).collect();
                 squares.sort_by(f64::total_cmp);
 

@@ -1,4 +1,4 @@
-//! The points with one tag, in an R-tree.
+//! The points with one owner, in an R-tree.
 //!
 //! Points move far more often than the tree is asked. So a move is only noted, and the tree
 //! catches up before its next search.
@@ -12,7 +12,7 @@ use super::{Place, Point};
 #[derive(Debug)]
 pub(super) struct Tree {
     /// Zero takes every point.
-    pub tag: u32,
+    pub owner: u32,
     /// Where the points are now, by seat.
     places: FxHashMap<u32, Place>,
     /// For each seat that has changed since the last search, where `index` still has it.
@@ -21,19 +21,19 @@ pub(super) struct Tree {
 }
 
 impl Tree {
-    pub fn new<'a>(tag: u32, points: impl Iterator<Item = &'a Point>) -> Self {
+    pub fn new<'a>(owner: u32, points: impl Iterator<Item = &'a Point>) -> Self {
         let (places, stale) = Default::default();
-        let mut tree = Self { tag, places, stale, index: RTree::new() };
+        let mut tree = Self { owner, places, stale, index: RTree::new() };
         for point in points {
-            if tree.takes(point.tag) {
+            if tree.takes(point.owner) {
                 tree.note(point.seat, Some(point.place));
             }
         }
         tree
     }
 
-    pub fn takes(&self, tag: u32) -> bool {
-        self.tag == 0 || self.tag == tag
+    pub fn takes(&self, owner: u32) -> bool {
+        self.owner == 0 || self.owner == owner
     }
 
     pub fn count(&self) -> usize {

@@ -3,8 +3,8 @@
 use super::convert::{Buffer, Index, New};
 use crate::engine::continuous::{Plane, Query};
 
-fn query(plane: &Plane, x: f64, y: f64, except: Index, tag: u32) -> Query {
-    Query { centre: [plane.wrapped(0, x), plane.wrapped(1, y)], except: except.0, tag }
+fn query(plane: &Plane, x: f64, y: f64, except: Index, owner: u32) -> Query {
+    Query { centre: [plane.wrapped(0, x), plane.wrapped(1, y)], except: except.0, owner }
 }
 
 super::natives! {
@@ -14,6 +14,10 @@ super::natives! {
 
     fn plane_count(plane: &Plane) -> u32 {
         plane.count() as u32
+    }
+
+    fn plane_arrivals(plane: &Plane) -> f64 {
+        plane.arrivals() as f64
     }
 
     fn plane_confine(plane: &Plane, is_y: bool, value: f64) -> f64 {
@@ -28,8 +32,8 @@ super::natives! {
         plane.shorten(is_y.into(), gap)
     }
 
-    fn plane_enter(plane: &mut Plane, x: f64, y: f64, tag: u32) -> Index {
-        Index(plane.enter([x, y], tag))
+    fn plane_enter(plane: &mut Plane, x: f64, y: f64, owner: u32) -> Index {
+        Index(plane.enter([x, y], owner))
     }
 
     fn plane_leave(plane: &mut Plane, seat: Index) {
@@ -40,8 +44,8 @@ super::natives! {
         plane.relocate(seat.0, [x, y]);
     }
 
-    fn plane_retag(plane: &mut Plane, seat: Index, tag: u32) {
-        plane.retag(seat.0, tag);
+    fn plane_set_owner(plane: &mut Plane, seat: Index, owner: u32) {
+        plane.set_owner(seat.0, owner);
     }
 
     fn plane_is_held_since(plane: &Plane, seat: Index, arrivals: f64) -> bool {
@@ -49,12 +53,12 @@ super::natives! {
     }
 
     /// The number of hits, or -1 if the buffer must grow.
-    fn plane_within(plane: &mut Plane, hits: Buffer, x: f64, y: f64, except: Index, tag: u32, radius: f64) -> i32 {
-        plane.within(query(plane, x, y, except, tag), radius, hits.0.as_chunks_mut().0).map_or(-1, |count| count as i32)
+    fn plane_within(plane: &mut Plane, hits: Buffer, x: f64, y: f64, except: Index, owner: u32, radius: f64) -> i32 {
+        plane.within(query(plane, x, y, except, owner), radius, hits.0.as_chunks_mut().0).map_or(-1, |count| count as i32)
     }
 
-    fn plane_nearest(plane: &mut Plane, hits: Buffer, x: f64, y: f64, except: Index, tag: u32, wanted: f64) -> i32 {
-        let found = plane.nearest(query(plane, x, y, except, tag), wanted as usize, hits.0.as_chunks_mut().0);
+    fn plane_nearest(plane: &mut Plane, hits: Buffer, x: f64, y: f64, except: Index, owner: u32, wanted: f64) -> i32 {
+        let found = plane.nearest(query(plane, x, y, except, owner), wanted as usize, hits.0.as_chunks_mut().0);
         found.map_or(-1, |count| count as i32)
     }
 }

@@ -6,6 +6,7 @@
 
 #![allow(unsafe_code)]
 
+mod agents;
 mod blocks;
 mod columns;
 mod continuous;
@@ -110,6 +111,7 @@ pub(super) fn new_state() -> mlua::Result<Lua> {
 pub(super) fn table(lua: &Lua) -> mlua::Result<Table> {
     let table = lua.create_table()?;
     let topics = [
+        agents::NATIVES,
         columns::NATIVES,
         continuous::NATIVES,
         exchange::NATIVES,

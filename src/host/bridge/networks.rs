@@ -32,6 +32,15 @@ super::natives! {
         network.end_row();
     }
 
+    fn network_by_rows(network: &Adjacency, rows: &Indices) -> New<Adjacency> {
+        New(network::by_rows(network, rows))
+    }
+
+    /// Whether it has lists for at most `size` agents, and links only to as many.
+    fn network_fits(network: &Adjacency, size: u32) -> bool {
+        network.rows().len() <= size as usize && network.targets().iter().all(|&target| target < size)
+    }
+
     fn network_symmetric(network: &Adjacency) -> New<Adjacency> {
         New(network::symmetric(network))
     }

@@ -2,6 +2,7 @@
 
 use super::convert::{Index, New};
 use super::lists::Indices;
+use crate::engine::column::{Column, Value};
 use crate::engine::neighbors::Neighbors;
 use crate::engine::occupancy::{Gathering, Occupancy};
 use crate::engine::placement;
@@ -28,16 +29,16 @@ super::natives! {
         interleave(placement::uniform(agents, cells))
     }
 
-    fn occupancy_new() -> New<Occupancy> {
-        New(Occupancy::default())
+    fn occupancy_new(cells: u32) -> New<Occupancy> {
+        New(Occupancy::new(cells))
     }
 
-    fn occupancy_grow(occupancy: &mut Occupancy, cells: u32) {
-        occupancy.grow(cells as usize);
+    fn occupancy_reserve(occupancy: &mut Occupancy, seats: u32) {
+        occupancy.reserve(seats);
     }
 
-    fn occupancy_enter(occupancy: &mut Occupancy, cell: Index, tag: u32) -> Option<Index> {
-        occupancy.enter(cell.0, tag).map(Index)
+    fn occupancy_enter(occupancy: &mut Occupancy, cell: Index, owner: u32, row: Index) -> Option<Index> {
+        occupancy.enter(cell.0, owner, row.0).map(Index)
     }
 
     fn occupancy_move(occupancy: &mut Occupancy, seat: Index, cell: Index) {
@@ -46,25 +47,26 @@ super::natives! {
 
     /// Moves a seat to a random neighbour of its cell, and gives that.
     fn occupancy_walk(occupancy: &mut Occupancy, around: &Neighbors, rng: &mut Generator, seat: Index) -> Option<Index> {
-        let (base, offsets) = Some(around.relative(occupancy.cell_of(seat.0)?)).filter(|row| !row.1.is_empty())?;
+        let (base, offsets) = Some(around.relative(occupancy.seat(seat.0)?.cell)).filter(|row| !row.1.is_empty())?;
         let cell = base.wrapping_add(offsets[rng.index(offsets.len())]);
         occupancy.relocate(seat.0, cell);
         Some(Index(cell))
     }
 
-    fn occupancy_retag(occupancy: &mut Occupancy, seat: Index, tag: u32) {
-        occupancy.retag(seat.0, tag);
+    fn occupancy_set_owner(occupancy: &mut Occupancy, seat: Index, owner: u32) {
+        occupancy.set_owner(seat.0, owner);
     }
 
-    fn occupancy_census(occupancy: &mut Occupancy, cell: Index, tag: u32) -> u32 {
-        occupancy.census(tag).get(cell.0 as usize).copied().unwrap_or(0)
+    fn occupancy_census(occupancy: &mut Occupancy, cell: Index, owner: u32) -> u32 {
+        occupancy.census(owner).get(cell.0 as usize).copied().unwrap_or(0)
     }
 
-    fn occupancy_census_around(occupancy: &mut Occupancy, around: &Neighbors, cell: Index, tag: u32) -> u32 {
-        around.sum(cell.0, occupancy.census(tag))
+    fn occupancy_census_around(occupancy: &mut Occupancy, around: &Neighbors, cell: Index, owner: u32) -> u32 {
+        around.sum(cell.0, occupancy.census(owner))
     }
 
-    fn occupancy_vacancy(occupancy: &mut Occupancy, rng: &mut Generator) -> Option<Index> {
+    fn occupancy_vacancy(occupancy: &mut Occupancy, rng: &mut Generator, cells: u32) -> Option<Index> {
+        occupancy.grow(cells)?;
         occupancy.vacancy(rng).map(Index)
     }
 
@@ -72,8 +74,31 @@ super::natives! {
         occupancy.leave(seat.0);
     }
 
-    fn occupancy_count(occupancy: &Occupancy, cell: Index) -> u32 {
-        occupancy.count(cell.0)
+    /// How many seats there are, held or free.
+    fn occupancy_seats(occupancy: &Occupancy) -> u32 {
+        occupancy.seat_count() as u32
+    }
+
+    fn occupancy_held(occupancy: &Occupancy) -> New<Indices> {
+        New(occupancy.held())
+    }
+
+    /// Whether each cell holds an agent.
+    fn occupancy_column(occupancy: &Occupancy, cells: u32) -> New<Column> {
+        let answer = |cell| if occupancy.first(cell).is_some() { Value::TRUE } else { Value::FALSE };
+        New((0..cells).map(answer).collect())
+    }
+
+    fn seat_cell(occupancy: &Occupancy, seat: Index) -> Option<Index> {
+        occupancy.seat(seat.0).map(|seat| Index(seat.cell))
+    }
+
+    fn seat_owner(occupancy: &Occupancy, seat: Index) -> u32 {
+        occupancy.seat(seat.0).map_or(0, |seat| seat.owner)
+    }
+
+    fn seat_row(occupancy: &Occupancy, seat: Index) -> Option<Index> {
+        occupancy.seat(seat.0).map(|seat| Index(seat.row))
     }
 
     fn occupancy_first(occupancy: &Occupancy, cell: Index) -> Option<Index> {

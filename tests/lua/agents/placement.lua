@@ -110,3 +110,36 @@ test("an agent that is nowhere is told so", function()
 	fails("createPlacement", Agent {}.getCell, Agent {})
 	fails("createPlacement", Cell {}.isEmpty, Cell {})
 end)
+
+test("an agent that changes Society is counted with its new one, wherever it is", function()
+	local space, old = t.world(1, 1)
+	Environment { space, old }:createPlacement { name = "work" }
+	local new, sea = Society { instance = Agent {}, quantity = 0 }, ContinuousSpace { xdim = 1 }
+	local agent, cell = old:get(1), space:get(0, 0)
+	sea:add(agent, 0, 0)
+	cell.work:add(agent)
+	local function counts(society)
+		return {
+			cell:countAgents(society),
+			cell:countAgents(society, "work"),
+			#sea:getWithin({ x = 0, y = 0 }, 1, society),
+		}
+	end
+	equal({ counts(old), counts(new) }, { { 1, 2, 1 }, { 0, 0, 0 } })
+	new:add(agent)
+	equal({ counts(old), counts(new) }, { { 0, 0, 0 }, { 1, 2, 1 } })
+end)
+
+test("a cell that is added after the placement takes agents", function()
+	local space, society = t.world(1, 1)
+	local agent, first, second = society:get(1), Cell { x = 1 }, Cell { x = 2 }
+	equal({ space:sampleEmpty(), space:get(0, 0):countAgents() }, { nil, 1 })
+	space:add(first)
+	equal(
+		{ first:isEmpty(), first:countAgents(), first:getAgents(), space:sampleEmpty() },
+		{ true, 0, {}, first }
+	)
+	space:add(second)
+	agent:move(second)
+	equal({ second:getAgent(), second:countAgents(society), space:get(0, 0):isEmpty() }, { agent, 1, true })
+end)

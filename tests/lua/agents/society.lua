@@ -255,3 +255,11 @@ test("an agent is shown with what it inherits", function()
 	chart:update(1)
 	equal(chart:getData().age, { 37 })
 end)
+
+test("a member that is removed from a Group and added again is there once, and last", function()
+	local society = Society { instance = Agent {}, quantity = 3 }
+	local group, first = Group { target = society }, society:get(1)
+	group:remove(first)
+	group:add(first)
+	equal({ t.ids(group), #group, group:get("1"), t.ids(society) }, { "2 3 1", 3, first, "1 2 3" })
+end)

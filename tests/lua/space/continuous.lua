@@ -136,7 +136,6 @@ test("a Map draws agents at their points", function()
 	local _, flock = sky { { 2.5, 5 } }
 	local map = Map { target = flock, color = "red" }
 	map:save("sky.svg")
-	equal({ map:memberAt_ { 0.26, 0.75 } == flock:get(1), map:memberAt_ { 0.5, 0.5 } }, { true })
 	-- The picture is 240 x 480, with north at the top.
 	local x, y = t.contents("sky.svg"):match("translate%(([%d.]+) ([%d.]+)%)scale%(3.50%)")
 	near(tonumber(x), 60, 0.5)

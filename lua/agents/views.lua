@@ -1,3 +1,0 @@
--- This module has moved.
-
-return require("placement.views")
