@@ -171,7 +171,8 @@ fn claim(study: &Study, named: Option<&Path>, is_new: bool) -> Result<(PathBuf, 
     Ok((folder, ledger))
 }
 
-/// Has a stop write the runs that have ended, and say how to go on. A shard has only its journal.
+/// Arranges that Ctrl-C writes a table of the runs that have ended, and says how to go on. A shard
+/// writes no table, since its journal is all that is needed of it.
 fn keep_when_stopped(study: Study, folder: PathBuf, shard: Shard, repeat: Repeat) {
     stop::before_exit(move || {
         let index = Index::read(&folder, study.runs())?;

@@ -9,7 +9,7 @@ use super::evolution::Evolution;
 use super::factor::Range;
 use super::failures::{Failed, Failures};
 use super::ledger::Ledger;
-use super::objective::{Objective, Tally};
+use super::objective::{Means, Objective};
 use super::plots::digits;
 use super::pool::Pool;
 use super::progress::Progress;
@@ -36,7 +36,7 @@ pub struct Calibration<'a> {
     pub fixed: BTreeMap<String, String>,
     pub seed: i64,
     pub replicates: usize,
-    /// For the files of the runs, which are not kept.
+    /// A folder for the files of the runs, which are not kept.
     pub scratch: &'a Path,
     pub runs: usize,
     pub failures: Failures,
@@ -45,7 +45,7 @@ pub struct Calibration<'a> {
     pub warnings: Warnings,
 }
 
-/// The state of the search after a generation.
+/// How the search stands after one generation.
 #[derive(Clone)]
 pub struct Step {
     pub values: Vec<String>,
@@ -55,10 +55,12 @@ pub struct Step {
 }
 
 impl Calibration<'_> {
+    /// The values of the parameters at some shares of their ranges.
     pub fn values(&self, shares: &[f64]) -> Vec<String> {
         self.ranges.iter().zip(shares).map(|(range, &share)| range.at(share)).collect()
     }
 
+    /// All parameters by name, as `--set` takes them: a candidate's values, and the fixed ones.
     pub fn settings(&self, values: &[String]) -> BTreeMap<String, String> {
         self.fixed
             .clone()
@@ -67,12 +69,12 @@ impl Calibration<'_> {
             .collect()
     }
 
-    /// Every candidate meets the same seeds, so that luck does not decide between two.
+    /// Every candidate runs with the same seeds, so that luck does not decide between two.
     pub fn seed_of(&self, replicate: usize) -> i64 {
         seed_for(self.seed, "", replicate + 1)
     }
 
-    /// What runs the first replicate of a step's best candidate.
+    /// The command that repeats the first replicate of a step's best candidate.
     pub fn command(&self, step: &Step, repeat: &Repeat) -> String {
         repeat.command(&self.settings(&step.values), self.seed_of(0))
     }
@@ -88,41 +90,41 @@ impl Calibration<'_> {
         }
     }
 
-    /// Runs candidates. One with a failed run has no tally.
-    fn tallies(&mut self, candidates: &[Vec<String>]) -> Result<Vec<Option<Tally>>> {
+    /// Runs all replicates of some candidates. A candidate with a failed run gets no means.
+    fn run_candidates(&mut self, candidates: &[Vec<String>]) -> Result<Vec<Option<Means>>> {
         let job = |at: usize| self.job(&candidates[at / self.replicates], at % self.replicates, at);
         let jobs: Vec<_> = (0..candidates.len() * self.replicates).map(job).collect();
         self.runs += jobs.len();
-        let mut tallies = vec![Some(Tally::default()); candidates.len()];
+        let mut all_means = vec![Some(Means::default()); candidates.len()];
         for (at, reply) in self.pool.collect(jobs.into_iter())?.into_iter().enumerate() {
-            let tally = &mut tallies[at / self.replicates];
+            let means = &mut all_means[at / self.replicates];
             let failure = match reply {
                 Ok(Outcome { flaw, readings, warnings, inputs, .. }) => {
                     self.ledger.add(inputs)?;
                     self.warnings.add(warnings);
                     self.warnings.add(self.objective.gap(&readings).filter(|_| flaw.is_none()));
-                    tally.iter_mut().for_each(|tally| self.objective.count(tally, &readings));
+                    means.iter_mut().for_each(|means| self.objective.count(means, &readings));
                     flaw.map(Failure::new)
                 }
                 Err(failure) => Some(failure),
             };
             if let Some(mut failure) = failure {
                 self.warnings.add(std::mem::take(&mut failure.warnings));
-                *tally = None;
+                *means = None;
                 let Job { set, seed, .. } =
                     self.job(&candidates[at / self.replicates], at % self.replicates, at);
                 self.failures.add(Failed { run: None, set, seed, error: failure.summary.clone() });
                 self.first_failure.get_or_insert(failure);
             }
         }
-        Ok(tallies)
+        Ok(all_means)
     }
 
     fn costs(&mut self, candidates: &[Vec<String>]) -> Result<Vec<f64>> {
-        let (objective, tallies) = (self.objective, self.tallies(candidates)?);
-        Ok(tallies
+        let (objective, all_means) = (self.objective, self.run_candidates(candidates)?);
+        Ok(all_means
             .iter()
-            .map(|tally| tally.as_ref().map_or(f64::INFINITY, |tally| objective.cost(tally)))
+            .map(|means| means.as_ref().map_or(f64::INFINITY, |means| objective.cost(means)))
             .collect())
     }
 
@@ -137,8 +139,9 @@ impl Calibration<'_> {
         Ok(())
     }
 
-    /// Searches until the members are within `tolerance` of each range, and tells whether they got there.
-    /// It gives up at once if no candidate of the first generation has a cost. It calls `reached` after each.
+    /// Searches until the members differ by at most `tolerance` of each range, and tells whether they
+    /// got there. It gives up at once if every candidate of the first generation fails. It calls
+    /// `reached` after each generation.
     pub fn search(
         &mut self,
         size: usize,
@@ -182,7 +185,7 @@ impl Calibration<'_> {
         Ok((steps, false))
     }
 
-    /// The convergence, and the fit of the best candidate.
+    /// The plots of the convergence, and of how the best candidate fits the observations.
     pub fn exhibits(&mut self, steps: &[Step]) -> Result<Vec<Exhibit>> {
         let (name, last) = (self.objective.name(), &steps[steps.len() - 1]);
         let is_log =
@@ -197,9 +200,9 @@ impl Calibration<'_> {
         let y_label = if is_log { format!("log10 of {name}") } else { name.to_owned() };
         let mut plots = vec![Plot::of("Convergence", "generation", &y_label, traces)];
         if let Objective::Observed(observed) = self.objective {
-            let tally = self.tallies(std::slice::from_ref(&last.values))?.remove(0);
+            let means = self.run_candidates(std::slice::from_ref(&last.values))?.remove(0);
             plots.extend(observed.plots(
-                &tally.ok_or_else(|| anyhow!("the best candidate failed when it ran again"))?,
+                &means.ok_or_else(|| anyhow!("the best candidate failed when it ran again"))?,
             ));
         }
         Ok(plots.into_iter().map(Exhibit::from).collect())

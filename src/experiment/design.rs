@@ -12,7 +12,7 @@ use crate::data::table::Exact;
 use crate::data::{self, Options, csv};
 use crate::host::Parameter;
 
-/// Parameters whose values go together, as `--set` takes them.
+/// A table of parameters that vary together. Each row has a value for each, as `--set` takes it.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Block {
     pub names: Vec<String>,

@@ -15,8 +15,9 @@ const MAX_VALUES: usize = 5000;
 /// A point of a plot: x, the mean, and the ends of its interval.
 type Estimate = [f64; 4];
 
-/// The mean, highest and lowest over `count` settings, at each of `length` values of the parameter.
-/// Settings that lack a result where others have one are left out, or the line would bend there.
+/// Three lines: the mean, the highest and the lowest over `count` settings of the other parameters,
+/// at each of `length` values of this one. A setting that lacks a result where others have one is
+/// left out altogether, or the lines would bend there.
 fn summaries(
     length: usize,
     count: usize,
@@ -50,7 +51,8 @@ fn summaries(
     lines.into()
 }
 
-/// `name` against a column of one block. `estimate` gives what a point of the design has, at some x.
+/// Plots the recorded `name` against the parameter in a column of one block. `estimate` gives the
+/// result of a point of the design, as a point of the plot at some x.
 pub fn plot(
     design: &Design,
     (at, column): (usize, usize),

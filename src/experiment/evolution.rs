@@ -9,8 +9,10 @@ use crate::engine::random::Generator;
 
 const CROSSOVER: f64 = 0.8;
 
+/// One candidate of the population.
 #[derive(Clone, Debug)]
 pub struct Member {
+    /// For each parameter, its share of its range.
     pub shares: Vec<f64>,
     /// Infinite if its runs failed.
     pub cost: f64,
@@ -30,7 +32,7 @@ impl Evolution {
         Self { members: Vec::new(), random: Generator::new(!seed as u64), seed, size, dimensions }
     }
 
-    /// The earliest of the cheapest members, once there are any.
+    /// The member with the lowest cost, or the first of several. There must have been a generation.
     pub fn best(&self) -> &Member {
         self.members.iter().fold(&self.members[0], |best, member| {
             if member.cost < best.cost { member } else { best }
@@ -47,6 +49,7 @@ impl Evolution {
         gaps.fold(0.0, f64::max)
     }
 
+    /// A new candidate, which replaces the member at a position unless its cost is higher.
     fn challenger(&mut self, at: usize) -> Vec<f64> {
         let mut others: Vec<usize> = (0..self.size).filter(|&other| other != at).collect();
         let [a, b] = [(); 2].map(|()| others.swap_remove(self.random.index(others.len())));
@@ -56,7 +59,8 @@ impl Evolution {
             if self.random.unit() < CROSSOVER || axis == forced {
                 let mutant = best[axis]
                     + weight * (self.members[a].shares[axis] - self.members[b].shares[axis]);
-                // Halfway to a wall that it would cross, so that an optimum there can be reached.
+                // A step past the end of the range goes halfway to that end instead, so that an
+                // optimum there can still be approached.
                 *share = if (0.0..=1.0).contains(&mutant) {
                     mutant
                 } else {

@@ -30,7 +30,7 @@ pub struct Failures {
     groups: BTreeMap<String, Group>,
 }
 
-/// What errors share that differ only in the numbers that they quote. Their place stays.
+/// An error without the numbers that it quotes, so that like errors are grouped. Its line is kept.
 fn kind(error: &str) -> String {
     let (place, message) = error.split_once(": ").unwrap_or(("", error));
     let is_word = |word: &&str| !word.contains(|c: char| c.is_ascii_digit());
@@ -74,7 +74,7 @@ impl Failures {
         }
     }
 
-    /// One for each error, the most frequent first. `names` are the parameters that vary.
+    /// A section of the report for each error, the most frequent first. `names` are the parameters that vary.
     pub fn sections(&self, names: &[&str], repeat: &Repeat) -> Vec<Section> {
         let mut groups: Vec<_> = self.groups.values().collect();
         groups.sort_by_key(|group| Reverse(group.count));

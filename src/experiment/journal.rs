@@ -2,7 +2,7 @@
 //!
 //! Lines are only ever appended, so a kill can harm the last one alone, and that run is
 //! then missing. No two processes share a file, since appends are not atomic on NFS.
-//! Before a run that has read something new, a line of `inputs` says what it found.
+//! If a run was the first to read some file, a line of `inputs` before its own has that file's digest.
 
 use std::fs::{self, File};
 use std::io::{BufRead, BufReader, Seek, Write};
@@ -96,7 +96,7 @@ fn scan(path: &Path, mut visit: impl FnMut(u64, &[u8]) -> Result<()>) -> Result<
     Ok(())
 }
 
-/// Nothing for a line that is not a whole entry.
+/// The heading of a line, unless the line is not a whole entry.
 fn heading(line: &[u8]) -> Option<Heading> {
     serde_json::from_slice(line).ok()
 }
@@ -170,7 +170,7 @@ pub fn forget_failures(folder: &Path) -> Result<()> {
 }
 
 #[derive(Clone, Copy)]
-struct Place {
+struct Location {
     file: u32,
     at: u64,
     failed: bool,
@@ -180,20 +180,20 @@ struct Place {
 /// Where each run is in the journals of a study.
 pub struct Index {
     paths: Vec<PathBuf>,
-    places: Vec<Option<Place>>,
+    places: Vec<Option<Location>>,
 }
 
 impl Index {
     /// A run that is there twice counts once, and as done if it ever was.
     pub fn read(folder: &Path, runs: usize) -> Result<Self> {
-        let (paths, mut places) = (files(folder)?, vec![None::<Place>; runs]);
+        let (paths, mut places) = (files(folder)?, vec![None::<Location>; runs]);
         for (file, path) in (0..).zip(&paths) {
             scan(path, |at, line| {
                 let Some(heading) = heading(line) else { return Ok(()) };
                 if let Some(place) =
                     places.get_mut(heading.run).filter(|place| place.is_none_or(|old| old.failed))
                 {
-                    *place = Some(Place {
+                    *place = Some(Location {
                         file,
                         at,
                         failed: heading.error.is_some(),

@@ -1,4 +1,4 @@
-//! What a calibration makes small.
+//! The cost that a calibration minimises.
 
 use std::path::Path;
 
@@ -94,10 +94,10 @@ impl Observations {
     }
 
     /// The root mean square error. Several series each count in units of their own size.
-    fn distance(&self, tally: &Tally) -> f64 {
+    fn distance(&self, means: &Means) -> f64 {
         let error = |(column, values): (usize, &Vec<(usize, f64)>)| {
             let gap = |&(at, value): &(usize, f64)| {
-                (tally.0[at * self.names.len() + column].summary()[0] - value).powi(2)
+                (means.0[at * self.names.len() + column].summary()[0] - value).powi(2)
             };
             let size: f64 = values.iter().map(|(_, value)| value * value).sum();
             let is_scaled = self.names.len() > 1 && size > 0.0;
@@ -107,7 +107,7 @@ impl Observations {
     }
 
     /// Each series as observed, and as the model gives it.
-    pub fn plots(&self, tally: &Tally) -> Vec<Plot> {
+    pub fn plots(&self, means: &Means) -> Vec<Plot> {
         let plot = |(column, name): (usize, &String)| {
             let values = &self.series[column];
             let observed = values
@@ -115,7 +115,7 @@ impl Observations {
                 .map(|&(at, value)| [self.times[at], value, f64::NAN, f64::NAN])
                 .collect();
             let estimate =
-                |(at, &time): (usize, &f64)| tally.0[at * self.names.len() + column].estimate(time);
+                |(at, &time): (usize, &f64)| means.0[at * self.names.len() + column].estimate(time);
             let traces = vec![
                 Trace {
                     label: "model".to_owned(),
@@ -130,9 +130,9 @@ impl Observations {
     }
 }
 
-/// What the replicates of one candidate have given, for each time and name.
+/// The means over the replicates of one candidate, for each time and name.
 #[derive(Clone, Default)]
-pub struct Tally(Vec<Moments>);
+pub struct Means(Vec<Moments>);
 
 impl Objective {
     pub fn recording(&self) -> Recording {
@@ -168,7 +168,7 @@ impl Objective {
         [("observed file", file.clone())].into_iter().chain(each).collect()
     }
 
-    /// What its number is, for a reader.
+    /// A sentence that tells a reader what the cost is.
     pub fn meaning(&self) -> String {
         const ERROR: &str = "the root mean square of the differences between the observed values and the model's mean at the same times";
         match self {
@@ -209,23 +209,23 @@ impl Objective {
         ))
     }
 
-    /// Adds a run to the tally of its candidate.
-    pub fn count(&self, tally: &mut Tally, readings: &Readings) {
+    /// Adds a run to the means of its candidate.
+    pub fn count(&self, means: &mut Means, readings: &Readings) {
         let (values, size) = self.judged(readings);
-        tally.0.resize(size, Moments::default());
-        tally.0.iter_mut().zip(values).for_each(|(moments, value)| moments.add(value));
+        means.0.resize(size, Moments::default());
+        means.0.iter_mut().zip(values).for_each(|(moments, value)| moments.add(value));
     }
 
     /// Infinite if the model gave no number.
-    pub fn cost(&self, tally: &Tally) -> f64 {
+    pub fn cost(&self, means: &Means) -> f64 {
         let cost = match self {
-            Self::Attribute { sign, .. } => sign * tally.0[0].summary()[0],
-            Self::Observed(observed) => observed.distance(tally),
+            Self::Attribute { sign, .. } => sign * means.0[0].summary()[0],
+            Self::Observed(observed) => observed.distance(means),
         };
         if cost.is_nan() { f64::INFINITY } else { cost }
     }
 
-    /// A cost as the user knows it.
+    /// A cost as reports show it. That of an attribute to maximise gets its own sign back.
     pub fn shown(&self, cost: f64) -> f64 {
         if let Self::Attribute { sign, .. } = self { sign * cost } else { cost }
     }

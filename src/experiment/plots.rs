@@ -16,12 +16,12 @@ pub const MAX_PLOTS: usize = 300;
 const MAX_LISTED: usize = 50;
 const MAX_POINTS: usize = 2000;
 
-/// A number to some significant digits; nothing for NaN.
+/// A number as text with some significant digits. NaN is an empty text.
 pub fn digits(number: f64, count: usize) -> String {
     if number.is_nan() { String::new() } else { Exact(rounded(number, count)).to_string() }
 }
 
-/// At most `most` of the numbers below `count`, evenly apart.
+/// Picks at most `most` of the numbers below `count`, evenly spaced.
 pub(super) fn spread(count: usize, most: usize) -> Vec<usize> {
     let kept = count.min(most);
     (0..kept).map(|at| at * (count - 1) / (kept - 1).max(1)).collect()
@@ -53,7 +53,7 @@ pub fn ranges(design: &Design) -> Vec<(&str, String)> {
     columns.map(|(block, (column, name))| (&**name, describe(block, column))).collect()
 }
 
-/// The values that vary at a point, but for those of one block.
+/// Names a point by the parameters that vary, leaving out those of one block.
 pub(super) fn label(design: &Design, point: usize, except: Option<usize>) -> String {
     let blocks = design.blocks.iter().zip(design.rows(point)).enumerate();
     let varied = blocks.filter(|(at, (block, _))| Some(*at) != except && block.rows.len() > 1);
@@ -62,7 +62,8 @@ pub(super) fn label(design: &Design, point: usize, except: Option<usize>) -> Str
     pairs.map(|(name, value)| format!("{name} = {}", short(value))).collect::<Vec<_>>().join(", ")
 }
 
-/// The points whose course over time is drawn. Together they have every value of a short block.
+/// Picks the points that are plotted against time. Between them, they have every row of each block
+/// that has few rows.
 fn followed(design: &Design) -> BTreeSet<usize> {
     let most = COLORS.len();
     let diagonal = |line: usize| {

@@ -15,9 +15,9 @@ use crate::host::stop;
 /// A scheduler ends a job by signalling all its processes in turn. A worker's death is a
 /// run's failure only if this process outlives it by this long.
 const GRACE: Duration = Duration::from_millis(300);
-/// How long a run that is out of time has to hand over what it has printed.
-const LAST_WORDS: Duration = Duration::from_millis(300);
-/// Where what a run prints goes until it ends, since the model may write files of any usual name.
+/// How long a run that is out of time gets to write out what it has printed, before it is killed.
+const FLUSH_WITHIN: Duration = Duration::from_millis(300);
+/// The file that takes a run's output until the run ends. A model could write to any usual name.
 const PRINTING: &str = ".printing";
 
 fn locked<T>(shared: &Mutex<T>) -> MutexGuard<'_, T> {
@@ -99,7 +99,8 @@ impl Worker {
         let mut command = Command::new(std::env::current_exe()?);
         command.arg("worker").env("RAYON_NUM_THREADS", threads.to_string());
         command.stdin(Stdio::piped()).stdout(writer.try_clone()?).stderr(writer);
-        // Out of reach of Ctrl-C, and killable with all that its model starts.
+        // In a group of its own, it does not get Ctrl-C, and can be killed together with any
+        // program that its model starts.
         #[cfg(unix)]
         std::os::unix::process::CommandExt::process_group(&mut command, 0);
         let mut child = command.spawn().context("cannot start a worker")?;
@@ -121,7 +122,7 @@ impl Worker {
                         ended.recv_timeout(timeout) == Err(mpsc::RecvTimeoutError::Timeout);
                     if is_late {
                         stdio::end_group(child.id(), false);
-                        let _ = ended.recv_timeout(LAST_WORDS);
+                        let _ = ended.recv_timeout(FLUSH_WITHIN);
                         kill(child);
                     }
                     is_late
@@ -192,7 +193,7 @@ impl Pool {
         let next = || locked(&jobs).as_mut()?.next();
         let serve = |slot: &mut Option<Worker>| {
             while let Some((key, job)) = next() {
-                // What a run that was killed has left.
+                // An earlier attempt that was killed may have left files.
                 let _ = fs::remove_dir_all(&job.folder);
                 let mut worker = slot.take().map_or_else(|| Worker::start(brief, threads), Ok)?;
                 let (reply, is_alive) = worker.run(&job, &brief.mark, timeout)?;

@@ -1,4 +1,5 @@
-//! `study.json`: what a sweep is, so that any process can finish it and none mixes two up.
+//! `study.json`, which defines a sweep. With it any process can finish the sweep, and can refuse to
+//! add the runs of a different one.
 
 use std::collections::BTreeMap;
 use std::io::Write;
@@ -15,7 +16,7 @@ use crate::host::Rng;
 /// The version of the layout of a study's folder, its journal included.
 pub const FORMAT: u32 = 1;
 pub const MAX_RUNS: usize = 10_000_000;
-/// A spreadsheet would round a longer seed.
+/// How many different seeds runs can get. A spreadsheet would round a seed with more digits.
 const SEEDS: u64 = 99_999_999_999;
 const FILE: &str = "study.json";
 
@@ -58,7 +59,7 @@ pub(super) fn read_json<T: DeserializeOwned>(path: &Path) -> Result<Option<T>> {
     })
 }
 
-/// Takes a study that has hardly begun out of its folder, as far as that can be done.
+/// Removes the files of a study that has only just begun. Any failure is ignored.
 pub fn abandon(folder: &Path) {
     let _ = ["runs", "journal", "claims"].map(|name| std::fs::remove_dir_all(folder.join(name)));
     let _ = std::fs::remove_file(folder.join(FILE)).and_then(|()| std::fs::remove_dir(folder));
@@ -83,7 +84,7 @@ impl Study {
         Self::read(folder)?.map_or_else(|| written.and(None.context("the study has gone")), Ok)
     }
 
-    /// What tells another study from this one, if anything does.
+    /// Names the first thing in which another study differs from this one.
     pub fn difference(&self, other: &Self) -> Option<&'static str> {
         let differences = [
             ("the model's source", self.sources != other.sources || self.model != other.model),

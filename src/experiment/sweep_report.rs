@@ -13,7 +13,7 @@ use super::tables::UNFINISHED;
 use super::warnings::Warnings;
 use crate::render::report::{Report, Section};
 
-/// All that the page says whether or not the study has ended.
+/// The parts of the page that a finished and an unfinished study share.
 fn outline(study: &Study, index: &Index, warnings: &Warnings, repeat: &Repeat) -> Result<Report> {
     let mut failures = Failures::default();
     for run in index.failed(Shard::ALL) {

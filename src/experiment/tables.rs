@@ -16,18 +16,18 @@ use crate::data::csv;
 use crate::data::table::{Exact, Value};
 use crate::engine::ladder::sortable;
 
-/// The rest of a longer summary is left to its file.
+/// The most rows of the summary that the page shows. Its file has them all.
 const MAX_SHOWN: usize = 5000;
 const RESERVED: [&str; 8] =
     ["run", "replicate", "seed", "status", "error", "time", "runs", "failed"];
 const STATISTICS: [&str; 5] = ["n", "mean", "sd", "low", "high"];
 const RUN_COLUMNS: [&str; 4] = ["replicate", "seed", "status", "error"];
-/// Stands in for `runs.csv` while a study that was interrupted misses runs.
+/// Written in place of `runs.csv` when a study is interrupted.
 pub(super) const UNFINISHED: &str = "runs.unfinished.csv";
 
 type Out<'a, 'b> = &'a mut BufWriter<&'b File>;
 
-/// A parameter's text, as a number if that reads the same.
+/// A parameter's value for a table: a number if that is written the same way, and otherwise text.
 pub fn cell(text: &str) -> Value {
     match text.parse::<f64>() {
         Ok(number) if number.is_finite() && Exact(number).to_string() == text => number.into(),
@@ -45,7 +45,7 @@ fn statistics(moments: &[Moments]) -> impl Iterator<Item = Value> {
         .flat_map(|each| [count(each.count)].into_iter().chain(each.summary().map(Value::from)))
 }
 
-/// A mean and its interval. It says how many values it has, unless that is one for each good run.
+/// A mean with its interval. If some successful runs gave no value, it also says how many did.
 fn mean_in_words(moments: &Moments, runs: usize) -> String {
     let [mean, _, _, high] = moments.summary();
     let reach = (high > mean).then(|| format!("± {}", digits(high - mean, 2)));

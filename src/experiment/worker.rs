@@ -15,14 +15,14 @@ use crate::host::bridge::stdio;
 use crate::host::overlay::{Claims, Overlay, Shared};
 use crate::host::{Host, Outcome, Recording, Request, Script, Settings, monitor};
 
-/// What all the runs of an experiment share.
+/// What a worker is told once, since all the runs of an experiment share it.
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Brief {
     pub script: Script,
     pub settings: Settings,
     pub model: Option<String>,
     pub recording: Recording,
-    /// A line that no model prints.
+    /// A line that no model prints, which ends the output of each run.
     pub mark: String,
 }
 

@@ -17,11 +17,11 @@ use super::stop;
 pub const CLOSED_PIPE: u8 = 141;
 
 /// How long the terminal must have been quiet before the bar appears.
-const PATIENCE: Duration = Duration::from_secs(1);
+const QUIET_BEFORE_BAR: Duration = Duration::from_secs(1);
 const REDRAW: Duration = Duration::from_millis(100);
 const STEPS: u64 = 10_000;
 
-/// A number that one thread writes and another reads.
+/// A number that one thread writes and another reads. NaN means that it is unset.
 pub(super) struct Gauge(AtomicU64);
 
 impl Gauge {
@@ -78,7 +78,7 @@ impl Console {
         self.last_output = Some(Instant::now());
     }
 
-    /// C reports a failure only once, so it is kept for the end.
+    /// Writes out C's buffers. C reports a failure only once, so it is kept until the process ends.
     fn flush(&mut self) {
         if let Err(error) = stdio::flush() {
             self.failed_flush.get_or_insert(error);
@@ -93,7 +93,7 @@ impl Console {
     }
 
     fn draw(&mut self, started: Instant) {
-        if self.last_output.unwrap_or(started).elapsed() < PATIENCE {
+        if self.last_output.unwrap_or(started).elapsed() < QUIET_BEFORE_BAR {
             return;
         }
         let bar =
@@ -117,7 +117,7 @@ impl Console {
     }
 }
 
-/// Starts to watch a run. `chosen_seed` is a seed that nobody asked for.
+/// Starts to watch a run. `chosen_seed` is the seed if the user gave none, to be shown at the end.
 pub fn start(quiet: bool, chosen_seed: Option<i64>) {
     let mut state = console();
     state.quiet = quiet;
@@ -142,7 +142,7 @@ pub fn start_batch(quiet: bool) {
     stop::watch();
 }
 
-/// Makes another bar give way to messages.
+/// Takes charge of an experiment's bar, so that it is cleared before each message.
 pub fn adopt_bar(bar: ProgressBar) {
     console().bar = Some(bar);
 }

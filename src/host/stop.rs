@@ -22,9 +22,9 @@ use super::monitor::{self, Gauge};
 /// The seconds after which a second Ctrl-C ends a session that has not answered the first.
 const GRACE: f64 = 2.0;
 /// Signals that are fewer seconds apart are one request: `timeout` sends each of its own twice.
-const ECHO: f64 = 0.25;
-/// How long a model has to reach a tidy place.
-const TIDY_WITHIN: Duration = Duration::from_millis(100);
+const SAME_REQUEST_WITHIN: f64 = 0.25;
+/// How long a model gets to reach a place where no picture is half updated.
+const SAFE_PLACE_WITHIN: Duration = Duration::from_millis(100);
 /// How long it has to hand over its pictures. Slurm kills a job 30 seconds after SIGTERM.
 const ANSWER_WITHIN: Duration = Duration::from_secs(20);
 const BETWEEN_NUDGES: Duration = Duration::from_micros(200);
@@ -120,7 +120,7 @@ fn listen() -> std::io::Result<()> {
     thread::spawn(move || {
         loop {
             match latest.swap(0, Relaxed) {
-                0 => thread::sleep(TIDY_WITHIN),
+                0 => thread::sleep(SAFE_PLACE_WITHIN),
                 number => ask(Cause::Signal(number as i32)),
             }
         }
@@ -128,13 +128,14 @@ fn listen() -> std::io::Result<()> {
     Ok(())
 }
 
-/// Asks the model to stop, and returns at once. Each further request is less patient.
+/// Asks the model to stop, and returns at once. If a request is already being served, a further one
+/// skips the checkpoint, and the next one skips the results.
 pub fn ask(cause: Cause) {
     let now = monitor::clock();
     if monitor::is_session() && cause == Cause::Signal(SIGINT) && interrupted() < GRACE {
         return INTERRUPTED.set(INTERRUPTED.get().unwrap_or(now));
     }
-    if ASKED.get().is_some_and(|then| now - then < ECHO) {
+    if ASKED.get().is_some_and(|then| now - then < SAME_REQUEST_WITHIN) {
         return;
     }
     ASKED.set(now);
@@ -148,11 +149,12 @@ pub fn ask(cause: Cause) {
     }
 }
 
+/// Serves a request on a thread of its own: it has the results kept, or runs the experiment's task.
 fn end(cause: Cause) {
     if HAS_RESULTS.load(Relaxed) {
         // What was printed is then safe, even if a kill comes before the model answers.
         thread::spawn(|| {
-            thread::sleep(2 * TIDY_WITHIN);
+            thread::sleep(2 * SAFE_PLACE_WITHIN);
             monitor::flush();
         });
         let asked = Instant::now();
@@ -161,10 +163,10 @@ fn end(cause: Cause) {
                 thread::spawn(|| {
                     monitor::say("error: the model does not answer; its pictures are lost")
                 });
-                thread::sleep(TIDY_WITHIN);
+                thread::sleep(SAFE_PLACE_WITHIN);
                 leave(cause);
             }
-            interrupt::nudge(asked.elapsed() > TIDY_WITHIN);
+            interrupt::nudge(asked.elapsed() > SAFE_PLACE_WITHIN);
             thread::sleep(BETWEEN_NUDGES);
         }
         return;
@@ -195,14 +197,16 @@ pub(super) fn now(cause: Cause) -> ! {
     cause.exit()
 }
 
-/// Stops now if that has been asked for. It is for a service that waits, which nudges cannot leave.
+/// Stops now if that has been asked for. A service that waits must call this now and then, since a
+/// [nudge](interrupt::nudge) only takes effect in Lua.
 pub(super) fn obey() {
     if is_ending() {
         interrupt::take_over();
     }
 }
 
-/// Makes a stop call `keep` on the model's thread, wherever the model is. `keep` ends the process.
+/// Sets the function that keeps the results at a stop. It is called on the model's thread, wherever
+/// the model is, and must end the process.
 pub(super) fn keep_with(lua: &mlua::Lua, keep: impl Fn(Cause) + 'static) -> mlua::Result<()> {
     let last = lua.create_function(move |_, ()| {
         CAUSE.get().copied().into_iter().for_each(&keep);
@@ -219,7 +223,7 @@ pub fn writing_results() {
     IS_WRITING.store(true, Relaxed);
 }
 
-/// The run has become a session, which has no results.
+/// Call this when a run turns into a session of the viewer, which keeps no results.
 pub(super) fn keep_nothing() {
     interrupt::disarm();
     HAS_RESULTS.store(false, Relaxed);

@@ -38,7 +38,7 @@ pub struct Chart {
     pub rows: Rc<RefCell<Rows>>,
 }
 
-/// Keeps the points of a stretch that decide how it looks, in their order.
+/// Thins a stretch of a long line to the few points that decide how it looks, in their order.
 fn thin(stretch: &mut Vec<Sample>, into: &mut Vec<Sample>) {
     let by_height = |&a: &usize, &b: &usize| stretch[a].y.total_cmp(&stretch[b].y);
     let all = 0..stretch.len();

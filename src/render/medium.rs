@@ -1,16 +1,17 @@
-//! Drawing across a width that may not be known.
+//! Horizontal positions in a plot, for an image file or for a page.
 //!
-//! In an image, a plot has one width. On a page it takes the width that there is: what goes across
-//! is placed by percentages, so text and symbols keep their size.
+//! In an image, a plot has a fixed width. On a page it fills the width that there is, so horizontal
+//! positions are percentages, and text and symbols keep their size.
 
 use super::canvas::{FAINT, text, text_width};
 
 /// The width in an image.
 pub const WIDTH: f64 = 520.0;
-/// The least room in a figure, and the least at which `pictures.css` shows the spare ticks.
+/// The least width of a figure on a page.
 pub const NARROW: f64 = 300.0;
+/// The least width at which `pictures.css` shows the ticks that a narrow figure leaves out.
 const WIDE: f64 = 500.0;
-/// The room for the ticks along the bottom.
+/// The height of the axis along the bottom, with its ticks.
 pub const FOOT: f64 = 24.0;
 
 /// A share of an axis, and its text.
@@ -40,7 +41,7 @@ impl Medium {
         format!(r#"<line x1="{x1}" y1="{y1:.1}" x2="{x2}" y2="{y2:.1}" stroke="{color}"/>"#)
     }
 
-    /// The axis along the bottom, which leaves the room of `sides` free.
+    /// The axis along the bottom. `sides` is the part of the figure's width that is beside the plot.
     pub fn foot(self, ticks: &[Tick], bottom: f64, sides: f64) -> String {
         let mut drawing = self.rule([0.0, 1.0], [bottom; 2], FAINT);
 

@@ -1,4 +1,4 @@
-//! The numbers of a plot as a reader gets them by pointing. `pictures.js` has their layout.
+//! The values that a page shows when the reader points at a plot, as JSON for `pictures.js`.
 
 use serde_json::{Value, json};
 

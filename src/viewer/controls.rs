@@ -6,13 +6,13 @@ use serde::{Deserialize, Serialize};
 use serde_json::json;
 
 /// How long Pause waits for a step to end, before it holds the run part-way through.
-const PATIENCE: Duration = Duration::from_secs(1);
+const HOLD_AFTER: Duration = Duration::from_secs(1);
 /// How long a step lasts before the page says that the run is busy.
 const NOTICEABLE: Duration = Duration::from_millis(400);
 
 /// A point of a Map, as shares of its width and height.
 #[derive(Clone, Copy, Debug, Deserialize, Serialize)]
-pub struct Spot {
+pub struct MapPoint {
     picture: u32,
     at: [f64; 2],
 }
@@ -29,10 +29,10 @@ pub(super) enum Command {
         speed: u32,
     },
     Point {
-        spot: Option<Spot>,
+        spot: Option<MapPoint>,
     },
     Follow {
-        spot: Spot,
+        spot: MapPoint,
     },
     Unfollow,
 }
@@ -40,7 +40,7 @@ pub(super) enum Command {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Reset {
-    /// The run has yet to judge the form's values.
+    /// The run has yet to check the form's values.
     Asked,
     Due,
 }
@@ -60,8 +60,8 @@ pub struct Orders {
     speed: Option<u32>,
     steps: u32,
     pub reset: Option<Reset>,
-    pointed: Option<Spot>,
-    follow: Option<Spot>,
+    pointed: Option<MapPoint>,
+    follow: Option<MapPoint>,
     unfollow: bool,
 }
 
@@ -73,7 +73,7 @@ pub(super) struct Controls {
     pub is_steering: bool,
     /// Whether this reading of the model has yet to be drawn.
     pub is_starting: bool,
-    /// Since when the run has not asked for orders, and the whole seconds of that which were shown.
+    /// Since when the run has been in one step, and how many whole seconds of that the page has shown.
     busy_since: Option<Instant>,
     busy_for: Option<u64>,
     /// When a Pause came that the run has not taken yet.
@@ -139,7 +139,7 @@ impl Controls {
         self.orders.reset.is_some()
     }
 
-    /// Notes a new reading. What was asked since the Reset still holds.
+    /// Notes that the model has been read again. Any command that came after the Reset still holds.
     pub fn restart(&mut self) {
         self.release();
         (self.orders.reset, self.orders.follow, self.is_starting) = (None, None, true);
@@ -166,7 +166,7 @@ impl Controls {
     }
 
     pub fn interruption(&self) -> Option<Interruption> {
-        let must_hold = self.paused_at.is_some_and(|then| then.elapsed() > PATIENCE);
+        let must_hold = self.paused_at.is_some_and(|then| then.elapsed() > HOLD_AFTER);
         let reset = self.orders.reset.filter(|_| self.is_steering);
         reset.map(Interruption::Reset).or(must_hold.then_some(Interruption::Hold))
     }

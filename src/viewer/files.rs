@@ -19,7 +19,8 @@ struct File {
     /// As it was at the latest two looks in a row that agreed. An editor may take some moments to
     /// save a file, during which it is missing or empty.
     settled: Stamp,
-    /// Whether only an earlier reading has loaded it. A reading that fails may not get as far.
+    /// Whether it is known only from an earlier reading of the model. It is still watched, since the
+    /// present reading may have failed before it got to this file.
     is_earlier: bool,
 }
 
@@ -59,7 +60,7 @@ impl Files {
         self.all.retain(|_, file| !file.is_earlier);
     }
 
-    /// Gives whether any file has settled in a new state.
+    /// Looks at the files again, and gives whether any has settled in a new state.
     pub fn look(&mut self) -> bool {
         let mut has_changed = false;
         for (path, file) in &mut self.all {

@@ -10,7 +10,7 @@ const MAX_SEED: u64 = 1 << 53;
 /// Some text for each of some parameters, by name.
 pub type Texts = BTreeMap<String, String>;
 
-/// What a reading of the model is to use.
+/// The parameters and the seed with which the model is to be read.
 pub struct Wishes {
     pub set: Texts,
     /// The seed, if the form has changed it.
@@ -37,7 +37,7 @@ pub(super) struct Form {
     /// A seed that no run has used yet.
     seed: Option<String>,
     seed_problem: Option<&'static str>,
-    /// Tells of values that were taken out.
+    /// A message about values that were dropped, since the model no longer has their parameters.
     pub notice: Option<String>,
 }
 
@@ -62,7 +62,7 @@ impl Form {
         seed
     }
 
-    /// Notes what is wrong with the parameters, and gives whether the whole form is sound.
+    /// Notes what is wrong with the parameters, and gives whether the whole form is valid.
     pub fn judge(&mut self, problems: Texts) -> bool {
         self.check_seed();
         self.problems = problems;

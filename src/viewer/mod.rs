@@ -2,7 +2,8 @@
 //!
 //! The controls, the form and the printed output are kept here and not in Lua. So every tab shows
 //! the same, they outlive each reading of the model, and they answer while an event is running.
-//! A process has one viewer, so this state is global.
+//! A process has one viewer, so this state is global. A *reading* is one Lua state with the model
+//! loaded in it. Each Reset, and each save of a file, starts a new one.
 //!
 //! The run draws only after a page has taken the last drawing, and never waits for it.
 
@@ -47,7 +48,7 @@ pub fn open() -> Result<(String, bool)> {
     })
 }
 
-/// What the terminal says of the page's address.
+/// The line that gives the page's address in the terminal.
 pub fn invitation(address: &str) -> String {
     format!("viewer at {address}\nCtrl-C leaves it")
 }
@@ -56,7 +57,7 @@ pub fn is_open() -> bool {
     shared().address.is_some()
 }
 
-/// Takes the run away from the page, until the next [`open`].
+/// Stops the page from steering the run, until the next [`open`].
 pub fn leave() {
     change(|shared| shared.controls.leave());
 }

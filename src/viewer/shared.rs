@@ -66,7 +66,7 @@ pub(super) fn wait_while(
         .0
 }
 
-/// Looks for the changes that nobody announces.
+/// Looks for changes that come without a call: a saved file, new output, and time spent in one step.
 pub(super) fn tick() {
     let mut shared = shared();
     let has_moved = shared.files.look();

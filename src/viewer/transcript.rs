@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-/// The most bytes that are sure to be kept, which are the latest.
+/// At least this many of the latest bytes are kept.
 const KEPT: usize = 16 << 20;
 /// The most bytes that go to a page at once.
 const SENT: usize = 256 << 10;
@@ -36,7 +36,7 @@ impl Transcript {
     }
 
     pub fn restart(&mut self) {
-        // The gap tells the position of a page that has all the old output from a new one.
+        // Skipping one position tells a page that has all the old output from one that has none of the new.
         let origin = self.end() + 1;
         *self = Self { start: origin, origin, ..Self::default() };
     }

@@ -13,7 +13,7 @@ use super::{Cell, Cells, Kind, Range, Raster, spare};
 /// The cells in a piece that may start anywhere.
 pub(super) const PIECE: usize = 2048;
 
-/// The pieces in one task. Being 64, no two tasks share a word of the nodata bits.
+/// The pieces in one task. With 64 of them, no two tasks share a word of the nodata bits.
 const TASK: usize = 64;
 
 /// Waking a thread takes about as long as working through this many bytes.

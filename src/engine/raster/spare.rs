@@ -1,4 +1,4 @@
-//! The storage of the last few rasters to be dropped.
+//! Keeps the storage of the last few rasters that were dropped, to use it for new ones.
 //!
 //! A model makes rasters of one size at every step. Fresh memory would have to be mapped
 //! and cleared each time, which takes longer than most kernels.
@@ -7,7 +7,7 @@ use std::sync::Mutex;
 
 use super::{Cells, Kind};
 
-/// Older ones go once the list holds this much, but the latest two always stay.
+/// Once the list holds this many bytes, the oldest storage is freed. The latest two always stay.
 const MAX_BYTES: usize = 32 << 20;
 const MAX_COUNT: usize = 128;
 

@@ -9,11 +9,11 @@ use anyhow::{Context, Result, ensure};
 /// Slurm's manual asks that programs call it seldom.
 const LONGEST_PAUSE: Duration = Duration::from_secs(30);
 /// How often in a row the controller may fail to answer.
-const PATIENCE: usize = 20;
+const MAX_FAILURES: usize = 20;
 /// Slurm's default, for clusters whose users may not read the configuration.
 const USUAL_ARRAY: usize = 1001;
 
-/// Ever longer waits between calls.
+/// The waits between calls, which grow longer.
 pub(super) fn pauses() -> impl Iterator<Item = Duration> {
     std::iter::successors(Some(Duration::from_secs(1)), |pause| {
         Some(pause.mul_f64(1.2).min(LONGEST_PAUSE))
@@ -32,7 +32,7 @@ pub(super) fn call(program: &str, arguments: &[String], input: &str) -> Result<S
     let mut child = command
         .spawn()
         .with_context(|| format!("cannot run {program}; --slurm needs a cluster's login node"))?;
-    // One that refuses its options does not read, and its status tells.
+    // A command that refuses its options reads no input. Its status then reports the failure.
     let _ = child.stdin.take().map(|mut stdin| stdin.write_all(input.as_bytes()));
     let output = child.wait_with_output()?;
     ensure!(
@@ -103,7 +103,7 @@ pub(super) fn is_active(job: &str, clusters: Option<&str>) -> Result<bool> {
     let mut arguments = ["--noheader", "--all", "--format=%i"].map(str::to_owned).to_vec();
     arguments.push(format!("--jobs={number}"));
     arguments.extend(clusters.map(|names| format!("--clusters={names}")));
-    let mut pauses = pauses().take(PATIENCE);
+    let mut pauses = pauses().take(MAX_FAILURES);
     loop {
         let is_task = |line: &str| line.trim_start().starts_with(|c: char| c.is_ascii_digit());
         match call("squeue", &arguments, "") {

@@ -122,7 +122,7 @@ impl Cluster<'_> {
         Ok(())
     }
 
-    /// Sees to it that every missing run is queued, and unless told to `detach`, that it ends.
+    /// Submits every missing run, and unless told to `detach`, waits until all have ended.
     pub fn run(&self, detach: bool) -> Result<()> {
         let earlier: Option<Submission> = read_json(&self.folder.join("slurm.json"))?;
         let mut jobs = Vec::new();

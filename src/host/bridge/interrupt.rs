@@ -1,4 +1,5 @@
-//! Takes the thread away from a model that is running, for good, at no cost until then.
+//! Stops a running model for good, and runs a last function on its thread. The model's loops need
+//! no checks for this, so it costs nothing until it is used.
 //!
 //! [`arm`] sets a function aside on a coroutine of its own. Each [`nudge`] sends the model's
 //! thread a signal, and one of two things makes that function run:
@@ -21,11 +22,11 @@ use crate::host::embedded::INTERNAL;
 
 /// The coroutine that holds the function; null once that has started, or is no longer wanted.
 static SPARE: AtomicPtr<lua_State> = AtomicPtr::new(null_mut());
-/// Whether any instruction will do, even one in the middle of the API's own work.
+/// Whether the model may be stopped anywhere, even in the middle of the API's own work.
 static IS_URGENT: AtomicBool = AtomicBool::new(false);
 
-/// LuaJIT notes that it is in compiled code until it leaves some, and would misplace an error
-/// until then. So this first runs a loop that is long enough to be compiled, and leaves it.
+/// Wraps the last function. If the model was stopped in compiled code, LuaJIT still believes that it
+/// is there, and would mishandle an error. Leaving a compiled loop corrects that, so this runs one first.
 const PRELUDE: &str = "local last = ... return function() for _ = 1, 1e5 do end last() end";
 
 /// Sets `last` aside. It must end the process, and the state must run on the calling thread and
@@ -61,8 +62,8 @@ pub(in crate::host) fn take_over() {
     crate::host::monitor::exit(1)
 }
 
-/// Unless it is urgent, this waits for the model's own code or the loop over events, where no
-/// Chart or Map is half updated.
+/// Runs the last function from the interpreter. Unless the stop is urgent, it does so only in the
+/// model's own code or in the loop over events, where no Chart or Map is half updated.
 unsafe extern "C-unwind" fn hook(state: *mut lua_State, frame: *mut lua_Debug) {
     // SAFETY: LuaJIT gives a hook its frame, and "S" fills in the source.
     let source = unsafe {

@@ -23,10 +23,12 @@ const RESERVE: usize = 32 << 20;
 /// The bytes in Rust's large blocks, and in Lua's blocks, which only one thread changes.
 static NATIVE: AtomicUsize = AtomicUsize::new(0);
 static LUA: AtomicUsize = AtomicUsize::new(0);
+/// The bytes past which Lua is refused memory.
 static ALLOWANCE: AtomicUsize = AtomicUsize::new(usize::MAX);
 
-/// Addresses that are held back, and never touched. A limit on addresses also counts code, stacks
-/// and gaps, so the system may refuse Lua before the allowance does. This is then the reserve.
+/// A block that is never used, and is freed when the system refuses memory, so that the error can be
+/// reported. That may happen before the allowance is reached, because a limit on the address space
+/// also counts code, stacks and gaps.
 static HELD_BACK: AtomicPtr<c_void> = AtomicPtr::new(std::ptr::null_mut());
 
 /// The least of the machine's memory, this process's limits and its control groups'.
@@ -75,7 +77,7 @@ thread_local! {
     static CALLER: Cell<Option<NonNull<Lua>>> = const { Cell::new(None) };
 }
 
-/// The line of a message about the model's latest loop to get hot.
+/// A line for that message, which names the loop of the model that LuaJIT compiled last.
 static LATEST_LOOP: Mutex<String> = Mutex::new(String::new());
 
 /// Notes the likely culprit, should memory run out where no line is known.
@@ -95,7 +97,8 @@ pub fn serving<T>(lua: &Lua, serve: impl FnOnce() -> T) -> T {
     serve()
 }
 
-/// It waits for no lock, since the caller could hold any.
+/// Reports that Rust is out of memory, and ends the process. It waits for no lock, since the caller
+/// could hold any.
 #[cold]
 fn exhausted() -> ! {
     // SAFETY: the call reads the text alone.
@@ -128,7 +131,7 @@ fn counted(block: *mut u8, old: usize, new: usize) -> *mut u8 {
     if old.max(new) >= LARGE {
         let [old, new] = [old, new].map(|size| if size >= LARGE { size } else { 0 });
         NATIVE.fetch_add(new.wrapping_sub(old), Relaxed);
-        // Where the system lends more than it has, it would kill us later instead.
+        // Linux grants more memory than it has, and would later kill the process without a message.
         if new > old && in_use() / 5 * 4 > ALLOWANCE.load(Relaxed) {
             exhausted();
         }

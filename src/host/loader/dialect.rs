@@ -34,7 +34,8 @@ impl<'a> Dialect<'a> {
         Self { edits, scan, vocabulary, inline, open: Vec::new() }
     }
 
-    /// `next` has to search for the first key in our fixed order. A test for emptiness need not.
+    /// Rewrites `next(t)` where it only tests whether `t` is empty. Any key will do there, which saves
+    /// the search for the first key in the fixed order.
     fn test_emptiness(&mut self, tested: &Expression) {
         if let Expression::FunctionCall(call) = tested
             && let Some((name, parentheses, arguments)) = inline::global_call(call)
@@ -47,8 +48,9 @@ impl<'a> Dialect<'a> {
         }
     }
 
-    /// A tail call erases its caller's frame, and with it the line that an error should show.
-    /// Calls of the API can do without, as it never recurses through the model.
+    /// The call in `return f(...)`, if `f` is of the API. A tail call erases its caller's frame, and
+    /// with it the line that an error should show, so it is made an ordinary call. That cannot
+    /// overflow the stack, since the API does not recurse through the model.
     fn hides_its_line<'r>(&self, statement: &'r Return) -> Option<&'r FunctionCall> {
         let [Expression::FunctionCall(call)] = statement.returns().iter().collect::<Vec<_>>()[..]
         else {
@@ -94,7 +96,8 @@ impl Visitor for Dialect<'_> {
         }
     }
 
-    /// The statement before may now end in a bracket, which one that starts with `(` would call.
+    /// Puts a `;` before a statement that starts with `(`. An edit may have made the statement before
+    /// end in a bracket, and Lua would then read the two as one call.
     fn visit_stmt(&mut self, statement: &Stmt) {
         let start = match statement {
             Stmt::FunctionCall(call) => span(call.prefix()).start,

@@ -21,7 +21,7 @@ pub(super) struct Edits {
 
 /// The bytes of a node, without the space and comments around it.
 pub(super) fn span(node: &impl Node) -> Range<usize> {
-    // The parser's own range of `a[i]` ends before the bracket, so every token has a say.
+    // The parser's own range of `a[i]` ends before the bracket, so this takes the range of all its tokens.
     let tokens = node.tokens().map(|token| token.token());
     let ranges = tokens.map(|token| token.start_position().bytes()..token.end_position().bytes());
     ranges.reduce(|all, next| all.start.min(next.start)..all.end.max(next.end)).unwrap_or(0..0)

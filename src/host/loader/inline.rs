@@ -1,6 +1,6 @@
 //! Turns callbacks into loops.
 //!
-//! LuaJIT cannot compile code that creates a closure, or that leaves a function
+//! LuaJIT cannot compile code that creates a closure, or that returns from a function
 //! whose locals a closure has captured. So, on the same lines,
 //!
 //! ```lua
@@ -157,7 +157,7 @@ impl Inliner<'_> {
     }
 }
 
-/// What follows `result = ...` where a callback returned.
+/// The text that ends a turn of a loop where its callback had a `return`, once `result` is set.
 fn leave(number: usize) -> String {
     format!(
         " if {PREFIX}result == false then goto {PREFIX}done{number} end goto {PREFIX}next{number} end "

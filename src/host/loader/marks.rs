@@ -30,9 +30,10 @@ fn is_loop(statement: &Stmt) -> bool {
 }
 
 impl Marks<'_> {
-    /// Where a whole loop or function stands on one line, its body gets the mark.
+    /// Gives a statement the mark of its line, unless an earlier one that is as deeply nested has it.
+    /// So where a whole loop or function stands on one line, its body gets the mark.
     fn offer(&mut self, statement: &impl Node) {
-        // A label does nothing. The source tells it from a `break`, which the parser sees as one.
+        // A label gets no mark. The parser sees `break` as a label too, so this looks at the source.
         let is_label = |start: &Position| self.source[start.bytes()] == b':';
         let Some(start) = statement.start_position().filter(|start| !is_label(start)) else {
             return;

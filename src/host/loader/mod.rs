@@ -49,7 +49,8 @@ pub struct Translation {
 pub struct Refusal {
     pub line: usize,
     pub message: String,
-    /// Source for LuaJIT, whose syntax errors are the ones that Lua users know.
+    /// The source in a form that LuaJIT can check. If that finds a syntax error too, its message is
+    /// shown instead, since it has the wording that Lua's users know.
     pub second_opinion: Option<Vec<u8>>,
 }
 

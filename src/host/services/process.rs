@@ -16,14 +16,14 @@ use crate::host::overlay::Overlay;
 use crate::host::stop::{self, Cause};
 
 /// How often a model that waits looks whether it should stop.
-const NAP: Duration = Duration::from_millis(50);
+const CHECK_EVERY: Duration = Duration::from_millis(50);
 
 /// Waits for something that may take any time, unless the run is stopped meanwhile.
 fn wait_for<T: Send + 'static>(work: impl FnOnce() -> T + Send + 'static) -> anyhow::Result<T> {
     let (sender, result) = mpsc::channel();
     std::thread::spawn(move || sender.send(work()));
     loop {
-        match result.recv_timeout(NAP) {
+        match result.recv_timeout(CHECK_EVERY) {
             Err(mpsc::RecvTimeoutError::Timeout) => stop::obey(),
             ended => return Ok(ended?),
         }

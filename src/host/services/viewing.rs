@@ -12,7 +12,7 @@ use crate::host::monitor;
 use crate::render::Picture;
 use crate::viewer;
 
-/// The address of the number that `lua/explore/pilot.lua` counts down. A thread sets it to zero
+/// The address of the number that `lua/explore/stepper.lua` counts down. A thread sets it to zero
 /// many times a second, so a loop with slow turns is checked as often as one with fast turns.
 fn countdown() -> LightUserData {
     static TURNS_LEFT: AtomicI32 = AtomicI32::new(0);
