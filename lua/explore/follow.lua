@@ -2,6 +2,7 @@
 
 local display = require("base.display")
 local inspect = require("explore.inspect")
+local mapPointing = require("observe.map_pointing")
 local object = require("base.object")
 local observer = require("observe.observer")
 local service = require("base.service")
@@ -44,7 +45,7 @@ end
 ---@return Map map
 local function memberAt(point)
 	local map = observer.shown()[point.picture]
-	return object.kind(map) == "Map" and map:memberAt_(point.at) or nil, map
+	return object.kind(map) == "Map" and mapPointing.memberAt(map, point.at) or nil, map
 end
 
 ---@param member table
@@ -64,7 +65,7 @@ function follow.describe(point)
 	if not point then return nil end
 	local member, map = memberAt(point)
 	if not member then return nil end
-	local value, name = map:valueOf_(member)
+	local value, name = mapPointing.valueOf(map, member)
 	if not name then return nameOf(member) end
 	local text = value == nil and "no data"
 		or type(value) == "table" and display.brief(value)
@@ -95,7 +96,7 @@ function follow.stop() followed = nil end
 function follow.markOn(map)
 	-- A cell of a Raster belongs to no space, so only the Map on which it was picked can mark it.
 	local isElsewhere = followed and object.kind(followed.member) == "Raster" and map ~= followed.map
-	return followed and not isElsewhere and map:pointOf_(followed.member) or nil
+	return followed and not isElsewhere and mapPointing.pointOf(map, followed.member) or nil
 end
 
 ---@param member table
@@ -118,7 +119,7 @@ function follow.cards()
 		return { card(member), member.cell and card(member.cell) or nil }
 	end
 	if object.kind(member) == "Raster" then
-		local place = followed.map:memberAt_(followed.at) or member
+		local place = mapPointing.memberAt(followed.map, followed.at) or member
 		local value = place.value == nil and "no data" or inFull(place.value)
 		return { { title = nameOf(place), rows = { { "value", value } } } }
 	end

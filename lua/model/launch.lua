@@ -9,7 +9,6 @@ local preferences = require("system.preferences")
 local registry = require("model.registry")
 local schedule = require("time.schedule")
 local script = require("base.script")
-local session = require("base.session")
 local stream = require("random.stream")
 local streams = require("language.streams")
 
@@ -94,11 +93,10 @@ local hasExhibited = false
 ---@param isUnfinished? boolean
 local function exhibit(isUnfinished)
 	local observer = ifLoaded("observe.observer")
-	local afterScript = not hasExhibited and observer and (observer.exhibit or session.afterScript)
-	if not afterScript then return end
+	if hasExhibited or not observer then return end
 	hasExhibited = true
 	require("base.service").leaveUninterrupted()
-	afterScript(isUnfinished)
+	observer.exhibit(isUnfinished)
 end
 
 ---Hands over the pictures of a script that has failed or been stopped, and describes it.

@@ -2,6 +2,7 @@
 
 local colors = require("observe.colors")
 local dependencies = require("modules.dependencies")
+local display = require("base.display")
 local events = require("modules.events")
 local object = require("base.object")
 local observer = require("observe.observer")
@@ -77,7 +78,7 @@ function Diagram:picture_()
 			kind = kind,
 			modules = rows,
 			links = links,
-			unit = require("base.display").caption(core.unit.name),
+			unit = display.caption(core.unit.name),
 		},
 	}
 end

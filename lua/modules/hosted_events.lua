@@ -6,6 +6,7 @@ local errors = require("base.errors")
 local events = require("modules.events")
 local files = require("modules.files")
 local host = require("base.host")
+local observer = require("observe.observer")
 local order = require("base.order")
 local units = require("modules.units")
 
@@ -141,16 +142,11 @@ function hostedEvents.plot(core, module, views)
 			check.refuse(1, "named with letters, digits, _ and -", name)
 		end
 		local now = core.schedule.now
-		check.is(tostring(name), view, "Map|Chart").timeUnit_ = module.unit ~= core.unit and module.unit.name
-			or nil
+		local stem, unit = module.name .. "_" .. name, module.unit ~= core.unit and module.unit.name or nil
+		observer.present(check.is(tostring(name), view, "Map|Chart"), stem, not module.plots.screen, unit)
 		view:update(units.fromSeconds(module.unit, now))
-		view.exhibit_, view.isBackground_ = module.name .. "_" .. name, not module.plots.screen
 		if module.plots.png then
-			local path = "figures/"
-				.. view.exhibit_
-				.. "_"
-				.. units.stamp(module.unit, now, core.finalTime)
-				.. ".png"
+			local path = "figures/" .. stem .. "_" .. units.stamp(module.unit, now, core.finalTime) .. ".png"
 			view:save(files.prepare(files.under(core.paths.outputPath, path)))
 		end
 	end

@@ -2,11 +2,13 @@
 
 local check = require("base.check")
 local dependencies = require("modules.dependencies")
+local display = require("base.display")
 local errors = require("base.errors")
 local events = require("modules.events")
 local hostedEvents = require("modules.hosted_events")
 local object = require("base.object")
 local objects = require("modules.objects")
+local observer = require("observe.observer")
 local order = require("base.order")
 local schedule = require("time.schedule")
 local units = require("modules.units")
@@ -109,7 +111,7 @@ local function kindOf(self, name)
 	if not kind then
 		local text = "module '%s' has no event %s in its 'doEvent'%s"
 		errors.fail(
-			text:format(module.name, require("base.display").brief(name), events.context(self.core_)),
+			text:format(module.name, display.brief(name), events.context(self.core_)),
 			errors.suggest(name, module.kinds)
 		)
 	end
@@ -291,7 +293,7 @@ local FILE_KEYS, GRAPH_KEYS = check.set("file"), check.set("file showParents")
 local function draw(self, kind, options)
 	local diagram = coreOf(self).diagrams[kind]
 	diagram.showParents = check.maybe("showParents", options.showParents, "boolean")
-	require("observe.observer").feature(self.core_.diagrams)
+	observer.feature(self.core_.diagrams)
 	if options.file ~= nil then diagram:save(options.file) end
 end
 

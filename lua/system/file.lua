@@ -7,6 +7,7 @@ local errors = require("base.errors")
 local object = require("base.object")
 local script = require("base.script")
 local service = require("base.service")
+local sidecars = require("system.sidecars")
 
 local needs = ... ---@type SystemNeeds
 
@@ -46,51 +47,18 @@ function File_:hasExtension() return self:extension() ~= "" end
 ---@return boolean
 function File_:exists() return isFile(self.filename) end
 
----By extension, the other files that are copied and deleted with a file.
-local COMPANIONS =
-	{ shp = { "shx", "dbf", "prj", "cpg", "qix", "sbn", "sbx", "qpj" }, csv = { "csvt" }, qgs = { "tview" } }
-
----The extensions of the files that exist and belong with this one.
----@param self File
----@return string[]
-local function companions(self)
-	local folder, stem = self:split()
-	local found = {}
-	for _, extension in ipairs(COMPANIONS[self:extension():lower()] or { self:extension() .. ".aux.xml" }) do
-		local spelling = isFile(folder .. stem .. "." .. extension) and extension or extension:upper()
-		if isFile(folder .. stem .. "." .. spelling) then found[#found + 1] = spelling end
-	end
-	return found
-end
-
----Copies the file, and the other files of a Shapefile.
+---Copies the file and those that belong with it, such as a Shapefile's `.dbf` or a TIFF's world file and mask.
 ---@param destination File|Directory|string A string names a folder.
 function File_:copy(destination)
 	if object.kind(check.is(1, destination, "File|Directory|string")) ~= "File" then
 		destination = File(Directory(tostring(destination)) .. self:name())
 	end
 	---@cast destination File
-	local from, to = { self:split() }, { destination:split() }
-	local stale = check.set(table.concat(companions(destination), " "))
-	service.copyFile(self.filename, destination.filename)
-	for _, extension in ipairs(companions(self)) do
-		service.copyFile(from[1] .. from[2] .. "." .. extension, to[1] .. to[2] .. "." .. extension)
-		stale[extension] = nil
-	end
-	-- An index or a coordinate system of the replaced file would mislead about this one.
-	for extension in pairs(stale) do
-		if extension ~= "tview" then service.deleteFile(to[1] .. to[2] .. "." .. extension) end
-	end
+	sidecars.copy(self, destination)
 end
 
----Deletes the file, and the other files of a Shapefile.
-function File_:delete()
-	local folder, stem = self:split()
-	service.deleteFile(self.filename)
-	for _, extension in ipairs(companions(self)) do
-		service.deleteFile(folder .. stem .. "." .. extension)
-	end
-end
+---Deletes the file and those that belong with it, as for `copy`.
+function File_:delete() sidecars.delete(self) end
 
 ---@return File self
 function File_:deleteIfExists()

@@ -99,3 +99,27 @@ test("a package is found, loaded in its order, and checked against its needs", f
 	equal({ DEPTH, isLoaded("soil"), #filesByExtension("soil", "csv") }, { 5, true, 1 })
 	fails("no package 'rock'", import, "rock")
 end)
+
+test("a raster is copied with its world file and its mask, and the replaced one's go", function()
+	Raster { xdim = 2 }:save("scan.tif")
+	for name, text in pairs { ["scan.TFW"] = "world", ["scan.tif.msk"] = "mask", ["copy.tiff.ovr"] = "old" } do
+		t.file(name, text)
+	end
+	File("scan.tif"):copy(File("copy.tiff"))
+	equal(
+		{ t.contents("copy.TFW"), t.contents("copy.tiff.msk"), isFile("copy.tiff.ovr") },
+		{ "world", "mask", false }
+	)
+	File("copy.tiff"):delete()
+	equal({ isFile("copy.TFW"), isFile("copy.tiff.msk"), isFile("scan.TFW") }, { false, false, true })
+end)
+
+test("a coordinate system that another file uses is neither replaced nor deleted", function()
+	Raster { xdim = 2, crs = "EPSG:32723" }:save("utm.asc")
+	Raster { xdim = 2, crs = "EPSG:4326" }:toCellularSpace():save("towns.shp")
+	local system = t.contents("towns.prj")
+	fails("which belongs to", File("utm.asc").copy, File("utm.asc"), File("towns.asc"))
+	equal(isFile("towns.asc"), false)
+	File(t.file("towns.asc", "")):delete()
+	equal(t.contents("towns.prj"), system)
+end)
