@@ -16,6 +16,7 @@ local forms = {}
 ---@field tagOf fun(value: any): string? The tag under which a value was stored.
 ---@field path fun(path: string): string Where a stored path is now, if the run has moved to another folder.
 ---@field serial fun(serial: integer): integer What a stored serial number is in this run.
+---@field isRestricted fun(value: any): boolean Whether a function of the API reaches outside the run.
 
 ---@class Form
 ---@field tag string Its name in files, which never changes.
@@ -40,6 +41,10 @@ forms.byTag = {}
 ---@type table<table, Form>
 forms.byMetatable = {}
 
+---All forms, in the order of their definition.
+---@type Form[]
+forms.all = {}
+
 ---@type Part[]
 forms.parts = {}
 
@@ -49,7 +54,7 @@ forms.constants = {}
 ---@param form Form
 function forms.define(form)
 	assert(not forms.byTag[form.tag], form.tag)
-	forms.byTag[form.tag] = form
+	forms.byTag[form.tag], forms.all[#forms.all + 1] = form, form
 	if form.metatable then forms.byMetatable[form.metatable] = form end
 end
 

@@ -3,6 +3,7 @@
 local closures = require("snapshot.closures")
 local errors = require("base.errors")
 local forms = require("base.forms")
+local object = require("base.object")
 local places = require("snapshot.places")
 
 local functions = {}
@@ -13,6 +14,23 @@ local functions = {}
 function functions.lost(problem)
 	local recipe = forms.recipe("LostFunction", { problem = problem })
 	return function() errors.fail("this function came from a .trs file, and " .. recipe.problem) end
+end
+
+---What a `.trs` file gives for `_G`, through which its objects could reach any function by name.
+functions.NO_GLOBALS = functions.lost("such a file cannot hold _G")
+
+---Gives the functions of a `.trs` file their globals, in tables to which nothing else in it leads.
+---@param metatables table<table, table> Those that the file's tables will get.
+---@return fun(stored: any): table
+function functions.privateGlobals(metatables)
+	local copies = { [functions.NO_GLOBALS] = _G }
+	return function(stored)
+		local meta = metatables[stored]
+		if not copies[stored] and meta and rawget(meta, "__index") == functions.NO_GLOBALS then
+			copies[stored] = setmetatable(object.extend({}, stored), { __index = _G })
+		end
+		return copies[stored] or stored
+	end
 end
 
 ---@class Maker

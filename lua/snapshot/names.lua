@@ -9,6 +9,7 @@ local loading = require("language.loading")
 local object = require("base.object")
 local order = require("base.order")
 local originals = require("language.originals")
+local sources = require("snapshot.sources")
 
 local names = {}
 
@@ -73,6 +74,12 @@ function names.isHarmless(name)
 	return HARMLESS_FOLDERS[source:match("^=terrars:(%a+)%.")] == true
 end
 
+---@param known Names
+---@return fun(value: any): boolean isRestricted Whether a value is one of the API's that is not harmless.
+function names.restrictedIn(known)
+	return function(value) return known.nameOf[value] ~= nil and not names.isHarmless(known.nameOf[value]) end
+end
+
 ---Whether a source has an expression as a value, and does not just call it or look into it.
 ---@param source string
 ---@param pattern string
@@ -95,12 +102,10 @@ function names.isKeptByModel(name)
 	local owner, key = name:match("^([%w_]*)%.?([%w_]*)")
 	local holder = object.isPrivate(owner) and "[%w_.]+" or owner
 	for _, loaded in pairs(loading.chunks) do
-		if
-			hasAsValue(loaded.source, owner)
-			or key ~= "" and hasAsValue(loaded.source, holder .. "%." .. key)
-		then
-			return true
+		local function keeps(word, pattern)
+			return sources.uses(loaded, word) and hasAsValue(loaded.source, pattern)
 		end
+		if keeps(owner, owner) or key ~= "" and keeps(key, holder .. "%." .. key) then return true end
 	end
 	return false
 end

@@ -62,6 +62,7 @@ end
 ---@return any
 local function named(name, options)
 	local value = options.names.values[name] or refuse("it holds " .. name .. ", which needs a newer terrars")
+	if name == "_G" and not options.isCheckpoint then return functions.NO_GLOBALS end
 	if names.isHarmless(name) then return value end
 	if not options.isCheckpoint then return functions.lost("such a file cannot hold " .. name) end
 	if not names.isKeptByModel(name) then
@@ -115,6 +116,7 @@ local function read(options, header, count, texts, handle)
 		tagOf = function(value) return tags[value] end,
 		path = function(path) return relocate(path, header.folder, options.isCheckpoint) end,
 		serial = function(serial) return serial + shift end,
+		isRestricted = names.restrictedIn(options.names),
 	}
 
 	local make
@@ -140,11 +142,13 @@ local function read(options, header, count, texts, handle)
 		end
 	end
 
+	local privateGlobals = functions.privateGlobals(metatables)
+
 	local function fillClosure(node)
 		local closure, indices = values[node], makers[numberAt(handle, node, 1)].indices
 		if not indices then return end
 		check(#indices == countOf(handle, node) - 2, "a function lacks its variables")
-		setfenv(closure, valueAt(node, 2))
+		setfenv(closure, options.isCheckpoint and valueAt(node, 2) or privateGlobals(valueAt(node, 2)))
 		for at, index in ipairs(indices) do
 			local variable = codeAt(handle, node, 2 + at)
 			variables[variable] = variables[variable] or { closures.newVariable(), 1 }
@@ -220,23 +224,31 @@ local function read(options, header, count, texts, handle)
 		local kind = kindOf(handle, node)
 		if kind == nodes.TABLE then
 			fillTable(node)
-		elseif kind == nodes.FUNCTION then
-			fillClosure(node)
 		elseif kind == nodes.RECORD and not values[node] then
 			make(node)
 		end
+	end
+	for node = 1, count do
+		if kindOf(handle, node) == nodes.FUNCTION then fillClosure(node) end
 	end
 
 	function loading.need(value)
 		if recordOf[value] then load(recordOf[value]) end
 		return value
 	end
+	local unfinished = {}
 	for node = 1, count do
-		if layouts[node] then load(node) end
+		local form = layouts[node] and layouts[node].form
+		if form then load(node) end
+		if form and form.finish then
+			unfinished[form] = unfinished[form] or {}
+			table.insert(unfinished[form], node)
+		end
 	end
-	for node = 1, count do
-		local finish = layouts[node] and layouts[node].form.finish
-		if finish then finish(values[node], records[node], loading) end
+	for _, form in ipairs(forms.all) do
+		for _, node in ipairs(unfinished[form] or {}) do
+			form.finish(values[node], records[node], loading)
+		end
 	end
 
 	local root = values[header.root]

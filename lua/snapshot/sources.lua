@@ -3,6 +3,7 @@
 -- A file must not be able to bring in other code. So a `.trs` gets only sources that are already
 -- loaded. A checkpoint also gets those that the model's source would load itself.
 
+local closures = require("snapshot.closures")
 local host = require("base.host")
 local loading = require("language.loading")
 local script = require("base.script")
@@ -27,6 +28,16 @@ local digests = setmetatable({}, { __mode = "k" })
 function sources.digest(loaded)
 	digests[loaded] = digests[loaded] or service.digest(loaded.source)
 	return digests[loaded]
+end
+
+---Whether the code of a source has a word, which its comments do not give it.
+---@param loaded LoadedSource
+---@param word string
+---@return boolean
+function sources.uses(loaded, word)
+	local isFound = false
+	closures.eachConstant(loaded.chunk, function(constant) isFound = isFound or constant == word end)
+	return isFound
 end
 
 ---@param chunkName string
@@ -64,11 +75,12 @@ end
 local LOADERS = { "require", "dofile", "loadfile", "getLuaFile" }
 
 ---Whether a source has a call that loads a file by this name, or by a name that it works out.
----@param source string
+---@param loaded LoadedSource
 ---@param stem string
 ---@return boolean
-local function mayLoad(source, stem)
+local function mayLoad(loaded, stem)
 	for _, loader in ipairs(LOADERS) do
+		local source = sources.uses(loaded, loader) and loaded.source or ""
 		for rest in source:gmatch("%f[%w_]" .. loader .. "%s*([(\"'][^\n]*)") do
 			local name, following = rest:match("^%(?%s*[\"']([^\"']*)[\"']%s*(.?)")
 			if not name or following == "." or name:gsub("%.lua$", ""):match("[^./\\]*$") == stem then
@@ -95,7 +107,7 @@ local function belongsToModel(stored)
 		return false
 	end
 	for _, loaded in pairs(loading.chunks) do
-		if mayLoad(loaded.source, stem) then return true end
+		if mayLoad(loaded, stem) then return true end
 	end
 	return false
 end
