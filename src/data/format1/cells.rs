@@ -67,13 +67,27 @@ enum Home {
 /// Sorts the fields of the cells of one site.
 struct Homes<'a> {
     grid: &'a Grid,
-    /// How many of the cells came from a file.
-    rows_of_file: usize,
+    /// What the space kept of its file.
+    origin: Old<'a>,
+    /// Whether that gave each of its cells an id.
+    has_ids: bool,
 }
 
 impl<'a> Homes<'a> {
     fn of(site: Old<'a>) -> Result<Self> {
-        Ok(Self { grid: grid_of(site)?, rows_of_file: site.get("origin").get("rows").count() })
+        let origin = site.get("origin");
+        let is_table = origin.get("shapes").or(origin.get("width")).is_nil();
+        let gives_ids = |name: Old| match &*name.text().unwrap_or_default().to_ascii_lowercase() {
+            "object_id0" | "object_id_" => true,
+            name => name == "id" && is_table,
+        };
+        let has_ids = origin.get("names").items().any(gives_ids);
+        Ok(Self { grid: grid_of(site)?, origin, has_ids })
+    }
+
+    /// Whether the id of a row goes in a column.
+    fn lists_id(&self, row: usize) -> bool {
+        self.has_ids && row < self.origin.get("rows").count()
     }
 
     fn home(&self, row: usize, key: Old, value: Old) -> Home {
@@ -86,11 +100,13 @@ impl<'a> Homes<'a> {
             Some(b"y") => on_grid(|point| point.1),
             Some(b"index_") => Home::Implied,
             Some(b"past") if value.is_unshared_table() => Home::PastColumns,
-            Some(b"id_") if row < self.rows_of_file => Home::IdColumn,
+            Some(b"id_") if self.lists_id(row) => Home::IdColumn,
             Some(b"past") => Home::Record,
             Some(b"parent" | b"geom") => Home::Fields,
             Some([.., b'_']) if key.is_among(PRIVATE) => Home::Record,
-            Some([.., b'_']) => Home::Fields,
+            Some([.., b'_']) if self.origin.get("names").items().all(|name| name != key) => {
+                Home::Fields
+            }
             _ => Home::Column,
         }
     }
@@ -123,7 +139,7 @@ fn convert_site<'a>(to: &mut Output<'a>, site: Old<'a>) -> Result<Node> {
         exceptions.extend(is_exception.then_some(cell));
     }
 
-    let (names, columns): (Vec<_>, Vec<_>) = columns.records(to, count)?.into_iter().unzip();
+    let columns = columns.records(to, count)?;
     let (past, ids) = (past.records(to, count)?, ids.map(|ids| ids.record(to, count)).transpose()?);
     let placements = placements::of_site(to, site)?;
     let first = cells.item(1);
@@ -142,8 +158,8 @@ fn convert_site<'a>(to: &mut Output<'a>, site: Old<'a>) -> Result<Node> {
         .field("space", space_of(site))
         .field("instance", first.fallback().meta().get("__index").upvalue("model"))
         .field("methods", Map(first.class().pairs().filter(is_models)))
-        .field("names", List(names))
-        .field("columns", List(columns))
+        .field("names", List(columns.iter().map(|(name, _)| *name)))
+        .field("columns", Map(columns))
         .field("past", (!past.is_empty()).then_some(Map(past)))
         .field("ids", ids)
         .field("origin", geography::origin(site.get("origin")))
@@ -169,7 +185,7 @@ pub fn cell<'a>(to: &mut Output<'a>, cell: Old<'a>) -> Result<Node> {
         .flag("isAdded", !is_native(cell))
         .field("fields", (!fields.is_empty()).then_some(Map(fields)))
         .field("past", (!past.is_unshared_table()).then_some(past))
-        .field("id", (row >= homes.rows_of_file).then(|| cell.get("id_")))
+        .field("id", (!homes.lists_id(row)).then(|| cell.get("id_")))
         .copy(cell, "serial=serial_ instanceOf=instanceOf_ observers=observers_")
         .done()
 }
