@@ -100,10 +100,10 @@ function members.order(self)
 	return order and self.rows_ or nil, order
 end
 
----The rows of a Society, or of the Society that made an agent, unless they have been dissolved.
+---The rows of a Society, unless they have been dissolved. Any other value has none.
 ---@param owner any
 ---@return AgentRows?
-function members.rowsOf(owner) return object.is(owner) and owner.rows_ or nil end
+function members.rowsOf(owner) return object.is(owner) and owner.type_ == "Society" and owner.rows_ or nil end
 
 ---@param self Agents
 ---@return integer

@@ -80,8 +80,11 @@ function rows.dissolve(self)
 end
 
 ---@type MemberKind
-local AGENTS =
-	{ fields = function() return { "number_", "serial_" } end, finish = complete, moved = rows.dissolve }
+local AGENTS = {
+	fields = function() return { "number_", "serial_", "cell", "cell_", "seat_" } end,
+	finish = complete,
+	moved = rows.dissolve,
+}
 
 ---Whether a Society that starts with so many agents gains from rows.
 ---@param quantity integer
@@ -104,7 +107,10 @@ function rows.attach(self, society, count, serial)
 		if not (rawget(member, "index_") and isAttribute(name)) then return rawset(member, name, value) end
 		store.assign(self, member, name, value)
 	end
-	function meta.hiddenKeys_(member) return agent.hiddenKeys(member) or store.hiddenKeys(self, member.index_) end
+	function meta.hiddenKeys_(member)
+		agent.hiddenKeys(member)
+		return store.hiddenKeys(self, member.index_)
+	end
 	function meta.hidden_(member, name)
 		if self.columns[name] then return (column.get(self.columns[name], member.index_)) end
 		return (agent.hidden(member, name))

@@ -25,7 +25,7 @@ local function saveMembers(self)
 	local list = members.list(self)
 	return {
 		agents = list.list,
-		removed = list.removed and { table.unpack(order.keys(list.removed)) },
+		removed = list.removed and object.extend({}, order.keys(list.removed)),
 	}
 end
 
@@ -73,11 +73,11 @@ local function saveRows(self, saving)
 	return {
 		rowCount = self.count,
 		rowSerial = self.serial,
-		names = { table.unpack(self.names) },
+		names = object.extend({}, self.names),
 		columns = columns,
 		objects = rows.made(self),
 		gone = object.extend({}, self.gone),
-		pending = { table.unpack(self.pending) },
+		pending = object.extend({}, self.pending),
 	}
 end
 

@@ -63,7 +63,7 @@ forms.define({
 		return {
 			points = plane.handle,
 			agents = object.extend({}, plane.seated),
-			parents = { table.unpack(plane.parents) },
+			parents = object.extend({}, plane.parents),
 		}
 	end,
 	load = loadSpace,

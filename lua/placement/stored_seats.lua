@@ -1,6 +1,7 @@
 -- The stored form of a placement: who is in each cell, in order of arrival. See `docs/snapshots/agents.md`.
 
 local forms = require("base.forms")
+local members = require("agents.members")
 local native = require("base.native")
 local packed = require("placement.packed")
 local placement = require("placement.placement")
@@ -139,6 +140,7 @@ forms.define({
 		}
 	end,
 	load = function(self, fields, loading)
-		packed.start(self, fields.placement, loading.need(fields.store), loading.need(fields.society).rows_)
+		local rows = assert(members.rowsOf(loading.need(fields.society)))
+		packed.start(self, fields.placement, loading.need(fields.store), rows)
 	end,
 })
