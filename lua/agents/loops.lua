@@ -39,8 +39,8 @@ end
 ---@type fun(agent: Agent, nameOrCallback: string|(fun(other: Agent, weight: number, agent: Agent): boolean?), callback?: function): boolean
 forEachConnection = loops.define(function(owner, name)
 	local network = agent.network(is(1, owner, "Agent"), check.maybe(2, name, "string"))
-	local agents = network:settle_()
-	return loops.close, connectionAt, agents, 1, #agents, network.weights_, owner
+	local agents, weights = network:settle_()
+	return loops.close, connectionAt, agents, 1, #agents, weights, owner
 end)
 
 ---Calls a function with the name of each network of an agent.

@@ -61,7 +61,7 @@ function SocialNetwork_:add(agent, weight)
 	links.methods.add(self, agent, weight)
 	self.sorted_ = false
 	-- A network that is never read must not keep its dead either.
-	local length = #self.items_
+	local length = #links.slots(self)
 	if length % SELDOM == 0 and bit.band(length, length - 1) == 0 and 2 * #self < length then
 		self:settle_()
 	end
@@ -82,34 +82,34 @@ local function byId(a, b) return (precedesText(tostring(sorting[a].id), tostring
 local function count(self)
 	if self.seen_ ~= agentList.departures() then
 		self.seen_ = agentList.departures()
-		local items = self.items_
+		local items = links.slots(self)
 		for at = 1, #items do
-			if items[at] and items[at].dead_ then
-				items[at], self.holes_, self.living_ = false, self.holes_ + 1, nil
-			end
+			if items[at] and items[at].dead_ then links.strike(self, at) end
 		end
 	end
-	return #self.items_ - self.holes_
+	return (links.count(self))
 end
 
----@return Agent[]
+---@return Agent[] agents
+---@return Weights weights
 function SocialNetwork_:settle_()
-	if count(self) == #self.items_ and self.sorted_ then return self.items_ end
+	count(self)
+	if self.sorted_ then return links.compact(self) end
 	local positions = links.remaining(self)
-	sorting = self.items_
-	if not self.sorted_ then sort(positions, byId) end
+	sorting = links.slots(self)
+	sort(positions, byId)
 	links.keep(self, positions)
 	self.sorted_ = true
-	return self.items_
+	return links.slots(self)
 end
 
----@param value fun(self: SocialNetwork, position: integer): any
+---@param wantsWeights boolean
 ---@return fun(self: SocialNetwork): table
-local function byIds(value)
+local function byIds(wantsWeights)
 	return function(self)
-		local map = {}
-		for position, agent in ipairs(self:settle_()) do
-			map[agent.id] = value(self, position)
+		local map, agents, weights = {}, self:settle_()
+		for position, agent in ipairs(agents) do
+			map[agent.id] = wantsWeights and links.weight(weights, position) or agent
 		end
 		return map
 	end
@@ -127,16 +127,12 @@ local function takeLinks(self)
 		local target = native.adjacency_target(packed.links, before + at)
 		items[at] = agents and agents[target] or rows.agent(packed.rows, target)
 	end
-	self.items_, self.packed_ = items, nil
+	self.packed_ = nil
 	return items
 end
 
-local meta = object.metatable(SocialNetwork_, {
-	items_ = takeLinks,
-	count = count,
-	connections = byIds(function(self, position) return self.items_[position] end),
-	weights = byIds(function(self, position) return links.weight(self.weights_, position) end),
-})
+local getters = { count = count, connections = byIds(false), weights = byIds(true) }
+local meta = object.metatable(SocialNetwork_, links.loadLater(getters, takeLinks))
 meta.__len = count
 network.metatable = meta
 
@@ -146,15 +142,9 @@ network.metatable = meta
 ---@param position? integer
 ---@return table
 function network.fields(agents, packed, position)
-	return {
-		items_ = agents,
-		packed_ = packed,
-		position_ = position,
-		weights_ = 1,
-		holes_ = 0,
-		seen_ = -1,
-		sorted_ = false,
-	}
+	local self = links.fill(tableNew(0, 8), agents, 1)
+	self.packed_, self.position_, self.seen_, self.sorted_ = packed, position, -1, false
+	return self
 end
 
 ---@param agents Agent[] All different and alive.

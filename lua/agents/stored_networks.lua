@@ -10,20 +10,16 @@ local object = require("base.object")
 ---@param self SocialNetwork
 ---@return table
 local function saveNetwork(self)
-	if not rawget(self, "items_") then return { packed = self.packed_, position = self.position_ } end
-	local agents, weights = {}, type(self.weights_) == "table" and {}
-	for at, position in ipairs(links.remaining(self)) do
-		agents[at] = self.items_[position]
-		if weights then weights[at] = self.weights_[position] end
-	end
-	return { agents = agents, weights = weights or self.weights_, isSorted = self.sorted_ }
+	if self.packed_ then return { packed = self.packed_, position = self.position_ } end
+	local agents, weights = links.copy(self)
+	return { agents = agents, weights = weights, isSorted = self.sorted_ }
 end
 
 forms.define({
 	tag = "SocialNetwork",
 	version = 1,
 	metatable = network.metatable,
-	own = "items_ weights_ holes_ seen_ sorted_ packed_ position_ positions_ living_",
+	own = links.KEYS .. " seen_ sorted_ packed_ position_",
 	fields = {
 		agents = "Agent[]?",
 		weights = "number|table?",
@@ -35,7 +31,7 @@ forms.define({
 	load = function(self, fields, loading)
 		loading.check(fields.agents or fields.packed and fields.position, "a SocialNetwork has no links")
 		object.extend(self, network.fields(fields.agents, fields.packed, fields.position))
-		self.weights_, self.sorted_ = fields.weights or 1, fields.isSorted or false
+		links.fill(self, fields.agents, fields.weights or 1).sorted_ = fields.isSorted or false
 	end,
 })
 

@@ -15,22 +15,51 @@ local links = {}
 ---One weight for every link, or a weight for each.
 ---@alias Weights number|number[]
 
----@class Links
+---@class Links: LinkHolder
 ---@field items_ any[]
 ---@field weights_ Weights
 ---@field holes_ integer
 ---@field positions_? table<any, integer> Made once the list is too long to search.
 ---@field living_? Handle Which links remain, made when a long list with holes is sampled.
----@field sorted_? boolean False while the list is not in the order in which it is seen.
----@field holds_ string The type of what it links to.
----@field changed_ fun(self: Links) Called before each change.
----@field settle_ fun(self: Links): any[] Tidies the list, and returns it.
 local Links = {}
 links.methods = Links
 
 local type = type
 
 local SHORT = 12
+
+---The private fields that this file keeps in a list of links.
+links.KEYS = "items_ weights_ holes_ positions_ living_"
+
+---Gives a new object its links.
+---@generic T
+---@param self T|table
+---@param items? any[] Nil leaves them to the function given to `links.loadLater`.
+---@param weights Weights
+---@return T
+function links.fill(self, items, weights)
+	self.items_, self.weights_, self.holes_ = items, weights, 0
+	return self
+end
+
+---Adds to some getters one that fetches an object's links when they are first needed.
+---@param getters Getters
+---@param fetch fun(self: any): any[]
+---@return Getters
+function links.loadLater(getters, fetch)
+	function getters.items_(self) return rawset(self, "items_", fetch(self)).items_ end
+	return getters
+end
+
+---The list as it is, with `false` for each link that has been removed.
+---@param self Links
+---@return any[] items
+---@return Weights weights
+function links.slots(self) return self.items_, self.weights_ end
+
+---@param self Links
+---@return integer
+function links.count(self) return #self.items_ - self.holes_ end
 
 ---@param weights Weights
 ---@param position integer
@@ -116,6 +145,54 @@ function links.remaining(self)
 	return positions
 end
 
+---The links that have not been removed, in new lists.
+---@param self Links
+---@return any[] items
+---@return Weights weights
+function links.copy(self)
+	local twin = links.fill({}, self.items_, self.weights_)
+	links.keep(twin, links.remaining(self))
+	return twin.items_, twin.weights_
+end
+
+---Closes the gaps that removed links have left.
+---@param self Links
+---@return any[] items
+---@return Weights weights
+function links.compact(self)
+	if self.holes_ > 0 then links.keep(self, links.remaining(self)) end
+	return self.items_, self.weights_
+end
+
+---The list itself, for a model that may change it.
+---@param self Links
+---@return any[]
+function links.shareItems(self)
+	self.positions_, self.living_ = nil, nil
+	return (links.compact(self))
+end
+
+---A list with the weight of each link, for a model that may change it.
+---@param self Links
+---@return number[]
+function links.shareWeights(self)
+	local weights = {}
+	for at = 1, #links.compact(self) do
+		weights[at] = links.weight(self.weights_, at)
+	end
+	self.weights_ = weights
+	return weights
+end
+
+---Removes the link at a position of the list.
+---@param self Links
+---@param position integer
+function links.strike(self, position)
+	if rawget(self, "positions_") then self.positions_[self.items_[position]] = nil end
+	if rawget(self, "living_") then native.totals_strike(self.living_, position) end
+	self.items_[position], self.holes_ = false, self.holes_ + 1
+end
+
 ---Adds a link.
 ---@param item any
 ---@param weight? number Default: 1.
@@ -142,9 +219,7 @@ function Links:remove(item)
 		return errors.warn("cannot remove the " .. self.holds_ .. ": it is not in this " .. object.kind(self))
 	end
 	self:changed_()
-	self.items_[position], self.holes_ = false, self.holes_ + 1
-	if rawget(self, "positions_") then self.positions_[item] = nil end
-	if rawget(self, "living_") then native.totals_strike(self.living_, position) end
+	links.strike(self, position)
 	if self.holes_ > SHORT + #self.items_ / 2 then self:settle_() end
 	return true
 end

@@ -14,12 +14,11 @@ local tableNew = require("table.new")
 
 local selection = {}
 
----@class Selection: Collection
+---@class Selection: Collection, Selector
 ---@field parent? Collection|table What it selects from.
 ---@field select? fun(member: any): boolean
 ---@field greater? fun(a: any, b: any): boolean
 ---@field random boolean
----@field new_ fun(options: table): any The constructor of its type.
 local Selection = {}
 selection.methods = Selection
 

@@ -2,6 +2,7 @@
 
 local links = require("collections.links")
 local object = require("base.object")
+local tableNew = require("table.new")
 
 local neighborhood = {}
 
@@ -25,43 +26,27 @@ function Neighborhood_:changed_()
 	self.topology_ = nil
 end
 
----@return Cell[]
-function Neighborhood_:settle_()
-	if self.holes_ > 0 then links.keep(self, links.remaining(self)) end
-	return self.items_
-end
+Neighborhood_.settle_ = links.compact
 
 ---@type Getters
 local getters = {
 	connections = function(self)
 		self:changed_()
-		self.positions_, self.living_ = nil, nil
-		return self:settle_()
+		return (links.shareItems(self))
 	end,
 	weights = function(self)
 		self:changed_()
-		local weights = {}
-		for at = 1, #self:settle_() do
-			weights[at] = links.weight(self.weights_, at)
-		end
-		self.weights_ = weights
-		return weights
+		return (links.shareWeights(self))
 	end,
 }
 
 local meta = object.metatable(Neighborhood_, getters)
-neighborhood.metatable = meta
-
----@param self Neighborhood
----@return integer
-function meta.__len(self) return #self.items_ - self.holes_ end
+neighborhood.metatable, meta.__len = meta, links.count
 
 ---@param cells Cell[]
 ---@param weights Weights
 ---@return Neighborhood
-function neighborhood.of(cells, weights)
-	return setmetatable({ items_ = cells, weights_ = weights, holes_ = 0 }, meta)
-end
+function neighborhood.of(cells, weights) return setmetatable(links.fill(tableNew(0, 4), cells, weights), meta) end
 
 ---Makes an empty Neighborhood, for `Cell:addNeighborhood`.
 ---

@@ -3,6 +3,7 @@
 local cellStore = require("space.cell_store")
 local forms = require("base.forms")
 local linking = require("space.linking")
+local links = require("collections.links")
 local native = require("base.native")
 local neighborhood = require("space.neighborhood")
 
@@ -26,14 +27,14 @@ end
 ---@param fields table
 ---@param loading Loading
 local function loadTopology(self, fields, loading)
-	local links, weights = fields.links, fields.weights
-	loading.check(fields.rows == 0 or links and fields.target, "a neighborhood lacks its links")
-	loading.check(fields.rows == (links and native.neighbors_rows(links) or 0), "a neighborhood lacks rows")
+	local packed, weights = fields.links, fields.weights
+	loading.check(fields.rows == 0 or packed and fields.target, "a neighborhood lacks its links")
+	loading.check(fields.rows == (packed and native.neighbors_rows(packed) or 0), "a neighborhood lacks rows")
 	loading.check(
-		type(weights) ~= "table" or links and #weights == native.neighbors_total(links),
+		type(weights) ~= "table" or packed and #weights == native.neighbors_total(packed),
 		"a neighborhood lacks weights"
 	)
-	self.rows, self.links, self.target, self.weights = fields.rows, links, fields.target, weights
+	self.rows, self.links, self.target, self.weights = fields.rows, packed, fields.target, weights
 	self.copies, self.own = fields.copies, fields.own
 end
 
@@ -66,19 +67,24 @@ forms.define({
 	tag = "Neighborhood",
 	version = 1,
 	metatable = neighborhood.metatable,
-	own = "items_ weights_ holes_ positions_ living_ topology_ topologyRow_",
-	fields = { cells = "CellList|Cell[]", weights = "number|number[]", topology = "Topology?", row = "integer?" },
+	own = links.KEYS .. " topology_ topologyRow_",
+	fields = {
+		cells = "CellList|Cell[]",
+		weights = "number|number[]",
+		topology = "Topology?",
+		row = "integer?",
+	},
 	save = function(self, saving)
-		local cells, source = self:settle_(), rawget(self, "topology_")
+		local source, cells, weights = rawget(self, "topology_"), self:settle_()
 		return {
 			cells = cells,
-			weights = self.weights_,
+			weights = weights,
 			topology = saving.as("Topology", source),
 			row = source and self.topologyRow_,
 		}
 	end,
 	load = function(self, fields)
-		self.items_, self.weights_, self.holes_ = fields.cells, fields.weights, 0
+		links.fill(self, fields.cells, fields.weights)
 		self.topology_, self.topologyRow_ = fields.topology, fields.row
 	end,
 })

@@ -179,8 +179,8 @@ local function neighbors(cell, name)
 		)
 	end
 	---@cast own Neighborhood
-	local cells = check.is("neighborhood", own, "Neighborhood"):settle_()
-	return cells, 1, #cells, own.weights_
+	local cells, weights = check.is("neighborhood", own, "Neighborhood"):settle_()
+	return cells, 1, #cells, weights
 end
 topology.neighbors = neighbors
 
