@@ -67,27 +67,6 @@ function object.metatable(class, getters, fallback)
 	return meta
 end
 
----An agent's id. Most are never read, so a Society gives a number, and this makes the text.
----@param self table
----@return string?
-function object.identify(self)
-	local number = rawget(self, "number_")
-	if not number then return nil end
-	rawset(self, "number_", nil)
-	if rawget(self, "id") == nil then rawset(self, "id", tostring(number)) end
-	return rawget(self, "id")
-end
-
----A table with all of an object's own fields: itself, unless its metatable holds some of them.
----@generic T: table
----@param self T
----@return T
-function object.unveiled(self)
-	local meta = getmetatable(self)
-	local unveil = type(meta) == "table" and rawget(meta, "unveil_")
-	return unveil and unveil(self) or self
-end
-
 ---The keys of the fields that an object has but its table lacks, such as attributes in a column.
 ---@param self table
 ---@return any[]?

@@ -107,10 +107,7 @@ end
 function order.keys(map, sequence)
 	sequence = sequence or 0
 	local hides = object.is(map)
-	if hides then
-		object.identify(map)
-		map = withHiddenKeys(object.unveiled(map))
-	end
+	if hides then map = withHiddenKeys(map) end
 	local count = 0
 	for key in next, map do
 		if not (isWithin(key, sequence) or hides and isPrivate(key)) then count = count + 1 end
@@ -205,7 +202,7 @@ order.step = step
 function order.pairs(map)
 	local meta = debug.getmetatable(map)
 	if type(map) ~= "table" or meta and rawget(meta, "__pairs") then return pairs(map) end
-	return step, { map = meta and object.unveiled(map) or map, at = 0, rest = false }, nil
+	return step, { map = map, at = 0, rest = false }, nil
 end
 
 return order

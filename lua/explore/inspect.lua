@@ -15,10 +15,11 @@ local subjectOf, text = require("time.event").subjectOf, observer.text
 function inspect.attributes(members)
 	local names = {}
 	for _, member in ipairs(members) do
-		object.identify(member)
-		for name, value in next, object.shown(member) do
+		local shown = object.shown(member)
+		for _, name in ipairs(order.keys(shown)) do
+			local value = object.raw(shown, name, true)
 			local isSimple = type(value) ~= "table" and type(value) ~= "function"
-			if isSimple and type(name) == "string" and not object.isPrivate(name) then names[name] = true end
+			if isSimple and type(name) == "string" then names[name] = true end
 		end
 	end
 	return { table.unpack(order.keys(names)) }

@@ -82,7 +82,6 @@ function model.rawset(map, key, value)
 end
 
 function model.rawget(map, key)
-	if key == "id" and type(map) == "table" and object.is(map) then object.identify(map) end
 	local value = rawget(map, key)
 	if value == nil then return (object.raw(map, key)) end
 	return value

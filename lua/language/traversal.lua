@@ -44,7 +44,6 @@ end
 ---@return any value
 function traversal.next(map, after)
 	if type(map) ~= "table" then coerce.refuseType(map, 1, "next", "table") end
-	map = object.unveiled(map)
 
 	if after == nil then
 		local key = firstKey(map)

@@ -102,8 +102,8 @@ function instance.start(space)
 	if init or draws[1] then
 		starterFor(type(init) == "function" and init or "none")(home, draws, init and store.handles(home))
 	end
-	if rawget(space, "summarized_") then return end
-	space.summarized_ = true
+	if rawget(space, "hasSummaries_") then return end
+	space.hasSummaries_ = true
 	summaries.add(space, model or {}, NO_SUMMARY)
 
 	local skipped = object.extend(object.extend({}, model or {}), NO_SUMMARY)

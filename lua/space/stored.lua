@@ -51,13 +51,13 @@ forms.define({
 	tag = "CellularSpace",
 	version = 1,
 	metatable = cellularSpace.metatable,
-	own = "store_ cells summarized_ overlaps_",
+	own = "store_ cells hasSummaries_ overlaps_",
 	fields = { store = "CellStore", cells = "CellList|table?" },
 	save = function(self, saving)
 		return { store = saving.as("CellStore", self.store_), cells = asRows(rawget(self, "cells"), saving) }
 	end,
 	load = function(self, fields, loading)
-		self.store_, self.cells, self.summarized_ = fields.store, fields.cells, true
+		self.store_, self.cells, self.hasSummaries_ = fields.store, fields.cells, true
 		loading.need(fields.store)
 	end,
 })
