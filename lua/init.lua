@@ -34,9 +34,8 @@ local modules = {
 local function needsOf(folder)
 	local name = "wiring." .. folder
 	if modules[name] == nil then
-		local exists, chunk = pcall(host.module, name)
-		if not exists and tostring(chunk):find("syntax") then error(chunk) end
-		modules[name] = exists and private.setfenv(chunk, private)()
+		local chunk = host.module(name)
+		modules[name] = chunk ~= nil and private.setfenv(chunk, private)()
 	end
 	return modules[name] or nil
 end
@@ -54,7 +53,8 @@ local isStarted = false
 ---@return any
 function private.require(name)
 	if modules[name] == nil then
-		modules[name] = private.setfenv(host.module(name), private)(needsOf(name:match("^%a+"))) or true
+		local chunk = host.module(name) or private.error("the API has no module " .. name)
+		modules[name] = private.setfenv(chunk, private)(needsOf(name:match("^%a+"))) or true
 		if isStarted then
 			modules["language.vocabulary"](private)
 			modules["language.originals"].update(private)

@@ -3,7 +3,7 @@
 
 ---@class Settings
 ---@field seed integer
----@field seedWins boolean Whether the user gave `seed`, which then overrides those that the model sets.
+---@field seedWins boolean Whether the user gave `seed`, which then also governs those that the model sets.
 ---@field rng "default"|"terrame"
 ---@field inline boolean
 ---@field strict boolean
@@ -31,7 +31,7 @@
 ---@field terminal boolean Whether standard output is a terminal.
 ---@field natives table<string, {signature: string, address: lightuserdata, creates: boolean}>
 ---@field services fun(): table<string, function> Each gives true and its results, or false and a message.
----@field module fun(name: string): function Compiles a file of the API.
+---@field module fun(name: string): function? Loads a file of the API, if there is one of that name.
 ---@field sample fun(path: string): string? A file of the sample modules.
 ---@field translate fun(source: string, path?: string): Translation
 ---@field declare fun(names: string[]) Tells Rust what models can call.

@@ -1,13 +1,11 @@
 //! The Lua files that travel inside the binary: the API and the example models.
 
 use std::borrow::Cow;
-use std::cell::RefCell;
-use std::io;
+use std::fs;
 use std::path::{Path, PathBuf};
 
-use include_dir::{Dir, include_dir};
+use include_dir::{Dir, File, include_dir};
 use mlua::{Function, Lua};
-use rustc_hash::FxHashMap;
 
 use super::Script;
 use crate::data::archive;
@@ -24,42 +22,30 @@ fn api_folder() -> Option<PathBuf> {
     std::env::var_os("TERRARS_API").map(PathBuf::from)
 }
 
-/// The text of a file of the API.
-fn api_file(path: &Path) -> io::Result<Cow<'static, [u8]>> {
-    match api_folder() {
-        Some(folder) => Ok(std::fs::read(folder.join(path))?.into()),
-        None => Ok(API.get_file(path).ok_or(io::ErrorKind::NotFound)?.contents().into()),
-    }
-}
+// The function `compiled`, which gives the bytecode that `build.rs` has made of a module.
+include!(concat!(env!("OUT_DIR"), "/compiled.rs"));
 
-/// Compiles one file of the API, named as `require` names it. A thread's later states
-/// load the bytecode that its first has made.
-pub(super) fn module(lua: &Lua, name: &str) -> mlua::Result<Function> {
-    thread_local!(static COMPILED: RefCell<FxHashMap<String, Vec<u8>>> = RefCell::default());
-    if let Some(loaded) =
-        COMPILED.with_borrow(|known| Some(lua.load(known.get(name)?).into_function()))
-    {
-        return loaded;
-    }
-    let path = format!("{}.lua", name.replace('.', "/"));
-    let text = api_file(path.as_ref())
-        .map_err(|cause| mlua::Error::runtime(format!("{path}: {cause}")))?;
-    let function = lua.load(&*text).set_name(format!("={INTERNAL}{name}")).into_function()?;
-    COMPILED.with_borrow_mut(|known| known.insert(name.to_owned(), function.dump(false)));
-    Ok(function)
+/// Loads one file of the API, named as `require` names it, if there is such a file.
+pub(super) fn module(lua: &Lua, name: &str) -> mlua::Result<Option<Function>> {
+    let code: Option<Cow<[u8]>> = match api_folder() {
+        Some(folder) => fs::read(folder.join(name.replace('.', "/") + ".lua")).ok().map(Cow::from),
+        None => compiled(name).map(Cow::from),
+    };
+    let load =
+        |code: Cow<[u8]>| lua.load(&*code).set_name(format!("={INTERNAL}{name}")).into_function();
+    code.map(load).transpose()
 }
 
 /// The name and the text of each module in the folders of the API.
 pub fn sources() -> anyhow::Result<Vec<(String, String)>> {
-    let paths: Vec<PathBuf> = match api_folder() {
-        Some(folder) => archive::files(&folder)?.iter().map(PathBuf::from).collect(),
-        None => API.dirs().flat_map(Dir::files).map(|file| file.path().to_owned()).collect(),
+    let name = |path: &Path| path.with_extension("").to_string_lossy().replace('/', ".");
+    let Some(folder) = api_folder() else {
+        let source =
+            |file: &File| (name(file.path()), String::from_utf8_lossy(file.contents()).into());
+        return Ok(API.dirs().flat_map(Dir::files).map(source).collect());
     };
-    let source = |path: &PathBuf| {
-        let name = path.with_extension("").to_string_lossy().replace('/', ".");
-        Ok((name, String::from_utf8(api_file(path)?.into_owned())?))
-    };
-    paths.iter().filter(|path| path.components().count() == 2).map(source).collect()
+    let source = |path: &String| Ok((name(path.as_ref()), fs::read_to_string(folder.join(path))?));
+    archive::files(&folder)?.iter().filter(|path| path.contains('/')).map(source).collect()
 }
 
 /// A file of the sample modules, by its path below their folder.

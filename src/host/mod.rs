@@ -49,7 +49,8 @@ impl Host {
         let program = Rc::default();
         let start = || {
             let services = services::table(&lua, settings, &program)?;
-            embedded::module(&lua, "init")?.call(services)
+            let missing = || mlua::Error::runtime("the API has no init.lua");
+            embedded::module(&lua, "init")?.ok_or_else(missing)?.call(services)
         };
         let entries = start().map_err(|error| anyhow!("cannot start Lua: {error}"))?;
         Ok(Self { lua, entries, program })
