@@ -11,6 +11,7 @@ forms.define({
 	fields = {
 		path = "path",
 		length = "integer?",
+		isFolder = "boolean?",
 		sample = "string?",
 		history = "string?",
 		bytes = "string?",

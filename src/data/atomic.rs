@@ -91,8 +91,8 @@ impl Batch {
 
     pub fn commit(self) -> Result<()> {
         self.files.into_iter().try_for_each(Staged::commit)?;
-        for path in self.stale.iter().filter(|path| path.exists()) {
-            rewind::before(Change::Replace, path)?;
+        for path in &self.stale {
+            rewind::before_clearing(path)?;
             if path.exists() {
                 fs::remove_file(path).with_context(|| cannot_write(path))?;
             }

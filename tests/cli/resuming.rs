@@ -314,15 +314,18 @@ fn a_file_that_cannot_be_brought_back_is_an_error() {
 
 #[test]
 fn the_notes_of_an_earlier_checkpoint_are_ignored() {
-    let folder = Folder::with(model("", "if now > 1 then put('old', 'w', get('old') + 1) end", ""));
-    folder.write("old", "0");
+    let folder = Folder::with(model(
+        "put('old', 'w', 0)",
+        "if now > 1 then put('old', 'w', get('old') + 1) end",
+        "",
+    ));
     folder.terrars("run model.lua --checkpoint d").output();
     folder.write("other", "kept");
     run_and_die(&folder);
     folder.write("c.files", folder.read("d.files") + "absent 5 0\nother");
     let ran = resume(&folder);
     assert!(ran.status == 0 && !ran.err.contains("other"), "{}", ran.err);
-    assert_eq!(folder.read("old"), "18");
+    assert_eq!(folder.read("old"), "9");
 }
 
 #[cfg(unix)]
@@ -429,4 +432,37 @@ fn the_record_of_a_simulation_has_the_final_time_that_it_ran_to() {
     folder.terrars("run model.lua --out o").output();
     let record: serde_json::Value = serde_json::from_str(&folder.read("o/run.json")).unwrap();
     assert_eq!(record["parameters"]["finalTime"], "5");
+}
+
+/// Does one thing to one of a few files at each step, and prints all that it can see of them.
+const AT_RANDOM: &str = "
+    local names = {'f1', 'f2', 'f3', 'old', 'sub/f4'}
+    local name, other, text = names[math.random(5)], names[math.random(5)], tostring(math.random(1e6))
+    local choice, isThere = math.random(10), isFile(name)
+    if name:find('/') or other:find('/') then Directory('sub'):create() end
+    if choice <= 3 then put(name, 'a', choice == 1 and text:rep(9000) or text)
+    elseif choice == 4 then put(name, 'w', text)
+    elseif choice == 5 then File(name):write(DataFrame{v = {text}})
+    elseif choice == 6 and isThere then put(name, 'r+', text)
+    elseif choice == 7 then print(os.remove(name) == true)
+    elseif choice == 8 then print(os.rename(name, other) == true)
+    elseif choice == 9 and isThere then File(name):copy(File(other))
+    elseif choice == 10 and isDirectory('sub') and math.random() < 0.3 then Directory('sub'):delete() end
+    for _, each in ipairs(names) do print(isFile(each) and #get(each) .. get(each):sub(1, 9) .. get(each):sub(-9)) end";
+
+#[test]
+fn random_changes_to_files_come_back() {
+    let execute = format!("for _ = 1, 4 do {AT_RANDOM} end");
+    for seed in 1..=8 {
+        let [unbroken, broken] = [(); 2].map(|()| Folder::with(model("", &execute, "")));
+        [&unbroken, &broken].iter().for_each(|folder| folder.write("old", "1"));
+        let whole = unbroken.terrars(&format!("run model.lua --seed {seed}")).output();
+        for options in [&format!("--seed {seed} --every 4"), "--resume c --every 11"] {
+            let line = format!("run model.lua --checkpoint c {options}");
+            Ran::of(broken.command(&line).env("DIE", "1")).says(9, &[]);
+        }
+        let rest = resume(&broken).output();
+        assert!(whole.ends_with(&rest), "seed {seed}");
+        assert!(results(&broken) == results(&unbroken), "seed {seed}");
+    }
 }

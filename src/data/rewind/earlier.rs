@@ -53,6 +53,8 @@ pub(super) struct Earlier {
     pub path: PathBuf,
     /// None if there was no such file.
     pub length: Option<u64>,
+    /// Whether there was a folder instead.
+    pub is_folder: bool,
     pub sample: Option<u64>,
     pub copy: Option<Vec<u8>>,
     pub folder_stamp: Option<u64>,
@@ -72,11 +74,11 @@ impl Earlier {
     /// A file that the checkpoint does not know, from the first note on it.
     pub fn of_note(path: PathBuf, note: &Note) -> Self {
         let length = match note {
-            Note::Absent => None,
+            Note::Absent | Note::Folder => None,
             Note::Length(length) => Some(*length),
             Note::Contents(contents) => Some(contents.len() as u64),
         };
-        Self::new(path, length)
+        Self { is_folder: matches!(note, Note::Folder), ..Self::new(path, length) }
     }
 
     /// Takes what the file held just before it was replaced. It may have grown until then.
@@ -86,6 +88,11 @@ impl Earlier {
             contents.truncate(length as usize);
             self.copy.get_or_insert(contents);
         }
+    }
+
+    /// Whether there was a file or a folder.
+    pub fn existed(&self) -> bool {
+        self.is_folder || self.length.is_some()
     }
 
     fn size_and_time(&self) -> Option<(u64, SystemTime)> {
@@ -108,6 +115,8 @@ impl Earlier {
     pub fn compare(&mut self) {
         self.seen = self.size_and_time();
         self.difference = match self.length {
+            None if self.is_folder && self.path.is_dir() => Difference::None,
+            None if self.is_folder => Difference::Changed,
             None if self.path.exists() => Difference::New,
             None => Difference::None,
             Some(length) if self.is_intact() => match self.seen {
@@ -134,6 +143,7 @@ impl Earlier {
             Difference::New if path.is_dir() => fs::remove_dir(path).or(Ok(())),
             Difference::New => fs::remove_file(path),
             Difference::Longer(length) => File::options().write(true).open(path)?.set_len(length),
+            Difference::Changed if self.is_folder => fs::create_dir_all(path),
             Difference::Changed => {
                 path.parent().map(fs::create_dir_all).transpose()?;
                 fs::write(path, self.copy.as_deref().unwrap_or_default())

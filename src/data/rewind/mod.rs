@@ -99,7 +99,9 @@ pub fn start(allowed: &[PathBuf], report: fn(&str)) -> Result<()> {
 /// Stops following, and gives the files that are still not as the resumed checkpoint has them.
 pub fn finish() -> Vec<PathBuf> {
     let Some(ledger) = replace(None) else { return Vec::new() };
-    let differs = |file: &&Earlier| file.difference() != Difference::None && !file.path.is_dir();
+    let differs = |file: &&Earlier| {
+        file.difference() != Difference::None && !file.is_folder && !file.path.is_dir()
+    };
     let left = ledger.earlier.values().filter(differs);
     left.map(|file| ledger.places.shown(&file.path).to_owned()).collect()
 }
@@ -150,14 +152,22 @@ pub fn before_removing(path: &Path, destination: Option<&Path>) -> Result<()> {
     })
 }
 
+/// Call this before a file is removed in case it exists. A resumed run may think that it does.
+pub fn before_clearing(path: &Path) -> Result<()> {
+    with(|ledger| {
+        let is_known = absolute(path).is_ok_and(|path| ledger.earlier.contains_key(&tidy(&path)));
+        if is_known || path.exists() { ledger.before(Change::Replace, path) } else { Ok(()) }
+    })
+}
+
 /// Call this before a folder is made, with any that are missing above it.
 pub fn before_creating(folder: &Path) -> Result<()> {
     with(|ledger| {
         for above in absolute(folder).iter().flat_map(|folder| folder.ancestors()) {
-            if above.is_dir() {
-                ledger.earlier.remove(&tidy(above));
-            } else {
+            if !above.is_dir() {
                 ledger.before(Change::Replace, above)?;
+            } else if ledger.earlier.get(&tidy(above)).is_some_and(|folder| !folder.existed()) {
+                ledger.earlier.remove(&tidy(above));
             }
         }
         Ok(())
@@ -217,7 +227,7 @@ impl Ledger {
 
         let Some(file) = self.written.get_mut(&key) else { return Ok(()) };
         let needed = if change == Change::Append { Known::Length } else { Known::Contents };
-        if let Some(notes) = self.notes.as_mut().filter(|_| file.known < needed && !key.is_dir()) {
+        if let Some(notes) = self.notes.as_mut().filter(|_| file.known < needed) {
             let name = self.places.shown(&file.path);
             match notes.add(name, &file.path, needed == Known::Contents) {
                 // A run that only resumes may have no right to write beside its checkpoint.
@@ -226,7 +236,7 @@ impl Ledger {
                     format!("cannot note beside the checkpoint what '{}' held", name.display())
                 })?,
             }
-            file.known = if key.exists() { needed } else { Known::Contents };
+            file.known = if key.is_file() { needed } else { Known::Contents };
         }
         file.is_ongoing |= file.is_in_checkpoint;
         if change != Change::Append {
@@ -240,7 +250,7 @@ impl Ledger {
         let name = self.places.shown(&earlier.path).display();
         let difference = earlier.difference();
         if ![Difference::None, Difference::Lost].contains(&difference) {
-            let is_folder = earlier.path.is_dir();
+            let is_folder = earlier.is_folder || earlier.path.is_dir();
             earlier.undo_at(&earlier.path).with_context(|| format!("cannot rewind '{name}'"))?;
             if !is_folder {
                 (self.report)(&format!("rewound '{name}' to the checkpoint"));

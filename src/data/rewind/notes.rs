@@ -15,6 +15,7 @@ const VERSION: &str = "2";
 /// What a file held.
 pub(super) enum Note {
     Absent,
+    Folder,
     Length(u64),
     Contents(Vec<u8>),
 }
@@ -67,6 +68,7 @@ impl Notes {
                 // A kill may have left the notes of the checkpoint before this one.
                 "checkpoint" if notes.owner().is_ok_and(|owner| owner.as_bytes() == data) => {}
                 "absent" => list.push((path_of(path), Note::Absent)),
+                "folder" => list.push((path_of(path), Note::Folder)),
                 "string" => list.push((path_of(path), Note::Contents(data.to_owned()))),
                 "number" if let Some(length) = length() => {
                     list.push((path_of(path), Note::Length(length)))
@@ -98,6 +100,7 @@ impl Notes {
         }
         match path.metadata().map(|found| found.len()) {
             Err(_) => self.append("absent", name, 0, io::empty()).map(drop),
+            Ok(_) if path.is_dir() => self.append("folder", name, 0, io::empty()).map(drop),
             // The file is about to be lost, so its copy must outlast a power cut.
             Ok(length) if needs_contents => {
                 self.append("string", name, length, File::open(path)?)?.sync_data()

@@ -18,6 +18,7 @@ impl Ledger {
 
     fn earlier_of(&self, record: Record) -> Earlier {
         let mut file = Earlier::new(record.path, record.length);
+        file.is_folder = record.is_folder;
         (file.sample, file.folder_stamp) = (record.sample, record.folder_stamp);
         // Without the history there is no copy, which matters only if the file itself is lost.
         file.copy = record.copy.and_then(|data| {

@@ -18,6 +18,7 @@ pub struct Record {
     pub path: PathBuf,
     /// None if there is no such file.
     pub length: Option<u64>,
+    pub is_folder: bool,
     pub sample: Option<u64>,
     pub copy: Option<LongData>,
     pub folder_stamp: Option<u64>,
@@ -46,7 +47,7 @@ impl Written {
         };
         self.known = if copy.is_some() { Known::Contents } else { Known::Length };
         let (sample, folder_stamp) = (sample(&path, length).ok(), places::folder_stamp(&path));
-        Ok(Record { path, length: Some(length), sample, copy, folder_stamp })
+        Ok(Record { path, length: Some(length), is_folder: false, sample, copy, folder_stamp })
     }
 }
 
@@ -93,6 +94,7 @@ impl Ledger {
                 copy: file.copy.as_ref().map(keep).transpose()?,
                 path: file.path.clone(),
                 length: file.length,
+                is_folder: file.is_folder,
                 sample: file.sample,
                 folder_stamp: file.folder_stamp,
             });

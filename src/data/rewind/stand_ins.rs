@@ -84,7 +84,7 @@ impl Ledger {
             .take_while(starts_alike);
         let changed: Vec<_> = near
             .filter(|other| belongs_with(other, &key) && !other.is_dir())
-            .filter_map(|other| self.earlier.get(other))
+            .filter_map(|other| self.earlier.get(other).filter(|other| !other.is_folder))
             .filter(|other| ![Difference::None, Difference::Lost].contains(&other.difference()))
             .collect();
         if changed.is_empty() || key.is_dir() {
@@ -111,17 +111,12 @@ impl Ledger {
     /// Where to look instead, to learn whether something exists, and its size.
     pub fn for_seeking(&mut self, path: &Path) -> Result<Option<PathBuf>> {
         let Some(key) = self.key(path) else { return Ok(None) };
-        let Some(length) = self.differing(&key).map(|file| file.length) else {
-            // The run removed this folder after the checkpoint.
-            if !key.exists()
-                && self
-                    .earlier_below(&key)
-                    .any(|(below, file)| *below != key && file.length.is_some())
-            {
-                let _ = fs::create_dir_all(&key);
-            }
-            return Ok(None);
-        };
+        let Some(file) = self.differing(&key) else { return Ok(None) };
+        let length = file.length;
+        // The model may go on to enter the folder, or to make a file in it.
+        if file.is_folder {
+            return Ok(file.undo_at(&key).map(|()| None)?);
+        }
         let stand_in = self.stand_ins.place_for(&key)?;
         if let Some(length) = length {
             File::create(&stand_in)?.set_len(length)?;
@@ -134,7 +129,7 @@ impl Ledger {
         let Some(key) = self.key(folder) else { return };
         names.retain(|name| self.differing(&key.join(name)).is_none());
         for (below, file) in self.earlier_below(&key) {
-            if file.length.is_some() && file.difference() != Difference::None {
+            if file.existed() && file.difference() != Difference::None {
                 names.extend(below.iter().nth(key.iter().count()).map(OsString::from));
             }
         }

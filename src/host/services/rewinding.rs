@@ -25,6 +25,7 @@ impl IntoLua for Record {
         let fields = lua.create_table()?;
         fields.set("path", self.path)?;
         fields.set("length", self.length)?;
+        fields.set("isFolder", self.is_folder.then_some(true))?;
         fields.set("sample", hexadecimal(self.sample))?;
         fields.set("folderStamp", hexadecimal(self.folder_stamp))?;
         if let Some(copy) = self.copy {
@@ -43,6 +44,7 @@ impl FromLua for Record {
         Ok(Self {
             path: fields.get("path")?,
             length: fields.get("length")?,
+            is_folder: fields.get("isFolder")?,
             sample: digest(fields.get("sample")?)?,
             copy: bytes.map(|bytes| LongData { history, bytes: bytes.into() }),
             folder_stamp: digest(fields.get("folderStamp")?)?,
