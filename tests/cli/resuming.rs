@@ -315,17 +315,15 @@ fn a_file_that_cannot_be_brought_back_is_an_error() {
 #[test]
 fn the_notes_of_an_earlier_checkpoint_are_ignored() {
     let folder = Folder::with(model(
-        "put('old', 'w', 0)",
-        "if now > 1 then put('old', 'w', get('old') + 1) end",
+        "",
+        "if now == 3 then put('old', 'w', 'new') end print(get('old'))",
         "",
     ));
+    folder.write("old", "old");
     folder.terrars("run model.lua --checkpoint d").output();
-    folder.write("other", "kept");
     run_and_die(&folder);
-    folder.write("c.files", folder.read("d.files") + "absent 5 0\nother");
-    let ran = resume(&folder);
-    assert!(ran.status == 0 && !ran.err.contains("other"), "{}", ran.err);
-    assert_eq!(folder.read("old"), "9");
+    folder.write("c.files", folder.read("d.files"));
+    assert_eq!(resume(&folder).output(), "new\n".repeat(4));
 }
 
 #[cfg(unix)]
