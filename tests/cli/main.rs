@@ -1,6 +1,7 @@
 //! The `terrars` command, as a user runs it.
 
 mod abuse;
+mod agents;
 mod arguments;
 mod calibrate;
 mod checkpoints;
