@@ -157,7 +157,8 @@ function launch.script(path, source, request, driver)
 		if request.describe then error(PARAMETERS_LISTED, 0) end
 	end
 	-- The viewer sets the driver's `attend` later on, so the driver is looked into and not copied.
-	schedule.supervise(setmetatable({ beforeRun = beforeRun }, { __index = driver }))
+	local supervisor = setmetatable({ beforeRun = beforeRun }, { __index = driver })
+	schedule.supervise(supervisor --[[@as Supervisor]])
 
 	local chunk, problem = loading.compile(source, "@" .. path)
 	if not chunk then error(problem, 0) end

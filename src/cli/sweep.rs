@@ -10,7 +10,7 @@ use super::{Usage, results};
 use crate::experiment::design::{Block, Design};
 use crate::experiment::factor::Factor;
 use crate::experiment::journal::{self, Entry, Index, Journal, Shard};
-use crate::experiment::ledger::Ledger;
+use crate::experiment::known_inputs::KnownInputs;
 use crate::experiment::pool::Pool;
 use crate::experiment::progress::Progress;
 use crate::experiment::repeat::Repeat;
@@ -140,7 +140,7 @@ fn plan(args: &Args, pool: &mut Pool, earlier: Option<&Study>) -> Result<Study> 
 }
 
 /// Makes the study's folder, unless that holds anything else. Gives it, and what its runs have read.
-fn claim(study: &Study, named: Option<&Path>, is_new: bool) -> Result<(PathBuf, Ledger)> {
+fn claim(study: &Study, named: Option<&Path>, is_new: bool) -> Result<(PathBuf, KnownInputs)> {
     let folder = named.map_or_else(
         || results::next_folder(Path::new(""), &study.script),
         |named| Ok(named.to_owned()),
@@ -159,16 +159,16 @@ fn claim(study: &Study, named: Option<&Path>, is_new: bool) -> Result<(PathBuf, 
         ))
         .into());
     }
-    let ledger = journal::ledger(&folder)?;
+    let known_inputs = journal::known_inputs(&folder)?;
     let claims = Claims::of(&std::path::absolute(&folder)?);
-    if let Some(path) = ledger.changed(&Shared { start: std::env::current_dir()?, claims }) {
+    if let Some(path) = known_inputs.changed(&Shared { start: std::env::current_dir()?, claims }) {
         return Err(Usage(format!(
             "'{name}' holds a different study: '{path}' has changed since its runs read it; \
              put that back, or choose a new folder for --out"
         ))
         .into());
     }
-    Ok((folder, ledger))
+    Ok((folder, known_inputs))
 }
 
 /// Arranges that Ctrl-C writes a table of the runs that have ended, and says how to go on. A shard
@@ -197,7 +197,7 @@ fn work(
     study: &Study,
     folder: &Path,
     mut pool: Pool,
-    mut ledger: Ledger,
+    mut known_inputs: KnownInputs,
     shard: Shard,
     is_new: bool,
     quiet: bool,
@@ -226,7 +226,7 @@ fn work(
     let ended = pool.run(index.missing(shard).map(job), |run, reply| {
         let (entry, inputs) = match reply {
             Ok(Outcome { flaw, readings, warnings, inputs, .. }) => {
-                (Entry { run, error: flaw, readings, warnings }, ledger.add(inputs)?)
+                (Entry { run, error: flaw, readings, warnings }, known_inputs.add(inputs)?)
             }
             Err(failure) if failure.usage && is_new && run == 0 && shard == Shard::ALL => {
                 slip = Some(failure);
@@ -280,7 +280,7 @@ pub(super) fn run(args: &Args) -> Result<()> {
         times: Vec::new(),
     })?;
     let study = plan(args, &mut pool, earlier.as_ref())?;
-    let (folder, ledger) = claim(&study, out.as_deref(), earlier.is_none())?;
+    let (folder, known_inputs) = claim(&study, out.as_deref(), earlier.is_none())?;
     if args.retry && task.is_none() {
         journal::forget_failures(&folder)?;
     }
@@ -298,12 +298,12 @@ pub(super) fn run(args: &Args) -> Result<()> {
         Cluster { folder, runs: study.runs(), parts, cpus, options: &args.sbatch, quiet: *quiet }
             .run(args.detach)?;
     } else {
-        work(&study, &folder, pool, ledger, shard, earlier.is_none(), *quiet)?;
+        work(&study, &folder, pool, known_inputs, shard, earlier.is_none(), *quiet)?;
     }
 
     let index = Index::read(&folder, study.runs())?;
     // Other shards may have read other files meanwhile.
-    journal::ledger(&folder)?;
+    journal::known_inputs(&folder)?;
     let missing = index.missing(Shard::ALL).count();
     let warnings = index.warnings(if missing == 0 { Shard::ALL } else { shard })?;
     warnings.show();

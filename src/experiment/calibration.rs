@@ -8,7 +8,7 @@ use anyhow::{Result, anyhow};
 use super::evolution::Evolution;
 use super::factor::Range;
 use super::failures::{Failed, Failures};
-use super::ledger::Ledger;
+use super::known_inputs::KnownInputs;
 use super::objective::{Means, Objective};
 use super::plots::digits;
 use super::pool::Pool;
@@ -41,7 +41,7 @@ pub struct Calibration<'a> {
     pub runs: usize,
     pub failures: Failures,
     pub first_failure: Option<Failure>,
-    pub ledger: Ledger,
+    pub ledger: KnownInputs,
     pub warnings: Warnings,
 }
 

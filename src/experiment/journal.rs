@@ -12,7 +12,7 @@ use std::str::FromStr;
 use anyhow::{Context, Result, ensure};
 use serde::{Deserialize, Serialize};
 
-use super::ledger::Ledger;
+use super::known_inputs::KnownInputs;
 use super::warnings::Warnings;
 use crate::data::atomic::Staged;
 use crate::host::overlay::Input;
@@ -102,16 +102,16 @@ fn heading(line: &[u8]) -> Option<Heading> {
 }
 
 /// What the runs that have ended have read. It fails if they found different things.
-pub fn ledger(folder: &Path) -> Result<Ledger> {
-    let mut ledger = Ledger::default();
+pub fn known_inputs(folder: &Path) -> Result<KnownInputs> {
+    let mut known_inputs = KnownInputs::default();
     for path in files(folder)? {
         scan(&path, |_, line| {
             let parsed =
                 line.starts_with(br#"{"inputs""#).then(|| serde_json::from_slice(line).ok());
-            parsed.flatten().map_or(Ok(()), |Inputs { inputs }| ledger.add(inputs).map(drop))
+            parsed.flatten().map_or(Ok(()), |Inputs { inputs }| known_inputs.add(inputs).map(drop))
         })?;
     }
-    Ok(ledger)
+    Ok(known_inputs)
 }
 
 pub const BUSY: &str = "another terrars is already running this sweep";

@@ -10,7 +10,7 @@ mod evolution;
 pub mod factor;
 pub mod failures;
 pub mod journal;
-pub mod ledger;
+pub mod known_inputs;
 pub mod objective;
 mod plots;
 pub mod pool;

@@ -4,7 +4,7 @@ use serde::Deserialize;
 
 use super::axis::Axis;
 use super::canvas::{Canvas, Color, FAINT, INK, LINE, MARGIN, RULE, Svg, text, text_width};
-use super::medium::{FOOT, Medium, Tick, WIDTH, widest};
+use super::destination::{Destination, FOOT, Tick, WIDTH, widest};
 use super::page;
 
 const EVENTS: &str = "Events";
@@ -83,33 +83,35 @@ impl Diagram {
         if !matches!(self.kind, Kind::Events) {
             return format!(r#"<div class="diagram">{}</div>"#, self.draw().0);
         }
-        let (drawing, height, side) = self.lanes(Medium::Page);
+        let (drawing, height, side) = self.lanes(Destination::Page);
         page::heading(EVENTS)
             + &page::fluid(&drawing, height, [side; 2], "")
             + &page::element("p", "axis below", &self.unit)
     }
 
     /// A row of bars for each module. Gives the drawing, its height, and the room that it needs at a side.
-    fn lanes(&self, medium: Medium) -> (String, f64, f64) {
+    fn lanes(&self, destination: Destination) -> (String, f64, f64) {
         let times = Axis::over(self.modules.iter().flat_map(|module| module.bars.concat()));
         let (ticks, height): (Vec<Tick>, _) =
             (times.ticks().collect(), LANE * self.modules.len() as f64);
-        let mut drawing: String =
-            ticks.iter().map(|&(share, _)| medium.rule([share; 2], [0.0, height], RULE)).collect();
+        let mut drawing: String = ticks
+            .iter()
+            .map(|&(share, _)| destination.rule([share; 2], [0.0, height], RULE))
+            .collect();
         for (row, Module { name, color, bars, .. }) in self.modules.iter().enumerate() {
             let y = LANE * row as f64 + LINE;
             drawing += &text("4", y - LINE / 2.0, "start", INK, name);
             for bar in bars {
                 let [from, to] = bar.map(|time| times.share(time));
                 let [x, width] = [from, (to - from - 1.0 / WIDTH).max(2.0 / WIDTH)]
-                    .map(|share| medium.across(share));
+                    .map(|share| destination.across(share));
                 drawing += &format!(
                     r#"<rect x="{x}" y="{y}" width="{width}" height="{LINE}" fill="{color}"/>"#
                 );
             }
         }
         (
-            drawing + &medium.foot(&ticks, height, widest(&ticks)),
+            drawing + &destination.foot(&ticks, height, widest(&ticks)),
             height,
             (widest(&ticks) / 2.0).ceil(),
         )
@@ -117,7 +119,7 @@ impl Diagram {
 
     fn events(&self) -> Svg {
         let (mut canvas, (drawing, height, side)) =
-            (Canvas::new(EVENTS), self.lanes(Medium::Image));
+            (Canvas::new(EVENTS), self.lanes(Destination::Image));
         let (left, bottom) = (MARGIN + side, canvas.top + height + FOOT + LINE / 2.0);
         canvas.insert([left, canvas.top], &drawing);
         canvas.anchored(left + WIDTH / 2.0, bottom, "middle", INK, &self.unit);

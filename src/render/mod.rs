@@ -1,22 +1,22 @@
 //! Pictures. Each is drawn as SVG, from which image files are made. On a page, the same drawing
 //! has its title and legend in HTML, so that they fit any screen.
 
-mod area;
 pub mod axis;
 pub mod canvas;
 pub mod chart;
 pub mod classes;
 mod curve;
+mod destination;
 pub mod diagram;
+mod hover;
 pub mod image;
 mod legend;
 pub mod map;
 pub mod map_area;
-mod medium;
 pub mod page;
 pub mod palette;
 pub mod plot;
-mod readings;
+mod plot_area;
 pub mod report;
 pub mod rows;
 pub mod symbol;

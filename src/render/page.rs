@@ -4,7 +4,7 @@
 //! `<figure class="picture" tabindex="0">`, whose content it may replace at any time.
 
 use super::canvas::escape;
-use super::medium::FOOT;
+use super::destination::FOOT;
 
 pub const STYLE: &str = include_str!("pictures.css");
 pub const SCRIPT: &str = include_str!("pictures.js");
@@ -21,7 +21,7 @@ pub(super) fn heading(title: &str) -> String {
     element("figcaption", "title", title)
 }
 
-/// A drawing for [`Medium::Page`](super::medium::Medium), with room around it for its ticks.
+/// A drawing for [`Destination::Page`](super::destination::Destination), with room around it for its ticks.
 pub(super) fn fluid(
     drawing: &str,
     height: f64,

@@ -4,13 +4,13 @@ use std::path::Path;
 
 use anyhow::Result;
 
-use super::area::Area;
 use super::canvas::{Canvas, Color, INK, LEADING, MARGIN, Svg, attribute, text, wrap};
 use super::curve::Curve;
 pub use super::curve::Trace;
+use super::destination::{Destination, FOOT, WIDTH};
 use super::legend::{self, Key};
-use super::medium::{FOOT, Medium, WIDTH};
-use super::{page, readings};
+use super::plot_area::Area;
+use super::{hover, page};
 use crate::data::atomic::Staged;
 use crate::data::csv;
 use crate::data::table::Value;
@@ -74,7 +74,7 @@ impl Plot {
             left += LEADING;
         }
         left += before + if beside.is_empty() { 0.0 } else { 8.0 };
-        canvas.insert([left, top], &area.draw(Medium::Image));
+        canvas.insert([left, top], &area.draw(Destination::Image));
 
         let mut bottom = top + area.height + FOOT;
         for line in wrap(below, WIDTH) {
@@ -107,8 +107,8 @@ impl Plot {
     pub(super) fn html(&self) -> String {
         let area = Area::of(self);
         let [below, beside] = self.labels(&area);
-        let readings = format!("data-readings='{}'", attribute(&readings::json(self, &area)));
-        let plot = page::fluid(&area.draw(Medium::Page), area.height, area.sides(), &readings);
+        let readings = format!("data-readings='{}'", attribute(&hover::json(self, &area)));
+        let plot = page::fluid(&area.draw(Destination::Page), area.height, area.sides(), &readings);
         [
             page::heading(&self.heading()),
             page::element("p", "axis", beside),

@@ -30,7 +30,7 @@ pub struct Geographic {
     pub radius: f64,
     /// Zero for a sphere.
     pub inverse_flattening: f64,
-    /// The three or seven numbers that lead to WGS 84, if they are given.
+    /// The three or seven parameters of the shift to WGS 84, if they are given.
     pub shift: Vec<f64>,
     /// Degrees east of Greenwich.
     pub meridian: f64,
@@ -191,7 +191,7 @@ impl Definition {
             && self.has_datum_of(other)
     }
 
-    /// Datums that the registry knows must be one. Of others, only the shifts can be compared.
+    /// If the registry knows both datums, they must be the same. Otherwise only their shifts can be compared.
     fn has_datum_of(&self, other: &Self) -> bool {
         let codes = self.base.datum_code.zip(other.base.datum_code);
         if codes.is_some_and(|(own, other)| own == other) {

@@ -78,7 +78,7 @@ fn find_separator(text: &str, start: usize, header: Option<Header>) -> Result<ch
         _ => (),
     }
     let spaced = split(' ');
-    // No table is whole, so the separator that shows the damage is the one to read with.
+    // No separator gives rows of one width. Reading with the likeliest one will report the bad row.
     let shows_damage = |&separator: &char| {
         Rows::read(text, start, separator, 1)
             .is_ok_and(|top| top.count() > 0 && top.row(0).len() > 1)

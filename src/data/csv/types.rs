@@ -119,7 +119,8 @@ pub(super) fn find_mark<'a>(
     columns: impl Iterator<Item = impl Iterator<Item = Field<'a>>>,
     separator: char,
 ) -> Result<char> {
-    // A number that only a dot explains, one that only a comma does, and one of each in doubt.
+    // Examples from the file: a number whose mark must be a dot, one whose mark must be a comma,
+    // and for each mark one that could be read either way.
     let mut found: [Option<&str>; 4] = [None; 4];
     'columns: for fields in columns {
         let mut with_column = found;

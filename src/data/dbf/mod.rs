@@ -20,7 +20,7 @@ const BLOCK: usize = 32;
 /// Where the header has the language driver id, which stands for a code page.
 const LANGUAGE_DRIVER: usize = 29;
 
-/// Ends a text whose blanks are its own, or that is empty but not missing.
+/// Marks the end of a text that ends in blanks or is empty, which padding would otherwise hide.
 const EXACT_END: &[u8] = b"\0 ";
 
 fn code_page_of(driver: u8) -> Option<u16> {

@@ -2,10 +2,10 @@
 
 use serde_json::{Value, json};
 
-use super::area::Area;
 use super::axis::rounded;
 use super::curve::{Sample, Style};
 use super::plot::Plot;
+use super::plot_area::Area;
 use crate::data::table::Exact;
 
 /// A number without the noise that sums leave in its last digits.

@@ -1,4 +1,5 @@
-//! What all the runs of an experiment have read. They must all have found the same.
+//! The files that the runs of an experiment have read. Every run must have found the same in them,
+//! or the runs cannot be compared.
 
 use std::collections::BTreeMap;
 use std::collections::btree_map::Entry;
@@ -7,10 +8,11 @@ use anyhow::{Result, bail};
 
 use crate::host::overlay::{Aspect, Input, Shared, UNSTEADY};
 
+/// What was found for each path and each question about it.
 #[derive(Default)]
-pub struct Ledger(BTreeMap<(String, Aspect), String>);
+pub struct KnownInputs(BTreeMap<(String, Aspect), String>);
 
-impl Ledger {
+impl KnownInputs {
     /// Adds the inputs of a run, and gives those that are new.
     pub fn add(&mut self, inputs: Vec<Input>) -> Result<Vec<Input>> {
         let mut new = Vec::new();

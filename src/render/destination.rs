@@ -21,13 +21,14 @@ pub fn widest(ticks: &[Tick]) -> f64 {
     ticks.iter().map(|(_, name)| text_width(name)).fold(0.0, f64::max)
 }
 
+/// What a plot is drawn for.
 #[derive(Clone, Copy, PartialEq)]
-pub enum Medium {
+pub enum Destination {
     Image,
     Page,
 }
 
-impl Medium {
+impl Destination {
     /// A share of the width, as a length in SVG.
     pub fn across(self, share: f64) -> String {
         match self {

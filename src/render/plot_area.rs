@@ -3,7 +3,7 @@
 use super::axis::Axis;
 use super::canvas::{FAINT, LEADING, RULE, text, wrap};
 use super::curve::{Curve, Point, Style};
-use super::medium::{Medium, NARROW, Tick, WIDTH, widest};
+use super::destination::{Destination, NARROW, Tick, WIDTH, widest};
 use super::plot::Plot;
 
 const HEIGHT: f64 = 320.0;
@@ -67,11 +67,11 @@ impl<'a> Area<'a> {
         if self.is_turned { [self.ys.share(y), along] } else { [along, 1.0 - self.ys.share(y)] }
     }
 
-    fn ticks(&self, medium: Medium) -> String {
+    fn ticks(&self, destination: Destination) -> String {
         let (bottom, mut drawing) = (self.height, String::new());
         for (share, name) in &self.up_side {
             let y = bottom - share * bottom;
-            drawing += &medium.rule([0.0, 1.0], [y; 2], RULE);
+            drawing += &destination.rule([0.0, 1.0], [y; 2], RULE);
             let lines = if self.is_turned { wrap(name, NAME_WIDTH) } else { vec![name.clone()] };
             for (at, line) in lines.iter().enumerate() {
                 let lower = at as f64 - (lines.len() - 1) as f64 / 2.0;
@@ -79,16 +79,16 @@ impl<'a> Area<'a> {
             }
         }
         for &(share, _) in self.along_bottom.iter().filter(|_| self.is_turned) {
-            drawing += &medium.rule([share; 2], [0.0, bottom], RULE);
+            drawing += &destination.rule([share; 2], [0.0, bottom], RULE);
         }
         // Categories stand upright only where they all fit.
         let has_names = !self.is_turned && !self.plot.categories.is_empty();
         let sides = if has_names { 0.0 } else { self.sides().iter().sum() };
-        drawing + &medium.foot(&self.along_bottom, bottom, sides)
+        drawing + &destination.foot(&self.along_bottom, bottom, sides)
     }
 
     /// Draws the ticks and the curves, with the origin at the top left of the area.
-    pub fn draw(&self, medium: Medium) -> String {
+    pub fn draw(&self, destination: Destination) -> String {
         let (height, mut strokes, mut marks) = (self.height, String::new(), String::new());
         for (at, curve) in self.plot.curves.iter().enumerate() {
             strokes += &curve.strokes(|x, y| {
@@ -97,18 +97,18 @@ impl<'a> Area<'a> {
             });
             marks.extend(curve.samples().filter_map(|sample| {
                 let [across, down] = self.place(at, sample.x, sample.y);
-                if medium == Medium::Image {
+                if destination == Destination::Image {
                     return curve.line.mark([across * WIDTH, down * height]);
                 }
                 let mark = curve.line.mark([0.0, down * height])?;
-                Some(format!(r#"<svg x="{}">{mark}</svg>"#, medium.across(across)))
+                Some(format!(r#"<svg x="{}">{mark}</svg>"#, destination.across(across)))
             }));
         }
-        if medium == Medium::Page {
+        if destination == Destination::Page {
             strokes = format!(
                 r#"<svg class="curves" viewBox="0 0 {WIDTH} {height}" preserveAspectRatio="none">{strokes}</svg>"#
             );
         }
-        self.ticks(medium) + &strokes + &marks
+        self.ticks(destination) + &strokes + &marks
     }
 }
