@@ -1,6 +1,6 @@
 //! Files that version 0.1.0 wrote open for good, and give what that version gave.
 
-use crate::support::Folder;
+use crate::support::{Folder, Ran};
 
 const STORED: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/stored");
 
@@ -34,11 +34,83 @@ fn a_checkpoint_of_each_built_in_model_resumes() {
     }
 }
 
+/// A new folder with all that a folder of stored files has.
+fn copy_of(name: &str) -> Folder {
+    let (folder, root) = (Folder::new(), std::path::Path::new(STORED).join(name));
+    for file in terrars::data::archive::files(&root).unwrap() {
+        folder.write(&file, std::fs::read(root.join(&file)).unwrap());
+    }
+    folder
+}
+
 #[test]
 fn an_object_of_each_type_loads_and_works() {
-    let folder = Folder::new();
-    for file in std::fs::read_dir(format!("{STORED}/types")).unwrap().flatten() {
-        std::fs::copy(file.path(), folder.path("").join(file.file_name())).unwrap();
+    let printed = copy_of("types").terrars("run types.lua --out none").output();
+    assert_eq!(printed, stored("types/printed.txt"));
+}
+
+/// `NAME.txt` has what the resumed run printed.
+#[test]
+fn checkpoints_of_the_less_common_states_resume() {
+    for name in ["agents", "cells", "library", "observers", "simulation"] {
+        let folder = copy_of("rare");
+        folder.write("rows.txt", "1 2 3 ");
+        let printed = folder.terrars(&format!("run {name}.lua --resume {name}.ck")).output();
+        assert_eq!(printed, stored(&format!("rare/{name}.txt")), "{name}");
     }
-    assert_eq!(folder.terrars("run types.lua --out none").output(), stored("types/printed.txt"));
+}
+
+#[test]
+fn a_model_and_a_simulation_end_as_if_they_had_never_stopped() {
+    let folder = Folder::with(stored("everything.lua"));
+    folder.write("model.ck", include_bytes!("../stored/format1-model.ck"));
+    let whole = folder.terrars("run model.lua --seed 2").output();
+    assert_eq!(folder.terrars("run model.lua --resume model.ck").output(), whole);
+
+    folder.write("model.lua", stored("modules.lua"));
+    folder.write("modules/tank/tank.lua", stored("tank.lua"));
+    let whole = folder.terrars("run model.lua --seed 2").output();
+    folder.write("sim.ck", include_bytes!("../stored/format1-modules.ck"));
+    let resumed = folder.terrars("run model.lua");
+    resumed.says(0, &["resumed at year 3"]);
+    assert_eq!(resumed.out, whole);
+}
+
+#[test]
+fn a_space_loads_in_a_script_that_did_not_make_it() {
+    let folder =
+        Folder::with("local x = simInit{inputs = {{file = 'x.trs'}}}.x print(#x, x:depth())");
+    folder.write("x.trs", include_bytes!("../stored/format1-space.trs"));
+    assert_eq!(folder.terrars("run model.lua").output(), "4\t50\n");
+}
+
+/// Runs `untrusted.lua` one folder below `notes.txt`.
+fn open_untrusted(task: &str, flags: &str) -> (Folder, Ran) {
+    let folder = copy_of("rare");
+    folder.write("notes.txt", "mine");
+    folder.write("below/untrusted_year0.trs", include_bytes!("../stored/rare/untrusted_year0.trs"));
+    let mut command = folder.command(&format!("run ../untrusted.lua --out none {flags}"));
+    let ran = Ran::of(command.current_dir(folder.path("below")).env("OPEN", task));
+    (folder, ran)
+}
+
+#[test]
+fn an_object_calls_nothing_and_cannot_start_a_program() {
+    let printed = open_untrusted("object", "").1.output();
+    let lines: Vec<_> = printed.lines().collect();
+    assert_eq!(lines.len(), 2, "{printed}");
+    assert!(lines[0].contains("cannot hold os.execute"), "{printed}");
+    assert!(lines[1].contains("cannot hold io.popen"), "{printed}");
+}
+
+#[test]
+fn a_checkpoint_cannot_give_a_model_the_shell() {
+    open_untrusted("shell", "--resume ../untrusted_shell.ck").1.says(1, &["it holds os.execute"]);
+}
+
+#[test]
+fn a_checkpoint_calls_nothing_and_changes_no_file_that_it_only_names() {
+    let (folder, ran) = open_untrusted("file", "--resume ../untrusted_file.ck");
+    assert_eq!(ran.output(), "3\n");
+    assert_eq!(folder.read("notes.txt"), "mine");
 }

@@ -1,0 +1,1 @@
+defineModule { name = "stock", version = "1.0.0", childModules = { "pond" } }
