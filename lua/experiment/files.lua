@@ -1,6 +1,9 @@
 -- Makes Lua's other file functions follow `src/host/overlay`, as `io.open` and the services do.
 
 local service = require("base.service")
+local streams = require("language.streams")
+
+streams.redirectReads()
 
 ---@type table<string, any>
 local model = _G

@@ -33,9 +33,19 @@ local write, flush, close, collect = methods.write, methods.flush, methods.close
 ---@type table<file*, string>
 local names = setmetatable({}, { __mode = "k" })
 
----The absolute paths of the files that `io.open` has opened.
+---The same for the files that are open only for reading.
+---@type table<file*, string>
+local readNames = setmetatable({}, { __mode = "k" })
+
+---The absolute paths of the files that have been the default input or output.
 ---@type table<file*, string>
 local paths = setmetatable({}, { __mode = "k" })
+
+---Whether Rust may have another file to read than the one that is named.
+local redirectsReads = false
+
+---Call this in a run of an experiment. Other runs that do not resume are spared the question.
+function streams.redirectReads() redirectsReads = true end
 
 ---The failure of a file that the collector has closed, where no error can be raised.
 ---@type string?
@@ -111,13 +121,15 @@ local function isPath(path) return type(path) == "string" or type(path) == "numb
 ---@return integer? code
 function streams.open(path, mode)
 	if not isPath(path) or mode ~= nil and type(mode) ~= "string" then return open(path, mode) end
-	local service, name = require("base.service"), coerce.tostring(path)
-	local writes = mode and mode:find("[wa+]")
-	local real, absolute = (writes and service.pathToWrite or service.pathToRead)(name, mode)
+	local name, writes = coerce.tostring(path), mode and mode:find("[wa+]")
+	local real = writes and require("base.service").pathToWrite(name, mode)
+		or redirectsReads and require("base.service").pathToRead(name)
+		or name
 	local handle, problem, code = open(real, mode)
 	---@cast problem string
 	if not handle then return nil, name .. problem:sub(#real + 1), code end
-	paths[handle], names[handle] = absolute, writes and name or nil
+	local known = writes and names or readNames
+	known[handle] = name
 	return handle
 end
 
@@ -130,6 +142,15 @@ local function mustOpen(path, mode)
 		errors.fail(problem --[[@as string]])
 	end
 	return handle --[[@as file*]]
+end
+
+---Notes where a new default file is, before the model can change the working folder.
+---@param handle file*
+---@return file*
+local function locate(handle)
+	local name = names[handle] or readNames[handle]
+	paths[handle] = paths[handle] or name and require("base.service").absolutePath(name)
+	return handle
 end
 
 ---A default file, as a checkpoint holds it.
@@ -156,13 +177,13 @@ function streams.output(file)
 	elseif file == nil then
 		return output()
 	end
-	local handle = output(isPath(file) and mustOpen(file --[[@as string]], "w") or file)
+	local handle = locate(output(isPath(file) and mustOpen(file --[[@as string]], "w") or file))
 	storedOutput = nil
 	if names[handle] then require("base.service").followFile(paths[handle]) end
 	return handle
 end
 
-function model.io.input(file) return input(isPath(file) and mustOpen(file, "r") or file) end
+function model.io.input(file) return locate(input(isPath(file) and mustOpen(file, "r") or file)) end
 
 -- The API has its own copy of the library, and opens files in the same way.
 for _, library in ipairs({ io, model.io }) do
@@ -198,7 +219,8 @@ function streams.defaults() return positionOf(input()), storedOutput or position
 ---@param reading? Position
 ---@param writing? Position
 function streams.resumeDefaults(reading, writing)
-	if reading then input(mustOpen(reading.path, "r")):seek("set", reading.at or 0) end
+	redirectsReads = true
+	if reading then locate(input(mustOpen(reading.path, "r"))):seek("set", reading.at or 0) end
 	output(io.stdout)
 	storedOutput = writing
 end

@@ -61,7 +61,7 @@ impl Rows {
 
     /// The numbers for a checkpoint. The older ones go to its history, once.
     pub fn keep_history(&mut self) -> Result<LongData> {
-        rewind::with(|ledger| ledger.keep(&mut self.store, &mut self.progress))
+        rewind::with(|files| files.keep(&mut self.store, &mut self.progress))
     }
 
     /// Visits each row, with its position.

@@ -11,7 +11,8 @@ fn a_crowd_resumes_alike_from_rows_and_from_tables() {
         for every in [5, 7] {
             let saving = folder.terrars(&format!("{line} --checkpoint c{every} --every {every}"));
             assert_eq!(saving.output(), whole, "{flags}");
-            let rest = folder.terrars(&format!("run model.lua --resume c{every} --out none")).output();
+            let rest =
+                folder.terrars(&format!("run model.lua --resume c{every} --out none")).output();
             assert!(!rest.is_empty() && whole.ends_with(&rest), "{whole} does not end in {rest}");
         }
     }

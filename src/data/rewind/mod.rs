@@ -5,7 +5,7 @@
 //! a stand-in with the earlier contents (`stand_ins`). A Log and `io.output` get their path from
 //! the checkpoint, and so must pass further tests (`resuming`).
 //!
-//! There is one [`Ledger`] for the process, since every atomic write reports to it. The runs
+//! There is one [`RunFiles`] for the process, since every atomic write reports to it. The runs
 //! of an experiment have none.
 
 mod earlier;
@@ -70,7 +70,7 @@ struct Written {
 }
 
 /// Both maps are by the tidied path, and no file is in both.
-pub struct Ledger {
+pub struct RunFiles {
     places: Places,
     /// Tells the user what has been done to a file.
     report: fn(&str),
@@ -83,91 +83,91 @@ pub struct Ledger {
     stand_ins: StandIns,
 }
 
-/// Swaps the ledger of the process.
-fn replace(ledger: Option<Ledger>) -> Option<Ledger> {
-    static LEDGER: Mutex<Option<Ledger>> = Mutex::new(None);
-    std::mem::replace(&mut LEDGER.lock().unwrap_or_else(PoisonError::into_inner), ledger)
+/// Swaps the files that the process follows.
+fn replace(files: Option<RunFiles>) -> Option<RunFiles> {
+    static RUN_FILES: Mutex<Option<RunFiles>> = Mutex::new(None);
+    std::mem::replace(&mut RUN_FILES.lock().unwrap_or_else(PoisonError::into_inner), files)
 }
 
 /// Starts to follow the files of a run. A snapshot may write in the places that are `allowed`.
 pub fn start(allowed: &[PathBuf], report: fn(&str)) -> Result<()> {
     let allowed = allowed.iter().map(absolute).collect::<Result<_, _>>()?;
-    replace(Some(Ledger::new(Places { start: std::env::current_dir()?, allowed }, report)));
+    replace(Some(RunFiles::new(Places { start: std::env::current_dir()?, allowed }, report)));
     Ok(())
 }
 
 /// Stops following, and gives the files that are still not as the resumed checkpoint has them.
 pub fn finish() -> Vec<PathBuf> {
-    let Some(ledger) = replace(None) else { return Vec::new() };
+    let Some(files) = replace(None) else { return Vec::new() };
     let differs = |file: &&Earlier| {
         file.difference() != Difference::None && !file.is_folder && !file.path.is_dir()
     };
-    let left = ledger.earlier.values().filter(differs);
-    left.map(|file| ledger.places.shown(&file.path).to_owned()).collect()
+    let left = files.earlier.values().filter(differs);
+    left.map(|file| files.places.shown(&file.path).to_owned()).collect()
 }
 
-/// Uses the ledger, if there is one.
-pub fn with<T: Default>(action: impl FnOnce(&mut Ledger) -> Result<T>) -> Result<T> {
+/// Uses the record of the run's files, if there is one.
+pub fn with<T: Default>(action: impl FnOnce(&mut RunFiles) -> Result<T>) -> Result<T> {
     // It is taken out meanwhile, so that it does not hear of the files that it writes itself.
-    let Some(mut ledger) = replace(None) else { return Ok(T::default()) };
-    let result = action(&mut ledger);
-    replace(Some(ledger));
+    let Some(mut files) = replace(None) else { return Ok(T::default()) };
+    let result = action(&mut files);
+    replace(Some(files));
     result
 }
 
 /// Lets a Log or `io.output` that came out of a snapshot go on with its file, if that is the
 /// run's own. `header` is a Log's first line.
 pub fn reclaim(path: &Path, header: &[u8]) -> Result<()> {
-    if with(|ledger| ledger.reclaim(path, header).map(|()| true))? {
+    if with(|files| files.reclaim(path, header).map(|()| true))? {
         return Ok(());
     }
-    // A run of an experiment has no ledger, but can load a Log from a `.trs` file.
+    // A run of an experiment follows no files, but can load a Log from a `.trs` file.
     let places = Places { start: std::env::current_dir()?, allowed: Vec::new() };
-    Ledger::new(places, |_| {}).reclaim(path, header)
+    RunFiles::new(places, |_| {}).reclaim(path, header)
 }
 
 /// Call this before each change to a file, or to a folder itself.
 pub fn before(change: Change, path: &Path) -> Result<()> {
-    with(|ledger| ledger.before(change, path))
+    with(|files| files.before(change, path))
 }
 
 /// Call this before a file or a folder is removed, or is moved to a `destination`.
 pub fn before_removing(path: &Path, destination: Option<&Path>) -> Result<()> {
-    with(|ledger| {
+    with(|files| {
         let found = walkdir::WalkDir::new(path).follow_root_links(false).into_iter().flatten();
         let mut all: Vec<_> = found.filter_map(|entry| absolute(entry.path()).ok()).collect();
         let Ok(top) = absolute(path).map(|path| tidy(&path)) else { return Ok(()) };
-        all.extend(ledger.earlier_below(&top).map(|(key, _)| key.clone()));
+        all.extend(files.earlier_below(&top).map(|(key, _)| key.clone()));
         all.push(top.clone());
         // The contents of a folder come before it.
         all.sort_by_cached_key(|path| std::cmp::Reverse(tidy(path)));
         all.iter().try_for_each(|path| {
             let Some(destination) = destination else {
-                return ledger.before(Change::Replace, path);
+                return files.before(Change::Replace, path);
             };
             let below = tidy(path).strip_prefix(&top)?.to_owned();
-            ledger.before(Change::Edit, path)?;
-            ledger.before(Change::Replace, &destination.iter().chain(&below).collect::<PathBuf>())
+            files.before(Change::Edit, path)?;
+            files.before(Change::Replace, &destination.iter().chain(&below).collect::<PathBuf>())
         })
     })
 }
 
 /// Call this before a file is removed in case it exists. A resumed run may think that it does.
 pub fn before_clearing(path: &Path) -> Result<()> {
-    with(|ledger| {
-        let is_known = absolute(path).is_ok_and(|path| ledger.earlier.contains_key(&tidy(&path)));
-        if is_known || path.exists() { ledger.before(Change::Replace, path) } else { Ok(()) }
+    with(|files| {
+        let is_known = absolute(path).is_ok_and(|path| files.earlier.contains_key(&tidy(&path)));
+        if is_known || path.exists() { files.before(Change::Replace, path) } else { Ok(()) }
     })
 }
 
 /// Call this before a folder is made, with any that are missing above it.
 pub fn before_creating(folder: &Path) -> Result<()> {
-    with(|ledger| {
+    with(|files| {
         for above in absolute(folder).iter().flat_map(|folder| folder.ancestors()) {
             if !above.is_dir() {
-                ledger.before(Change::Replace, above)?;
-            } else if ledger.earlier.get(&tidy(above)).is_some_and(|folder| !folder.existed()) {
-                ledger.earlier.remove(&tidy(above));
+                files.before(Change::Replace, above)?;
+            } else if files.earlier.get(&tidy(above)).is_some_and(|folder| !folder.existed()) {
+                files.earlier.remove(&tidy(above));
             }
         }
         Ok(())
@@ -186,7 +186,7 @@ fn is_special(path: &Path) -> bool {
         || path.metadata().is_ok_and(|found| !found.is_file() && !found.is_dir())
 }
 
-impl Ledger {
+impl RunFiles {
     fn new(places: Places, report: fn(&str)) -> Self {
         Self {
             places,

@@ -7,10 +7,10 @@ use anyhow::{Context, Result, ensure};
 
 use super::earlier::{Difference, Earlier, start_of};
 use super::notes::{Note, Notes};
-use super::{Change, Known, Ledger, LongData, Record, is_special, places};
+use super::{Change, Known, LongData, Record, RunFiles, is_special, places};
 use crate::data::tidy;
 
-impl Ledger {
+impl RunFiles {
     /// Gives all of some data of the checkpoint to `take`, piece by piece.
     pub fn read(&self, data: &LongData, take: impl FnMut(&[u8]) -> Result<()>) -> Result<()> {
         self.checkpoint.as_ref().context("there is no checkpoint")?.1.read(data, take)

@@ -9,7 +9,7 @@ use anyhow::{Context, Result};
 use super::earlier::sample;
 use super::history::{BLOCK, History};
 use super::notes::Notes;
-use super::{Known, Ledger, LongData, Progress, Written, places};
+use super::{Known, LongData, Progress, RunFiles, Written, places};
 use crate::data::tidy;
 
 /// One file, as a checkpoint has it.
@@ -51,7 +51,7 @@ impl Written {
     }
 }
 
-impl Ledger {
+impl RunFiles {
     /// Call this before a checkpoint is written or read.
     pub fn choose_checkpoint(&mut self, path: &Path) -> Result<()> {
         let path = tidy(&absolute(path)?);

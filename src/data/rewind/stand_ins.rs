@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf, absolute};
 use anyhow::{Context, Result, ensure};
 
 use super::earlier::{Difference, Earlier};
-use super::{Ledger, places};
+use super::{RunFiles, places};
 use crate::data::{temporary, tidy};
 
 #[derive(Default)]
@@ -38,7 +38,7 @@ fn belongs_with(other: &Path, file: &Path) -> bool {
     other.parent() == file.parent() && other.file_prefix() == file.file_prefix()
 }
 
-impl Ledger {
+impl RunFiles {
     /// The tidied path, unless there is nothing to stand in for.
     fn key(&self, path: &Path) -> Option<PathBuf> {
         (!self.earlier.is_empty()).then(|| absolute(path).ok()).flatten().map(|path| tidy(&path))

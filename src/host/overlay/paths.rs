@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 use mlua::{FromLua, Lua, Value};
 
 use super::{Aspect, Overlay, names_in};
-use crate::data::rewind::{self, Ledger};
+use crate::data::rewind::{self, RunFiles};
 
 /// Declares a kind of path, and how an overlay and a resumed run find it.
 macro_rules! path {
@@ -22,7 +22,7 @@ macro_rules! path {
                 let path = PathBuf::from_lua(value, lua)?;
                 let moved = match lua.app_data_mut() {
                     Some(mut overlay) => find(&mut overlay, &path),
-                    None => rewind::with(|ledger| $stand_in(ledger, &path))
+                    None => rewind::with(|files| $stand_in(files, &path))
                         .map_err(|error| mlua::Error::external(format!("{error:#}")))?,
                 };
                 Ok(Self(moved.unwrap_or(path)))
@@ -35,13 +35,13 @@ path!(
     /// A file that a service reads.
     Source,
     |overlay, path| overlay.for_reading(path, Aspect::Contents),
-    Ledger::for_reading
+    RunFiles::for_reading
 );
 path!(
     /// A file or folder that a service looks for, but does not read.
     Sought,
     |overlay, path| overlay.for_reading(path, Aspect::Kind),
-    Ledger::for_seeking
+    RunFiles::for_seeking
 );
 path!(
     /// A file that a service writes.
@@ -68,8 +68,8 @@ pub fn list(lua: &Lua, path: &Path) -> anyhow::Result<Vec<OsString>> {
         return Ok(overlay.list(path)?);
     }
     let mut names = names_in(path)?;
-    rewind::with(|ledger| {
-        ledger.correct_names(path, &mut names);
+    rewind::with(|files| {
+        files.correct_names(path, &mut names);
         Ok(())
     })?;
     Ok(names)

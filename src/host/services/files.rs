@@ -38,15 +38,11 @@ fn copy(Source(from): Source, Target(to): Target) -> anyhow::Result<()> {
     Staged::new(&to, |out| Ok(std::io::copy(&mut source, out).map(drop)?))?.commit()
 }
 
-/// What Lua's own functions need before they use a path. The first two services give the path to
-/// open, and then the model's path from the root.
+/// What Lua's own functions need before they use a path. The first two give the path to open.
 fn add_opening(services: &Services) -> mlua::Result<()> {
-    let whole = |lua: &Lua, path: &Value| absolute(PathBuf::from_lua(path.clone(), lua).ok()?).ok();
-    services.add("pathToRead", move |lua, path: Value| {
-        let whole = whole(lua, &path);
-        Ok((Source::from_lua(path, lua)?.0, whole))
-    })?;
-    services.add("pathToWrite", move |lua, (path, mode): (Value, BString)| {
+    services.add("pathToRead", |_, Source(path)| Ok(path))?;
+    services.add("absolutePath", |_, path: PathBuf| Ok(absolute(path)?))?;
+    services.add("pathToWrite", |lua, (path, mode): (Value, BString)| {
         let change = match mode.first() {
             Some(b'a') => Change::Append,
             Some(b'w') => Change::Replace,
@@ -60,9 +56,8 @@ fn add_opening(services: &Services) -> mlua::Result<()> {
         {
             copy(Source::from_lua(path.clone(), lua)?, Target::from_lua(path.clone(), lua)?)?;
         }
-        let (whole, Target(target)) = (whole(lua, &path), Target::from_lua(path, lua)?);
-        rewind::before(change, &target)?;
-        Ok((target, whole))
+        let Target(target) = Target::from_lua(path, lua)?;
+        rewind::before(change, &target).map(|()| target)
     })?;
     services.add("beforeRenaming", |_, (from, to): (PathBuf, PathBuf)| {
         rewind::before_removing(&from, Some(&to))

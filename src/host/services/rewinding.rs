@@ -8,7 +8,7 @@ use mlua::{BString, FromLua, Function, IntoLua, Lua, Table, UserDataRef, Value};
 
 use super::Services;
 use super::pictures::Numbers;
-use crate::data::rewind::{self, Ledger, LongData, Record};
+use crate::data::rewind::{self, LongData, Record, RunFiles};
 use crate::render::rows::Rows;
 
 /// Lua's numbers cannot hold 64 bits.
@@ -67,7 +67,7 @@ fn add_numbers(services: &Services) -> mlua::Result<()> {
         let (data, mut rows) =
             (LongData { history: digest(history)?, bytes: bytes.into() }, Rows::new(width));
         match data.history {
-            Some(_) => rewind::with(|ledger| ledger.read(&data, |piece| rows.append_bytes(piece)))?,
+            Some(_) => rewind::with(|files| files.read(&data, |piece| rows.append_bytes(piece)))?,
             None => rows.append_bytes(&data.bytes)?,
         }
         ensure!(rows.is_whole(), "the numbers of a Chart do not fill its rows");
@@ -80,25 +80,25 @@ fn add_numbers(services: &Services) -> mlua::Result<()> {
 pub(super) fn add(services: &Services) -> mlua::Result<()> {
     add_numbers(services)?;
     services.add("chooseCheckpoint", |_, path: PathBuf| {
-        rewind::with(|ledger| ledger.choose_checkpoint(&path))
+        rewind::with(|files| files.choose_checkpoint(&path))
     })?;
     services.add("startNotes", |_, ()| {
-        rewind::with(|ledger| {
-            ledger.start_notes();
+        rewind::with(|files| {
+            files.start_notes();
             Ok(())
         })
     })?;
-    services.add("writtenFiles", |_, ()| rewind::with(Ledger::records))?;
+    services.add("writtenFiles", |_, ()| rewind::with(RunFiles::records))?;
     services.add("resumeFiles", |_, (records, relocate): (Vec<Record>, Function)| {
-        rewind::with(|ledger| ledger.resume(records, |path| Ok(relocate.call(path)?)))
+        rewind::with(|files| files.resume(records, |path| Ok(relocate.call(path)?)))
     })?;
     services.add("workingFolder", |_, ()| {
-        Ledger::working_folder().map(|(folder, stamp)| (folder, hexadecimal(stamp)))
+        RunFiles::working_folder().map(|(folder, stamp)| (folder, hexadecimal(stamp)))
     })?;
     services.add("enterStoredFolder", |_, (folder, stamp): (PathBuf, _)| {
-        rewind::with(|ledger| ledger.enter(&folder, digest(stamp)?))
+        rewind::with(|files| files.enter(&folder, digest(stamp)?))
     })?;
-    services.add("followFile", |_, path: PathBuf| rewind::with(|ledger| ledger.follow(&path)))?;
+    services.add("followFile", |_, path: PathBuf| rewind::with(|files| files.follow(&path)))?;
     services
         .add("reclaimFile", |_, (path, header): (PathBuf, BString)| rewind::reclaim(&path, &header))
 }
