@@ -18,7 +18,7 @@ local dataFrame = {}
 ---@class DataFrame
 ---@field byColumn_ table<string, table<number, any>>
 ---@field rowSet_ table<number, true>
----@field rowCount_ integer
+---@field rowTotal_ integer
 ---@field lastRow_? number The greatest row.
 ---@field rowStep_ number
 ---@field rowInstance_ table What rows inherit.
@@ -29,7 +29,7 @@ DataFrame_ = { type_ = "DataFrame" }
 ---@param row number
 local function noteRow(self, row)
 	if self.rowSet_[row] then return end
-	self.rowSet_[row], self.rowCount_ = true, self.rowCount_ + 1
+	self.rowSet_[row], self.rowTotal_ = true, self.rowTotal_ + 1
 	rawset(self, "lastRow_", math.max(row, self.lastRow_ or row))
 end
 
@@ -59,15 +59,15 @@ end
 ---@param row number
 function DataFrame_:remove(row)
 	if not self.rowSet_[row] then check.refuse(1, "one of the rows", row) end
-	local last = self.lastRow_ == self.rowCount_ and #self.rowSet_ == self.rowCount_ and self.rowCount_ or row
+	local last = self.lastRow_ == self.rowTotal_ and #self.rowSet_ == self.rowTotal_ and self.rowTotal_ or row
 	for _, column in pairs(self.byColumn_) do
 		if last > row then table.move(column, row + 1, last, row) end
 		column[last] = nil
 	end
-	self.rowSet_[last], self.rowCount_ = nil, self.rowCount_ - 1
+	self.rowSet_[last], self.rowTotal_ = nil, self.rowTotal_ - 1
 	if last == self.lastRow_ then
 		self.lastRow_ = self.rowSet_[last - self.rowStep_] and last - self.rowStep_
-			or order.keys(self.rowSet_)[self.rowCount_]
+			or order.keys(self.rowSet_)[self.rowTotal_]
 	end
 end
 
@@ -143,7 +143,7 @@ end, {
 local columnMeta = view(function(self) return self.frame_.byColumn_[self.frameKey_] end, {
 	__index = function(self, row) return self.frame_.byColumn_[self.frameKey_][row] end,
 	__newindex = function(self, row, value) store(self.frame_, row, self.frameKey_, value) end,
-	__len = function(self) return self.frame_.rowCount_ end,
+	__len = function(self) return self.frame_.rowTotal_ end,
 })
 
 local meta = object.metatable(DataFrame_)
@@ -177,7 +177,7 @@ function meta.__newindex(self, key, values)
 end
 
 ---@param self DataFrame
-function meta.__len(self) return self.rowCount_ end
+function meta.__len(self) return self.rowTotal_ end
 
 ---@param self DataFrame
 function meta.__pairs(self)
@@ -209,7 +209,7 @@ end
 ---@return DataFrame
 local function empty(step, instance)
 	return setmetatable(
-		{ byColumn_ = {}, rowSet_ = {}, rowCount_ = 0, rowStep_ = step, rowInstance_ = instance or {} },
+		{ byColumn_ = {}, rowSet_ = {}, rowTotal_ = 0, rowStep_ = step, rowInstance_ = instance or {} },
 		meta
 	)
 end

@@ -12,7 +12,7 @@ forms.define({
 	tag = "DataFrame",
 	version = 1,
 	metatable = dataFrame.metatable,
-	own = "byColumn_ rowSet_ rowCount_ lastRow_ rowStep_ rowInstance_",
+	own = "byColumn_ rowSet_ rowTotal_ lastRow_ rowStep_ rowInstance_",
 	fields = { rows = "table", columns = "table", step = "number", instance = "any" },
 	save = function(self)
 		return {
@@ -32,7 +32,7 @@ forms.define({
 			loading.check(type(row) == "number", "a DataFrame's row")
 			count, last = count + 1, math.max(row, last or row)
 		end
-		self.rowSet_, self.rowCount_, self.lastRow_ = fields.rows, count, last
+		self.rowSet_, self.rowTotal_, self.lastRow_ = fields.rows, count, last
 		self.byColumn_, self.rowStep_, self.rowInstance_ = fields.columns, fields.step, fields.instance
 	end,
 })

@@ -60,9 +60,11 @@ impl Sidecars {
     }
 }
 
-/// The extensions of the files to which a sidecar may belong, if those are of several formats.
-pub fn owners(ending: &str) -> &'static [&'static str] {
+/// The extensions of the files with which a file may have to share one of its sidecars.
+pub fn sharers(path: &Path, ending: &str) -> &'static [&'static str] {
     match ending {
+        // These two have no other place for their coordinate system, so they come first.
+        "prj" if matches!(super::extension(path).as_str(), "shp" | "asc") => &["shp", "asc"],
         "prj" | "wld" => {
             &["shp", "asc", "pgm", "png", "jpg", "jpeg", "gif", "bmp", "bil", "tif", "tiff"]
         }

@@ -69,8 +69,8 @@ pub fn stage(path: &Path, bands: &[Arc<Raster>], reference: &Reference) -> Resul
     sidecars::replace(path, &mut batch, system.as_deref().map(Notes::of_system).as_deref())?;
     for ending in sidecars::of(path).all().filter(|ending| !ending.starts_with('.')) {
         // A `.wld` or a `.prj` may belong to another file of the same name.
-        let owners = sidecars::owners(ending);
-        if owners.is_empty() || path.exists() && sidecars::namesake(path, owners).is_none() {
+        let sharers = sidecars::sharers(path, ending);
+        if sharers.is_empty() || path.exists() && sidecars::namesake(path, sharers).is_none() {
             batch.add_text(sidecars::named(path, ending), None)?;
         }
     }
