@@ -9,6 +9,7 @@ local errors = require("base.errors")
 local file = require("system.file")
 local geometry = require("data.geometry")
 local object = require("base.object")
+local projects = require("data.projects")
 local records = require("data.records")
 local service = require("base.service")
 
@@ -128,7 +129,7 @@ end
 local function openLayer(space)
 	if object.kind(check.is("layer", space.layer, "Layer|string")) == "string" then
 		local name = tostring(space.layer)
-		space.layer = require("data.gis").Layer({ project = space.project, name = name })
+		space.layer = projects.Layer({ project = space.project, name = name })
 	elseif space.project and space.project ~= space.layer.project then
 		errors.fail("give a Layer, or a Project and the name of a layer")
 	end

@@ -11,6 +11,7 @@ local lattice = require("data.lattice")
 local layout = require("space.layout")
 local members = require("collections.members")
 local object = require("base.object")
+local projects = require("data.projects")
 local raster = require("raster.raster")
 local service = require("base.service")
 local store = require("store.store")
@@ -216,7 +217,7 @@ function saving.save(cells, target, names)
 			errors.warn(warning)
 		end
 	end
-	if layer then require("data.gis").Layer({ project = space.project, name = layer, file = target }) end
+	if layer then projects.Layer({ project = space.project, name = layer, file = target }) end
 end
 
 return saving

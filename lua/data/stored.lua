@@ -5,6 +5,7 @@ local forms = require("base.forms")
 local geometry = require("data.geometry")
 local gis = require("data.gis")
 local object = require("base.object")
+local projects = require("data.projects")
 local rasters = require("raster.stored")
 local service = require("base.service")
 
@@ -121,5 +122,10 @@ forms.define({
 	end,
 })
 
-forms.define({ tag = "Project", version = 1, metatable = gis.projectMetatable, own = "", fields = {} })
-forms.define({ tag = "Layer", version = 1, metatable = gis.layerMetatable, own = "", fields = {} })
+forms.define({ tag = "Project", version = 1, metatable = projects.projectMetatable, own = "", fields = {} })
+forms.define({ tag = "Layer", version = 1, metatable = projects.layerMetatable, own = "", fields = {} })
+
+-- After `import("gis")`, these are among the model's globals.
+for name, each in pairs(gis) do
+	forms.constant("gis." .. name, each)
+end

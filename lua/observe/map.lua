@@ -9,14 +9,13 @@ local legend = require("observe.legend")
 local mapArea = require("observe.map_area")
 local mapFrames = require("observe.map_frames")
 local mapItems = require("observe.map_items")
-local mapPointing = require("observe.map_pointing")
 local members = require("collections.members")
 local object = require("base.object")
 local observer = require("observe.observer")
 local preferences = require("system.preferences")
 local schedule = require("time.schedule")
 local stream = require("random.stream")
-local whereabouts = require("observe.whereabouts")
+local whereabouts = require("placement.whereabouts")
 
 ---@class Map: Observer
 ---@field target table
@@ -37,12 +36,10 @@ local whereabouts = require("observe.whereabouts")
 ---@field updateTime_? number Of the latest update.
 ---@field dial_? Dial Tells the time of the run in which, or before which, it was last updated or made.
 ---@field clockTime_? number That run's time at the update.
-Map_ = {
-	type_ = "Map",
-	memberAt_ = mapPointing.memberAt,
-	pointOf_ = mapPointing.pointOf,
-	valueOf_ = mapPointing.valueOf,
-}
+Map_ = { type_ = "Map" }
+
+---What the viewer uses to point at a Map. A test script has no other way to reach it.
+function Map_.pointing_() return require("observe.map_pointing") end
 
 ---Adds the present state to the Map's film.
 ---@param time? number|Event

@@ -15,7 +15,7 @@ local object = require("base.object")
 local raster = require("raster.raster")
 local service = require("base.service")
 local stream = require("random.stream")
-local whereabouts = require("observe.whereabouts")
+local whereabouts = require("placement.whereabouts")
 
 local mapItems = {}
 

@@ -9,7 +9,7 @@ local native = require("base.native")
 local object = require("base.object")
 local service = require("base.service")
 local stream = require("random.stream")
-local whereabouts = require("observe.whereabouts")
+local whereabouts = require("placement.whereabouts")
 
 local mapPointing = {}
 

@@ -81,7 +81,10 @@ pub struct Exact(pub f64);
 impl fmt::Display for Exact {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
         let is_plain = self.0 == 0.0 || (1e-5..1e16).contains(&self.0.abs());
-        if is_plain {
+        // A whole number has the same digits as an integer, which is written much faster.
+        if self.0.abs() < 1e15 && self.0 as i64 as f64 == self.0 {
+            write!(formatter, "{}", self.0 as i64)
+        } else if is_plain {
             write!(formatter, "{}", self.0 + 0.0)
         } else {
             write!(formatter, "{:e}", self.0)

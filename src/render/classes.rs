@@ -8,10 +8,12 @@ use crate::engine::column::{Column, Value, View};
 
 /// How numbers get their classes.
 pub enum Numbers {
-    /// The rising lower bounds of the classes, and then the upper bound of the last.
-    Between { bounds: Vec<f64>, below: u8, above: u8 },
+    Between(Box<Ranges>),
     /// Each listed number has a class, and all others but NaN have `other`.
-    Listed { classes: FxHashMap<Value, u8>, other: u8 },
+    Listed {
+        classes: FxHashMap<Value, u8>,
+        other: u8,
+    },
     /// All are in class one.
     Alike,
 }
@@ -25,26 +27,57 @@ pub struct Classes {
 /// Whether any number was below the first bound, and whether any was above the last.
 pub type Beyond = [bool; 2];
 
-/// The class of a number that is within the bounds. Steps are often equal, so it starts from a guess.
-#[inline]
-fn between(bounds: &[f64], number: f64) -> u8 {
-    let count = bounds.len() - 1;
-    let (low, high) = (bounds[0], bounds[count]);
-    if high <= low {
-        return 1;
+/// Classes between bounds. Each has its lower bound, and the last has both.
+pub struct Ranges {
+    /// The lower bound of each class.
+    starts: [f64; 256],
+    low: f64,
+    high: f64,
+    /// Classes for each unit, were they of one width.
+    scale: f64,
+    last: u8,
+    /// The classes of the numbers below and above the bounds.
+    outside: [u8; 2],
+}
+
+impl Ranges {
+    /// `bounds` rise, and end with the upper one of the last class. There are from 2 to 256.
+    pub fn new(bounds: &[f64], outside: [u8; 2]) -> Option<Self> {
+        let (&high, lower) = bounds.split_last()?;
+        let low = *lower.first()?;
+        let lower = if high > low { lower } else { &lower[..1] };
+        let (mut starts, count) = ([f64::INFINITY; 256], u8::try_from(lower.len()).ok()?);
+        starts[..lower.len()].copy_from_slice(lower);
+        Some(Self {
+            starts,
+            low,
+            high,
+            scale: f64::from(count) / (high - low),
+            last: count - 1,
+            outside,
+        })
     }
-    let mut class = (((number - low) * (count as f64 / (high - low))) as usize).min(count - 1);
-    while class > 0 && number < bounds[class] {
-        class -= 1;
+
+    #[inline(always)]
+    fn class(&self, number: f64, beyond: &mut Beyond) -> u8 {
+        if number < self.low || number > self.high {
+            let side = usize::from(number > self.high);
+            beyond[side] = true;
+            return self.outside[side];
+        }
+        let mut class = (((number - self.low) * self.scale) as u8).min(self.last);
+        while class > 0 && number < self.starts[usize::from(class)] {
+            class -= 1;
+        }
+        while class < self.last && number >= self.starts[usize::from(class + 1)] {
+            class += 1;
+        }
+        class + 1
     }
-    while class + 1 < count && number >= bounds[class + 1] {
-        class += 1;
-    }
-    class as u8 + 1
 }
 
 impl Classes {
-    #[inline]
+    #[inline(always)]
     fn of(&self, value: Value, beyond: &mut Beyond) -> u8 {
         let Some(number) = value.number() else {
             return value
@@ -59,15 +92,7 @@ impl Classes {
             Numbers::Listed { classes, other } => {
                 *classes.get(&(number + 0.0).into()).unwrap_or(other)
             }
-            Numbers::Between { bounds, below, .. } if number < bounds[0] => {
-                beyond[0] = true;
-                *below
-            }
-            Numbers::Between { bounds, above, .. } if number > bounds[bounds.len() - 1] => {
-                beyond[1] = true;
-                *above
-            }
-            Numbers::Between { bounds, .. } => between(bounds, number),
+            Numbers::Between(ranges) => ranges.class(number, beyond),
         }
     }
 
@@ -100,7 +125,8 @@ mod tests {
     use super::*;
 
     fn bounded(bounds: Vec<f64>) -> Classes {
-        Classes { numbers: Numbers::Between { bounds, below: 200, above: 201 }, coded: Vec::new() }
+        let ranges = Ranges::new(&bounds, [200, 201]).unwrap();
+        Classes { numbers: Numbers::Between(ranges.into()), coded: Vec::new() }
     }
 
     #[test]

@@ -230,7 +230,9 @@ impl Crs {
         warnings: &mut Vec<String>,
     ) -> Result<()> {
         let prj = super::sibling(path, "prj");
-        if let Some(other) = sidecars::namesake(path, sidecars::sharers(path, "prj")).filter(|_| prj.exists()) {
+        if let Some(other) =
+            sidecars::namesake(path, sidecars::sharers(path, "prj")).filter(|_| prj.exists())
+        {
             ensure!(
                 self.agrees_with(&Self::beside(path)?),
                 "it would share its .prj with '{}', which is in another coordinate system\nhelp: choose another name, or delete that file",

@@ -114,7 +114,7 @@ impl Lattice {
         const STRIP: usize = 64;
         for (number, strip) in values.chunks(STRIP * self.height).enumerate() {
             for (y, line) in cells.chunks_mut(self.width).rev().enumerate() {
-                let sources = strip[y..].iter().step_by(self.height);
+                let sources = strip.chunks_exact(self.height).map(|column| &column[y]);
                 line[number * STRIP..]
                     .iter_mut()
                     .zip(sources)

@@ -14,7 +14,7 @@ use crate::data::shapes::Lattice;
 use crate::engine::column::{Column, Value};
 use crate::host::bridge::exchange::{Held, Parcel};
 use crate::host::services::tables::SharedLattice;
-use crate::render::classes::{Classes, Numbers};
+use crate::render::classes::{Classes, Numbers, Ranges};
 
 /// In a list of rows, an item that is in none.
 const NOWHERE: u32 = u32::MAX;
@@ -70,11 +70,11 @@ fn packed<T: bytemuck::Pod>(lua: &Lua, numbers: &[T]) -> mlua::Result<LuaString>
 impl FromLua for Classes {
     fn from_lua(value: mlua::Value, lua: &Lua) -> mlua::Result<Self> {
         let table = Table::from_lua(value, lua)?;
-        let bounds = table
-            .get::<Option<Vec<f64>>>("bounds")?
-            .filter(|bounds| (2..=256).contains(&bounds.len()));
-        let numbers = if let Some(bounds) = bounds {
-            Numbers::Between { bounds, below: table.get("below")?, above: table.get("above")? }
+        let numbers = if let Some(bounds) = table.get::<Option<Vec<f64>>>("bounds")? {
+            let ranges = Ranges::new(&bounds, [table.get("below")?, table.get("above")?]);
+            Numbers::Between(
+                ranges.ok_or(mlua::Error::runtime("the Map's legend is damaged"))?.into(),
+            )
         } else if let Some(listed) = table.get::<Option<Table>>("numbers")? {
             let pairs = listed
                 .pairs::<f64, u8>()

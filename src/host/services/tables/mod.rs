@@ -127,7 +127,9 @@ pub(super) fn add(services: &Services) -> mlua::Result<()> {
     // For each sidecar that a file may have: its ending, and the other formats that share it.
     services.add("sidecars", |lua, path: std::path::PathBuf| {
         Ok(lua.create_table_from(
-            sidecars::of(&path).all().map(|ending| (ending, sidecars::sharers(&path, ending).to_vec())),
+            sidecars::of(&path)
+                .all()
+                .map(|ending| (ending, sidecars::sharers(&path, ending).to_vec())),
         )?)
     })?;
     services.add("lendParcel", |_, mut parcel: mlua::UserDataRefMut<Parcel>| {
