@@ -9,7 +9,7 @@ use std::{env, fs};
 fn main() -> Result<(), Box<dyn Error>> {
     println!("cargo::rerun-if-changed=lua");
     println!("cargo::rerun-if-changed=models");
-    println!("cargo::rerun-if-changed=released");
+    println!("cargo::rerun-if-changed=src/host/released");
 
     // Bytecode for 64 bits does not load on 32, so such a cross-build embeds the source instead.
     let is_portable = env::var("CARGO_CFG_TARGET_POINTER_WIDTH")? == usize::BITS.to_string();

@@ -31,7 +31,7 @@ fn lent(nodes: Nodes) -> Nodes {
 
 /// The text with this digest that a file of `models` had in some release.
 fn released(path: &str, digest: &str) -> anyhow::Result<Option<BString>> {
-    static RELEASES: Dir = include_dir::include_dir!("$CARGO_MANIFEST_DIR/released");
+    static RELEASES: Dir = include_dir::include_dir!("$CARGO_MANIFEST_DIR/src/host/released");
     for release in RELEASES.files() {
         let mut archive = zip::ZipArchive::new(Cursor::new(release.contents()))?;
         let Ok(mut file) = archive.by_name(&format!("models/{path}")) else { continue };
