@@ -13,7 +13,7 @@ local memory = require("base.memory")
 local native = require("base.native")
 local object = require("base.object")
 local rows = require("agents.rows")
-local specialize = require("base.specialize")
+local loopCopies = require("base.loop_copies")
 local store = require("store.store")
 
 local append, blank, isInherited, serial = group.append, agent.blank, agent.isInherited, object.serial
@@ -153,7 +153,7 @@ local function drawRow(columns, randoms, row, at)
 end
 
 ---Makes agents that differ only in their random attributes, straight into the columns.
-local fillerFor = specialize(function()
+local fillerFor = loopCopies(function()
 	return function(self, quantity)
 		local randoms, columns = self.randoms_, {}
 		memory.need(ROW_BYTES * quantity)
@@ -183,7 +183,7 @@ end
 
 ---@alias Describer fun(position: integer): table?, string? Gives the attributes and the id of one agent.
 
-local populatorFor = specialize(function()
+local populatorFor = loopCopies(function()
 	return function(self, quantity, describe, scratch)
 		for position = 1, quantity do
 			if scratch and self.order_ then

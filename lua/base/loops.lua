@@ -11,7 +11,7 @@
 
 local check = require("base.check")
 local errors = require("base.errors")
-local specialize = require("base.specialize")
+local loopCopies = require("base.loop_copies")
 
 local loops = {}
 
@@ -61,7 +61,7 @@ local function visit(callback, present, ...)
 end
 
 ---Gives the loop that serves a plain call, in a copy of its own for each callback or opener.
-local runnerFor = specialize(function()
+local runnerFor = loopCopies(function()
 	return function(callback, close, at, state, first, last, a, b)
 		for k = first, last do
 			local present, result = visit(callback, at(state, k, a, b))

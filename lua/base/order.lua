@@ -158,7 +158,7 @@ local abandoned, ENOUGH_TO_GLANCE = setmetatable({}, { __mode = "k" }), 3
 local function passSequence(walk, sequence)
 	local map = walk.map
 	if sequence == 0 and (abandoned[map] or 0) >= ENOUGH_TO_GLANCE then
-		walk.rest, walk.at, walk.isGlance = { (require("base.least").key(map)) }, 0, true
+		walk.rest, walk.at, walk.isGlance = { (require("base.first_key").of(map)) }, 0, true
 		return
 	end
 	walk.rest, walk.at = order.keys(map, sequence), 0

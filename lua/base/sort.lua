@@ -1,11 +1,11 @@
 -- A stable sort that LuaJIT can compile, unlike `table.sort`.
 
-local specialize = require("base.specialize")
+local loopCopies = require("base.loop_copies")
 
 ---Runs this short are sorted by insertion before merging.
 local RUN = 10
 
-local sorterFor = specialize(function()
+local sorterFor = loopCopies(function()
 	---@param list any[]
 	---@param precedes fun(a: any, b: any): boolean
 	return function(list, precedes)

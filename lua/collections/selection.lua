@@ -8,7 +8,7 @@ local native = require("base.native")
 local object = require("base.object")
 local order = require("base.order")
 local sort = require("base.sort")
-local specialize = require("base.specialize")
+local loopCopies = require("base.loop_copies")
 local stream = require("random.stream")
 local tableNew = require("table.new")
 
@@ -24,7 +24,7 @@ selection.methods = Selection
 
 local KEYS = check.set("target select greater random build")
 
-local filterFor = specialize(function()
+local filterFor = loopCopies(function()
 	return function(members, select)
 		local kept, count = {}, 0
 		for at = 1, #members do
@@ -49,7 +49,7 @@ selection.rankings = setmetatable({}, { __mode = "k" })
 local SHORT = 30
 
 ---Sorts in the engine, which reads each member once, if the attribute is a number in all.
-local rankerFor = specialize(function(attribute)
+local rankerFor = loopCopies(function(attribute)
 	return function(members, descends)
 		local numbers = native.numbers_new()
 		for at = 1, #members do

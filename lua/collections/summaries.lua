@@ -11,7 +11,7 @@ local forms = require("base.forms")
 local members = require("collections.members")
 local object = require("base.object")
 local order = require("base.order")
-local specialize = require("base.specialize")
+local loopCopies = require("base.loop_copies")
 
 local type = type
 
@@ -37,7 +37,7 @@ end
 ---@param missing? 0 What nil counts as.
 ---@return fun(name: string): function
 local function adder(missing)
-	return specialize(function(name)
+	return loopCopies(function(name)
 		return function(collection)
 			local stored = members.storedColumn(collection, name)
 			if stored then
@@ -56,7 +56,7 @@ local function adder(missing)
 	end)
 end
 
-local countTrue = specialize(function(name)
+local countTrue = loopCopies(function(name)
 	return function(collection)
 		local stored = members.storedColumn(collection, name)
 		if stored then return (column.countTrue(stored)) end
@@ -68,7 +68,7 @@ local countTrue = specialize(function(name)
 	end
 end)
 
-local countByValue = specialize(function(name)
+local countByValue = loopCopies(function(name)
 	return function(collection)
 		local stored = members.storedColumn(collection, name)
 		if stored then return (column.counts(stored)) end
@@ -84,8 +84,8 @@ end)
 local FITS_IN_CACHE, BATCH = 1000, 128
 
 ---For each method, the summaries that call it, by its name.
-local callers = specialize(function()
-	return specialize(function(name)
+local callers = loopCopies(function()
+	return loopCopies(function(name)
 		return function(collection, first, second, third)
 			local close, at, state, from, to = collection:open_()
 			local prefetch = to > FITS_IN_CACHE and collection.prefetch_

@@ -6,7 +6,7 @@ local console = require("base.console")
 local display = require("base.display")
 local files = require("language.files")
 local host = require("base.host")
-local least = require("base.least")
+local firstKey = require("base.first_key")
 local loading = require("language.loading")
 local numbers = require("language.numbers")
 local object = require("base.object")
@@ -48,7 +48,7 @@ end
 
 function model.getmetatable(value)
 	object.pin(value)
-	return (least.visible(getmetatable(value)))
+	return (firstKey.visibleMetatable(getmetatable(value)))
 end
 
 function model.setmetatable(map, ...)

@@ -1,7 +1,7 @@
 -- What translated source calls: Lua 5.3's operators, and the openers of inlined loops.
 
 local coerce = require("language.coerce")
-local frequent = require("base.frequent")
+local literalOptions = require("base.literal_options")
 local loops = require("base.loops")
 local object = require("base.object")
 local operators = require("language.operators")
@@ -9,8 +9,10 @@ local traversal = require("language.traversal")
 
 local getmetatable, rawget, type = debug.getmetatable, rawget, type
 
-local helpers =
-	object.extend({ open = loops.openers, anyKey = traversal.anyKey, vouch = frequent.vouch }, operators)
+local helpers = object.extend(
+	{ open = loops.openers, anyKey = traversal.anyKey, announce = literalOptions.announce },
+	operators
+)
 
 ---The three numbers of a `for` whose step is computed. The loop calls `first` and then reads the others.
 helpers.range = { last = 0, step = 0 }

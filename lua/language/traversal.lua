@@ -1,7 +1,7 @@
 -- `next`, in the order of `order.pairs`, and Lua 5.3's `ipairs`.
 
 local coerce = require("language.coerce")
-local least = require("base.least")
+local firstKeys = require("base.first_key")
 local object = require("base.object")
 local order = require("base.order")
 
@@ -22,7 +22,7 @@ local reached = setmetatable({}, { __mode = "k" })
 local function firstKey(map)
 	if rawget(map, 1) ~= nil then return 1 end
 	if object.is(map) then return order.keys(map)[1] end
-	return (least.key(map))
+	return (firstKeys.of(map))
 end
 
 ---A walk that goes on from a key, which may have been cleared.

@@ -2,7 +2,7 @@
 
 local native = require("base.native")
 local raster = require("raster.raster")
-local specialize = require("base.specialize")
+local loopCopies = require("base.loop_copies")
 
 local cellLoop = {}
 
@@ -21,8 +21,8 @@ return function(result, rule, handles)
 	end
 end]]
 
-local loopFor = specialize(function()
-	return specialize(function(count)
+local loopFor = loopCopies(function()
+	return loopCopies(function(count)
 		local function each(pattern)
 			local parts = {}
 			for at = 1, count do

@@ -4,7 +4,7 @@ local closures = require("snapshot.closures")
 local errors = require("base.errors")
 local forms = require("base.forms")
 local host = require("base.host")
-local least = require("base.least")
+local firstKey = require("base.first_key")
 local names = require("snapshot.names")
 local native = require("base.native")
 local nodes = require("snapshot.nodes")
@@ -91,7 +91,7 @@ return function(options)
 	end
 
 	local function putTable(number, map)
-		put(least.visible(debug.getmetatable(map)))
+		put(firstKey.visibleMetatable(debug.getmetatable(map)))
 		putNumber(handle, 0)
 		putNumber(handle, 0)
 		local length, others = 0, 0

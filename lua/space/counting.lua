@@ -6,7 +6,7 @@
 local errors = require("base.errors")
 local native = require("base.native")
 local past = require("space.past")
-local specialize = require("base.specialize")
+local loopCopies = require("base.loop_copies")
 local topology = require("space.topology")
 
 local peek = past.peek
@@ -14,7 +14,7 @@ local peek = past.peek
 ---With more values than this in one step, marking all the cells for each would not pay.
 local MAX_MARKINGS = 8
 
-local markerFor = specialize(function(attribute)
+local markerFor = loopCopies(function(attribute)
 	return function(cells, value)
 		local marks = native.marks_new(#cells)
 		for at = 1, #cells do

@@ -11,7 +11,7 @@ local errors = require("base.errors")
 local memory = require("base.memory")
 local object = require("base.object")
 local order = require("base.order")
-local specialize = require("base.specialize")
+local loopCopies = require("base.loop_copies")
 local store = require("store.store")
 local summaries = require("collections.summaries")
 
@@ -82,7 +82,7 @@ local function draw(home, row, draws, at)
 	return draw(home, row, draws, at + 1)
 end
 
-local starterFor = specialize(function()
+local starterFor = loopCopies(function()
 	return function(home, draws, cells)
 		for row = 1, home.count do
 			draw(home, row, draws, 1)

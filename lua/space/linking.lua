@@ -6,7 +6,7 @@ local forms = require("base.forms")
 local memory = require("base.memory")
 local native = require("base.native")
 local object = require("base.object")
-local specialize = require("base.specialize")
+local loopCopies = require("base.loop_copies")
 local store = require("store.store")
 local topology = require("space.topology")
 
@@ -55,7 +55,7 @@ local function cellsOf(locator)
 end
 
 ---Applies a rule's filter and weight to the candidates of some rows.
-local refinerFor = specialize(function()
+local refinerFor = loopCopies(function()
 	return function(self, firstRow, lastRow)
 		local filter, weigh, candidates = self.filter, self.weight, self.candidates
 		local cells, targets = cellsOf(self.source), cellsOf(self.target)

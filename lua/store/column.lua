@@ -4,7 +4,7 @@
 -- codes stand for stays here, so a column can hold anything.
 
 local native = require("base.native")
-local specialize = require("base.specialize")
+local loopCopies = require("base.loop_copies")
 
 local type = type
 local codeAt, numberAt, write = native.column_code, native.column_number, native.column_set
@@ -139,7 +139,7 @@ function column.ofValues(list, length)
 	return weighed(self)
 end
 
-local gathererFor = specialize(function()
+local gathererFor = loopCopies(function()
 	return function(read, objects, name, count)
 		local self = column.new(count)
 		for row = 1, count do
@@ -164,7 +164,7 @@ function column.ofList(objects, name, read)
 	return gathererFor(read)(read, objects, name, #objects)
 end
 
-local scattererFor = specialize(function(name)
+local scattererFor = loopCopies(function(name)
 	return function(self, objects)
 		for row = 1, column.length(self) do
 			local value = get(self, row)

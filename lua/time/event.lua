@@ -3,7 +3,7 @@
 local check = require("base.check")
 local errors = require("base.errors")
 local forms = require("base.forms")
-local frequent = require("base.frequent")
+local literalOptions = require("base.literal_options")
 local object = require("base.object")
 local schedule = require("time.schedule")
 
@@ -48,7 +48,7 @@ local CONFIG_KEYS = check.set("time period priority")
 ---next time is the new `time` plus the period.
 ---@param options {time?: number, period?: number, priority?: number|string}
 function Event_:config(options)
-	frequent.options(options or false, CONFIG_KEYS)
+	literalOptions.check(options or false, CONFIG_KEYS)
 	local time, period, priority = options.time, options.period, options.priority
 	local isWaiting = self.slot_ ~= UNQUEUED
 	if time ~= nil then finite("time", time) end
@@ -60,7 +60,7 @@ function Event_:config(options)
 	if isWaiting and (time or priority) then schedule.add(self.parent, self) end
 end
 
-frequent.declare(Event_.config, CONFIG_KEYS)
+literalOptions.declare(Event_.config, CONFIG_KEYS)
 
 ---For each kind of object that can be an action, what makes the function that an Event calls.
 ---@type table<string, fun(recipe: {target: any}): fun(event: Event): boolean?>
@@ -164,7 +164,7 @@ local meta = object.metatable(Event_)
 ---@param options EventOptions
 ---@return Event
 function Event(options)
-	options = frequent.options(options, EVENT_KEYS)
+	options = literalOptions.check(options, EVENT_KEYS)
 	local action, kind = options.action, nil
 	if type(action) ~= "function" then
 		kind = kindOfAction(action)
@@ -185,7 +185,7 @@ function Event(options)
 	}, meta)
 end
 
-frequent.declare(Event, EVENT_KEYS)
+literalOptions.declare(Event, EVENT_KEYS)
 
 return {
 	keys = EVENT_KEYS,

@@ -2,7 +2,7 @@
 
 local check = require("base.check")
 local errors = require("base.errors")
-local frequent = require("base.frequent")
+local literalOptions = require("base.literal_options")
 local native = require("base.native")
 local object = require("base.object")
 local order = require("base.order")
@@ -31,7 +31,7 @@ function Timer_:add(event)
 	schedule.add(self, event)
 end
 
-frequent.declare(Timer_.add, EVENT_KEYS)
+literalOptions.declare(Timer_.add, EVENT_KEYS)
 
 ---Removes the waiting events. To stop a run, an action calls this and returns false.
 function Timer_:clear()

@@ -6,8 +6,8 @@
 //! event:config{period = 2}
 //! ```
 //!
-//! becomes `event:config({period = 2}, vouch("period", event, "config"))`. The helper, in
-//! `lua/base/frequent.lua`, gives no value, so any function gets the arguments that were written.
+//! becomes `event:config({period = 2}, announce("period", event, "config"))`. The helper, in
+//! `lua/base/literal_options.lua`, gives no value, so any function gets the arguments that were written.
 
 use full_moon::ast::{Call, Expression, Field, FunctionArgs, FunctionCall, Index, Prefix, Suffix};
 
@@ -30,7 +30,7 @@ fn parts(call: &FunctionCall) -> Option<(Vec<String>, &FunctionArgs)> {
 }
 
 /// Adds the helper to a call that may be of a function that runs for every event.
-pub(super) fn vouch(call: &FunctionCall, edits: &mut Edits) -> Option<()> {
+pub(super) fn announce(call: &FunctionCall, edits: &mut Edits) -> Option<()> {
     let (path, arguments) = parts(call)?;
     let (table, brackets) = match arguments {
         FunctionArgs::TableConstructor(table) => (&**table, ["(", ")"]),
@@ -54,7 +54,7 @@ pub(super) fn vouch(call: &FunctionCall, edits: &mut Edits) -> Option<()> {
     };
     if is_frequent {
         let keys: String = path[1..].iter().map(|key| format!(", {key:?}")).collect();
-        let (helper, names, place) = (edits.helper("vouch"), names.join(" "), span(table));
+        let (helper, names, place) = (edits.helper("announce"), names.join(" "), span(table));
         edits.insert(place.start, brackets[0]);
         edits.insert(place.end, format!(", {helper}({names:?}, {}{keys}){}", path[0], brackets[1]));
     }

@@ -92,7 +92,7 @@ impl Visitor for Dialect<'_> {
 
     fn visit_function_call(&mut self, call: &FunctionCall) {
         if !self.scan.uses_env {
-            arguments::vouch(call, self.edits);
+            arguments::announce(call, self.edits);
         }
     }
 

@@ -8,7 +8,7 @@ local order = require("base.order")
 
 local floor, getmetatable, precedes, rawget = math.floor, debug.getmetatable, order.precedes, rawget
 
-local least = {}
+local firstKey = {}
 
 ---Tables with fewer keys than this are searched.
 local WORTH_A_HEAP = 16
@@ -67,7 +67,7 @@ local WATCHER = { __newindex = assign, rawset_ = assign }
 ---A metatable as a model or a snapshot should see it.
 ---@param meta any
 ---@return any
-function least.visible(meta)
+function firstKey.visibleMetatable(meta)
 	if rawequal(meta, WATCHER) then return nil end
 	return meta
 end
@@ -103,7 +103,7 @@ end
 ---The key that comes first in `order.keys`, of a table that is not one of the API's objects.
 ---@param map table
 ---@return any key
-function least.key(map)
+function firstKey.of(map)
 	if rawequal(getmetatable(map), WATCHER) then return (top(map, heaps[map] or watch(map))) end
 
 	-- The API sets globals with `rawset`, which no metatable sees.
@@ -116,4 +116,4 @@ function least.key(map)
 	return first
 end
 
-return least
+return firstKey

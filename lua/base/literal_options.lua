@@ -1,26 +1,26 @@
 -- Checks of named arguments, for the functions that run for every event.
 --
 -- Looking through a table forces compiled code to build it. Where the table is written in the
--- call, the loader hands its names to `frequent.vouch` instead. Any other table is looked through.
+-- call, the loader hands its names to `literalOptions.announce` instead. Any other table is looked through.
 
 local check = require("base.check")
 local object = require("base.object")
 
 local rawget, type = rawget, type
 
-local frequent = {}
+local literalOptions = {}
 
 ---For each frequent function, whether it takes all the names in a list such as "start period".
 ---@type table<function, table<string, boolean>>
 local verdicts = {}
 
 ---Whether the call that is about to start is known to have only names that it takes.
-local isVouched = false
+local isKnownGood = false
 
----Declares the names that a function takes. Its first check must be `frequent.options`.
+---Declares the names that a function takes. Its first check must be `literalOptions.check`.
 ---@param called function
 ---@param allowed table<string, any>
-function frequent.declare(called, allowed)
+function literalOptions.declare(called, allowed)
 	verdicts[called] = setmetatable({}, {
 		__index = function(known, names)
 			known[names] = true
@@ -36,9 +36,9 @@ end
 ---@param value any
 ---@param allowed table<string, any>
 ---@return table
-function frequent.options(value, allowed)
-	if not isVouched then return (check.options(value, allowed)) end
-	isVouched = false
+function literalOptions.check(value, allowed)
+	if not isKnownGood then return (check.options(value, allowed)) end
+	isKnownGood = false
 	return value
 end
 
@@ -58,11 +58,11 @@ end
 ---@param called any
 ---@param first? string
 ---@param second? string
-function frequent.vouch(names, called, first, second)
+function literalOptions.announce(names, called, first, second)
 	if first then called = field(called, first) end
 	if second then called = field(called, second) end
 	local known = verdicts[called]
-	isVouched = known ~= nil and known[names]
+	isKnownGood = known ~= nil and known[names]
 end
 
-return frequent
+return literalOptions
