@@ -6,11 +6,11 @@
 pub mod adjacency;
 pub mod block;
 pub mod borders;
+pub mod buckets;
 pub mod column;
 pub mod continuous;
 pub mod distribution;
 pub mod grid;
-pub mod ladder;
 pub mod neighborhood;
 pub mod neighbors;
 pub mod network;

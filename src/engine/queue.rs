@@ -10,10 +10,10 @@
 use anyhow::{Context, Result, ensure};
 
 use super::block::{Block, Reader, Writer};
-use super::ladder::{Entry, Ladder};
+use super::buckets::{BucketQueue, Entry};
 use super::time::{self, Series};
 
-/// The sequence number of a slot that has no entry on the ladder.
+/// The sequence number of a slot that has no entry in the queue.
 const IDLE: u64 = 0;
 /// The sequence number of a slot on the free list.
 const FREE: u64 = u64::MAX;
@@ -29,7 +29,7 @@ struct Slot {
 /// Pending events in firing order.
 #[derive(Debug, Default)]
 pub struct Queue {
-    ladder: Ladder,
+    entries: BucketQueue,
     slots: Vec<Slot>,
     free: Vec<u32>,
     inserted: u64,
@@ -61,11 +61,11 @@ impl Queue {
     #[inline]
     fn first(&mut self) -> Option<Entry> {
         loop {
-            let entry = self.ladder.first()?;
-            if self.ladder.count() == self.pending || self.is_current(&entry) {
+            let entry = self.entries.first()?;
+            if self.entries.count() == self.pending || self.is_current(&entry) {
                 return Some(entry);
             }
-            self.ladder.drop_first();
+            self.entries.drop_first();
         }
     }
 
@@ -77,7 +77,7 @@ impl Queue {
     #[inline]
     pub fn pop(&mut self, limit: f64) -> Option<u32> {
         let slot = self.first().filter(|entry| time::is_due(entry.time(), limit))?.slot;
-        self.ladder.drop_first();
+        self.entries.drop_first();
         self.slots[slot as usize].sequence = IDLE;
         self.pending -= 1;
         Some(slot)
@@ -86,8 +86,8 @@ impl Queue {
     /// Writes the slots of some events that will soon fire, counted from one, and gives their number.
     /// Reading them all at once brings them into the cache faster than firing them would.
     pub fn foresee(&mut self, slots: &mut [f64]) -> usize {
-        self.ladder.climb();
-        let (upcoming, mut sum) = (self.ladder.upcoming(), 0.0);
+        self.entries.open_bucket();
+        let (upcoming, mut sum) = (self.entries.upcoming(), 0.0);
         for (into, entry) in slots.iter_mut().zip(upcoming.iter().rev()) {
             let slot = &self.slots[entry.slot as usize];
             (*into, sum) = (f64::from(entry.slot + 1), sum + slot.time + slot.series.latest);
@@ -114,10 +114,10 @@ impl Queue {
             _ => self.pending -= 1,
         }
         self.free.push(slot);
-        if self.ladder.count() > 2 * self.pending + 64 {
-            let mut entries = Vec::from(std::mem::take(&mut self.ladder));
+        if self.entries.count() > 2 * self.pending + 64 {
+            let mut entries = Vec::from(std::mem::take(&mut self.entries));
             entries.retain(|entry| self.is_current(entry));
-            self.ladder = entries.into();
+            self.entries = entries.into();
         }
     }
 
@@ -132,7 +132,7 @@ impl Queue {
     }
 
     fn waiting(&self) -> Vec<Entry> {
-        let mut entries = Vec::from(self.ladder.clone());
+        let mut entries = Vec::from(self.entries.clone());
         entries.retain(|entry| self.is_current(entry));
         entries.sort_unstable();
         entries
@@ -149,7 +149,7 @@ impl Queue {
         self.pending += 1;
         let queued = &mut self.slots[slot as usize];
         (queued.time, queued.sequence) = (time, self.inserted);
-        self.ladder.push(Entry::new(time, priority, self.inserted, slot));
+        self.entries.push(Entry::new(time, priority, self.inserted, slot));
     }
 }
 
@@ -211,7 +211,7 @@ mod tests {
             let slot = queue.push(1e9, 0.0);
             queue.release(slot);
         }
-        assert!(queue.ladder.count() < 100 && queue.slots.len() == 1);
+        assert!(queue.entries.count() < 100 && queue.slots.len() == 1);
     }
 
     proptest! {

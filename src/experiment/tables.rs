@@ -14,7 +14,7 @@ use super::study::Study;
 use crate::data::atomic::Staged;
 use crate::data::csv;
 use crate::data::table::{Exact, Value};
-use crate::engine::ladder::sortable;
+use crate::engine::buckets::sortable;
 
 /// The most rows of the summary that the page shows. Its file has them all.
 const MAX_SHOWN: usize = 5000;

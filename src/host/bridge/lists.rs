@@ -4,7 +4,7 @@ use std::ffi::CStr;
 
 use super::convert::{Index, New};
 use crate::engine::adjacency::Adjacency;
-use crate::engine::ladder::sortable;
+use crate::engine::buckets::sortable;
 use crate::engine::totals::Totals;
 
 /// Indices that a native function has worked out.
