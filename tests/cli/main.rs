@@ -19,6 +19,7 @@ mod resuming;
 mod seeds;
 #[cfg(unix)]
 mod slurm;
+mod snapshots;
 #[cfg(unix)]
 mod stopping;
 mod stored;

@@ -1,0 +1,147 @@
+//! A file chooses no code to run.
+
+use super::*;
+use crate::support::run;
+
+const REACH_OUTSIDE: &str = "os.execute os.remove os.rename os.exit os.getenv io.open io.popen io.lines io.output \
+    load loadstring loadfile dofile require import getPackage getLuaFile runCommand simInit Log File Directory \
+    File_.delete File_.writeLine Directory_.delete CellularSpace_.save package.searchpath os io package File_";
+
+#[test]
+fn opening_a_file_runs_no_metamethod() {
+    let source = "local meta = {}
+        for name in ('__index __newindex __call __len __pairs __eq __lt __concat __tostring __gc restored_'):gmatch('%S+') do
+            meta[name] = function() if armed then print(name) end end
+        end
+        local function trap() return setmetatable({}, meta) end
+        local agent = Agent{}
+        agent.kept = trap()
+        save{trap(), [trap()] = call({f = print}, 'f'), agent = agent, random = Random{trap()},
+            timer = Timer{Event{action = function() return agent end}}}
+        armed = true
+        local x = open()
+        armed = false
+        print(type(getmetatable(x[1]).__index))";
+    assert_eq!(run(&format!("{SAVE_AND_OPEN}{source}"), "").output(), "function\n");
+}
+
+#[test]
+fn a_trs_file_neither_holds_nor_gives_what_reaches_outside() {
+    let names = REACH_OUTSIDE.split_whitespace().collect::<Vec<_>>();
+    let show = "for _, f in ipairs(open()) do print(select(2, pcall(f))) end";
+    let folder =
+        Folder::with(format!("{SAVE_AND_OPEN}File('x') save{{{}}} {show}", names.join(", ")));
+    let refusals = |folder: &Folder| {
+        let printed = folder.terrars("run model.lua").output();
+        printed.lines().filter(|line| line.contains("such a file cannot hold")).count()
+    };
+    assert_eq!(refusals(&folder), names.len());
+    let graph = snapshot::read(&folder.path("x_year0.trs")).unwrap().graph;
+    assert!(graph.nodes.iter().all(|node| node.kind() != kind::NAME));
+
+    // Not even to a model that keeps it, from a file that has been made to name it.
+    for name in names {
+        folder.write("model.lua", format!("{SAVE_AND_OPEN}save{{math.floor}}"));
+        folder.terrars("run model.lua").output();
+        replace_text(&folder.path("x_year0.trs"), "math.floor", name);
+        folder.write("model.lua", format!("{SAVE_AND_OPEN}File('x') local kept = {name}\n{show}"));
+        assert_eq!(refusals(&folder), 1, "{name}");
+    }
+}
+
+#[test]
+fn a_trs_file_reaches_no_such_function_through_a_table() {
+    let source = "local file = setmetatable({'other.lua', type_ = 'File'}, {__index = _G, __tostring = table.concat})
+        local globals = setmetatable({mine = 'kept'}, {__index = _G})
+        save{call(file, 'dofile'), call(File('other.lua'), 'delete'), loadfile('reads.lua', 't', globals)}
+        local x = open()
+        print((pcall(x[1])), (pcall(x[2])), isFile('other.lua'), x[3]())";
+    let folder = Folder::with(format!("{SAVE_AND_OPEN}{source}"));
+    folder.write("other.lua", "print('ran')");
+    folder.write("reads.lua", "return mine:upper(), type(print)");
+    assert_eq!(folder.terrars("run model.lua").output(), "false\tfalse\ttrue\tKEPT\tfunction\n");
+}
+
+#[test]
+fn a_checkpoint_gives_back_only_what_the_source_keeps() {
+    let before = "local open, floor, each, system = io.open, math.floor, forEachElement, os\n-- os.execute and load";
+    let execute = "each({1.5}, print) print(floor(event:getTime()), open('model.lua'):read(5), system.getenv('NO'))";
+    let folder = Folder::with(model(before, execute));
+    let whole = folder.terrars("run model.lua --checkpoint c --every 9").output();
+    let rest = folder.terrars("run model.lua --resume c").output();
+    assert!(whole.ends_with(&rest) && rest.ends_with("10\tlocal\tnil\n"), "{rest}");
+
+    for name in ["io.popen", "load", "runCommand", "io"] {
+        std::fs::copy(folder.path("c"), folder.path("d")).unwrap();
+        replace_text(&folder.path("d"), "math.floor", name);
+        folder.terrars("run model.lua --resume d").says(1, &[name, "does not keep"]);
+    }
+    run(&model("local f = os['re' .. 'move']", "print(f)"), "--checkpoint c")
+        .says(1, &["cannot save os.remove", "'f'"]);
+}
+
+#[test]
+fn a_trs_file_brings_in_no_other_source() {
+    let folder = Folder::with(format!("{SAVE_AND_OPEN}save{{dofile('other.lua')}}"));
+    folder.write("other.lua", "return function() return 'ran' end");
+    folder.terrars("run model.lua").output();
+    let calls = |before: &str| {
+        folder.write("model.lua", format!("{SAVE_AND_OPEN}{before} print(pcall(open()[1]))"));
+        folder.terrars("run model.lua").output()
+    };
+    assert!(calls("").contains("'other.lua' is missing, or is not a file that this model loads"));
+    assert_eq!(calls("dofile('other.lua')"), "true\tran\n");
+}
+
+#[test]
+fn a_checkpoint_brings_in_only_sources_that_the_model_loads() {
+    let helper = "local n = 0 return function() n = n + 1 return n end";
+    let far = Folder::new();
+    far.write("far.lua", helper);
+    let from_afar = format!("local count = dofile('{}')", far.path("far.lua").display());
+    let cases = [
+        ("local count = require 'lib.helper'", ""),
+        (&from_afar, ""),
+        ("local count", "count = count or dofile('lib/' .. 'helper.lua')"),
+    ];
+    for (before, within) in cases {
+        let folder = Folder::with(model(before, &format!("{within} print(count())")));
+        folder.write("lib/helper.lua", helper);
+        folder.terrars("run model.lua --checkpoint c --every 9").output();
+        assert_eq!(folder.terrars("run model.lua --resume c").output(), "10\n", "{before}");
+    }
+
+    let folder = Folder::with(model(cases[0].0, "print(count())"));
+    folder.write("lib/helper.lua", helper);
+    folder.terrars("run model.lua --checkpoint c --every 9").output();
+    let other = helper.replace("return n", "return 'ran'");
+    folder.write("lib/other.lua", &other);
+    edit(&folder.path("c"), |contents| {
+        let sources = contents.header["sources"].as_array_mut().unwrap();
+        let source = sources.iter_mut().find(|source| source["isMain"] != true).unwrap();
+        source["path"] = "lib/other.lua".into();
+        source["digest"] = terrars::data::checksums::digest(other.as_bytes()).unwrap().into();
+    });
+    folder.terrars("run model.lua --resume c").says(1, &["not a file that this model loads"]);
+}
+
+#[test]
+fn a_trs_file_changes_nothing_of_the_run() {
+    let folder = Folder::with(model("sessionInfo().round = 0.5 function string.loud() end", ""));
+    folder.terrars("run model.lua --checkpoint x_year0.trs").output();
+    folder.write(
+        "model.lua",
+        format!("{SAVE_AND_OPEN}open() print(sessionInfo().round, string.loud)"),
+    );
+    folder.terrars("run model.lua").says(1, &["is a checkpoint, not an object"]);
+
+    edit(&folder.path("x_year0.trs"), |contents| {
+        let header = contents.header.as_object_mut().unwrap();
+        let checkpoint = Value::Node(header["root"].as_u64().unwrap() as u32);
+        let [tag, field] = ["Object", "value"].map(|text| contents.graph.text(text));
+        let object = Node::Values(kind::RECORD, vec![tag, Value::Number(1.0), field, checkpoint]);
+        header["root"] = contents.graph.add(object).into();
+        header.remove("run");
+    });
+    assert_eq!(folder.terrars("run model.lua").output(), "1e-05\tnil\n");
+}
