@@ -1,6 +1,6 @@
 -- The members of any CellularSpace, Trajectory, Society or Group, in its own order.
 
-local column = require("store.column")
+local gathering = require("store.gathering")
 
 local members = {}
 
@@ -23,7 +23,7 @@ function members.storedColumn(collection, name) return collection.column_ and co
 ---@param name any
 ---@return Column
 function members.column(collection, name)
-	return members.storedColumn(collection, name) or column.ofList(members.list(collection), name)
+	return members.storedColumn(collection, name) or gathering.column(members.list(collection), name)
 end
 
 return members

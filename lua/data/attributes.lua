@@ -2,6 +2,7 @@
 
 local column = require("store.column")
 local columns = require("data.columns")
+local gathering = require("store.gathering")
 local members = require("collections.members")
 local native = require("base.native")
 local object = require("base.object")
@@ -32,7 +33,7 @@ function attributes.read(collection, name, positions)
 			list[at] = all[native.indices_get(positions, at)]
 		end
 	end
-	return (column.ofList(list, name, object.read))
+	return (gathering.column(list, name, object.read))
 end
 
 return attributes

@@ -10,6 +10,7 @@
 
 local check = require("base.check")
 local column = require("store.column")
+local gathering = require("store.gathering")
 local members = require("collections.members")
 local object = require("base.object")
 local store = require("store.store")
@@ -114,8 +115,9 @@ end
 
 ---The past of the cells that have not shared theirs, as columns.
 ---@param home CellStore
+---@param later Gathering One over the handles, which will fill the columns if the past is in tables.
 ---@return table<any, Column>?
-function past.columns(home)
+function past.columns(home, later)
 	if home.pastColumns or not home.isWhole then return home.pastColumns end
 	local columns = home.filledBy and object.extend({}, home.filledBy.names)
 	for _, cell in ipairs(columns and {} or home.handles) do
@@ -123,7 +125,7 @@ function past.columns(home)
 		columns = unshared and object.extend(columns or {}, unshared) or columns
 	end
 	for name in pairs(columns or {}) do
-		columns[name] = column.ofList(home.handles, name, readUnshared)
+		columns[name] = gathering.add(later, name, readUnshared)
 	end
 	return columns or nil
 end

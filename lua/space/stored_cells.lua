@@ -6,6 +6,7 @@ local check = require("base.check")
 local column = require("store.column")
 local errors = require("base.errors")
 local forms = require("base.forms")
+local gathering = require("store.gathering")
 local instance = require("space.instance")
 local native = require("base.native")
 local object = require("base.object")
@@ -28,11 +29,10 @@ end
 ---Whether a cell has more than its row in the columns can say.
 ---@param home CellStore
 ---@param member Cell
----@param row integer
 ---@param rareFields string[]
 ---@return boolean
-local function isException(home, member, row, rareFields)
-	local unshared = rawget(member, "unsharedPast_")
+local function isException(home, member, rareFields)
+	local unshared, row = rawget(member, "unsharedPast_"), rawget(member, "index_")
 	for at = 1, #rareFields do
 		if rawget(member, rareFields[at]) ~= nil then return true end
 	end
@@ -43,19 +43,23 @@ local function isException(home, member, row, rareFields)
 		or rawget(member, "y") ~= native.grid_y(home.grid, row)
 end
 
+---Runs a gathering over the cells that exist, and finds the exceptions among them on the way.
 ---@param home CellStore
+---@param made Gathering
 ---@return Cell[]
-local function exceptionsOf(home)
-	local exceptions, rareFields = {}, {}
+local function gatherExceptions(home, made)
+	local exceptions, rareFields, cells = {}, {}, made.objects
 	for name in pairs(home.privates) do
 		rareFields[#rareFields + 1] = name
 	end
-	for row, member in (home.isWhole and ipairs or pairs)(home.handles) do
-		if isException(home, member, row, rareFields) then
-			if not rawget(debug.getmetatable(member) or {}, "stored_") then
-				errors.fail("cannot save a cell whose metatable the model has replaced")
-			end
-			exceptions[#exceptions + 1] = member
+	gathering.run(made, function(first, last)
+		for at = first, last do
+			if isException(home, cells[at], rareFields) then exceptions[#exceptions + 1] = cells[at] end
+		end
+	end)
+	for _, member in ipairs(exceptions) do
+		if not rawget(debug.getmetatable(member) or {}, "stored_") then
+			errors.fail("cannot save a cell whose metatable the model has replaced")
 		end
 	end
 	return exceptions
@@ -77,9 +81,10 @@ end
 ---@param saving Saving
 ---@return table
 local function saveStore(home, saving)
-	local columns, methods, pasts = {}, {}, past.columns(home)
+	local made = gathering.new(store.made(home))
+	local columns, methods, pasts = {}, {}, past.columns(home, made)
 	for _, name in ipairs(home.names) do
-		columns[name] = store.column(home, name)
+		columns[name] = store.column(home, name, made)
 	end
 	for name, value in pairs(home.class) do
 		if name ~= "parent" and not object.isPrivate(name) then methods[name] = value end
@@ -97,7 +102,7 @@ local function saveStore(home, saving)
 		ids = saving.as("Column", home.ids),
 		origin = home.origin,
 		isTopDown = home.isTopDown or nil,
-		exceptions = exceptionsOf(home),
+		exceptions = gatherExceptions(home, made),
 		neighborhoods = eachAs(home.topologies, "Topology", saving),
 		placements = object.extend({}, home.placements),
 	}

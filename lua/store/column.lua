@@ -139,30 +139,16 @@ function column.ofValues(list, length)
 	return weighed(self)
 end
 
-local gathererFor = loopCopies(function()
-	return function(read, objects, name, count)
-		local self = column.new(count)
-		for row = 1, count do
-			set(self, row, read(objects[row], name))
-		end
-		return weighed(self)
-	end
-end)
-
----@param owner table
----@param name any
----@return any
-local function index(owner, name) return owner[name] end
-
----One attribute of each object of a list.
----@param objects table[]
----@param name any
----@param read? fun(owner: table, name: any): any Default: `owner[name]`.
+---An empty column with room for some rows.
+---@param capacity integer
 ---@return Column
-function column.ofList(objects, name, read)
-	read = read or index
-	return gathererFor(read)(read, objects, name, #objects)
+function column.reserve(capacity)
+	local self = column.wrap(nil --[[@as Handle]])
+	self.handle = native.column_with_capacity(capacity)
+	return self
 end
+
+column.weigh = weighed
 
 local scattererFor = loopCopies(function(name)
 	return function(self, objects)

@@ -12,6 +12,7 @@
 -- spent as much on the slow way as the move would cost.
 
 local column = require("store.column")
+local gathering = require("store.gathering")
 local memory = require("base.memory")
 local object = require("base.object")
 local tableNew = require("table.new")
@@ -256,6 +257,22 @@ function store.handles(self)
 	return self.handles
 end
 
+---The handles that exist, in the order of their rows. Do not change the list.
+---@param self Store
+---@return any[]
+function store.made(self)
+	if self.isWhole then return self.handles end
+	local made = {}
+	for row in pairs(self.handles) do
+		made[#made + 1] = row
+	end
+	table.sort(made)
+	for at, row in ipairs(made) do
+		made[at] = self.handles[row]
+	end
+	return made
+end
+
 ---Adds a row at the end.
 ---@param self Store
 ---@param handle? table Its handle, if it has one already. Its fields become attributes.
@@ -330,10 +347,12 @@ end
 ---The members' own values of an attribute, by row. Do not write to it, and copy it to keep it.
 ---@param self Store
 ---@param name any
+---@param later? Gathering One over the handles, which will fill the column if the attribute is in the tables.
 ---@return Column
-function store.column(self, name)
+function store.column(self, name, later)
 	if self.columns[name] then return self.columns[name] end
-	return self.isWhole and column.ofList(self.handles, name, rawget) or column.new(self.count)
+	if not self.isWhole then return column.new(self.count) end
+	return later and gathering.add(later, name, rawget) or gathering.column(self.handles, name, rawget)
 end
 
 ---Sets a field that a handle lacks. A private field is no attribute, unless a file has given it.

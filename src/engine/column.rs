@@ -7,12 +7,14 @@
 use std::rc::Rc;
 
 use anyhow::{Context, Result, bail};
+use bytemuck::{Pod, Zeroable};
 use rustc_hash::FxHashMap;
 
 use super::block::{Block, Reader, Writer};
 
 /// A number, or the code of anything else. Lua keeps the list of what the codes stand for.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Pod, Zeroable)]
+#[repr(transparent)]
 pub struct Value(u64);
 
 impl Value {
@@ -99,11 +101,16 @@ pub enum View<'a> {
 
 impl Default for Column {
     fn default() -> Self {
-        Self(Rows::Few(Rc::default(), Rc::default()))
+        Self::with_capacity(0)
     }
 }
 
 impl Column {
+    /// An empty column that will take some rows without moving in memory.
+    pub fn with_capacity(rows: usize) -> Self {
+        Self(Rows::Few(Rc::default(), Rc::new(Vec::with_capacity(rows))))
+    }
+
     /// Rows that all have one value. They take no memory until they are written.
     pub fn filled(length: usize, value: Value) -> Self {
         Self(Rows::Few(Palette::of(vec![value]), Rc::new(vec![0; length])))
@@ -188,8 +195,10 @@ impl Column {
     /// The rows at eight bytes each, ready to be written.
     #[inline(always)]
     fn widen(&mut self) -> &mut Vec<Value> {
-        if let Rows::Few(..) = self.0 {
-            self.0 = Rows::Many(Rc::new(self.iter().collect()));
+        if let Rows::Few(_, picks) = &self.0 {
+            let mut values = Vec::with_capacity(picks.capacity());
+            values.extend(self.iter());
+            self.0 = Rows::Many(Rc::new(values));
         }
         let Rows::Many(values) = &mut self.0 else { unreachable!() };
         Rc::make_mut(values)
@@ -233,10 +242,27 @@ impl Column {
     }
 }
 
+impl Extend<Value> for Column {
+    fn extend<Values: IntoIterator<Item = Value>>(&mut self, values: Values) {
+        let mut values = values.into_iter().peekable();
+        if let Rows::Few(palette, picks) = &mut self.0 {
+            let picks = Rc::make_mut(picks);
+            while let Some(pick) = values.peek().and_then(|&value| palette.pick(value)) {
+                picks.push(pick);
+                values.next();
+            }
+        }
+        if values.peek().is_some() {
+            self.widen().extend(values);
+        }
+    }
+}
+
 impl FromIterator<Value> for Column {
     fn from_iter<Values: IntoIterator<Item = Value>>(values: Values) -> Self {
-        let mut column = Self::default();
-        values.into_iter().for_each(|value| column.push(value));
+        let values = values.into_iter();
+        let mut column = Self::with_capacity(values.size_hint().0);
+        column.extend(values);
         column
     }
 }
@@ -250,8 +276,7 @@ impl Block for Column {
             View::Many(values) => (values, None),
         };
         into.number(u8::from(picks.is_none()));
-        into.number(values.len() as u64);
-        values.iter().for_each(|value| into.number(value.0));
+        into.list(values);
         picks.into_iter().for_each(|picks| into.list(picks));
         Ok(())
     }
@@ -306,6 +331,7 @@ mod tests {
             for (row, value) in steps {
                 match row {
                     39 => copies.push((column.clone(), list.clone())),
+                    37 => { column.extend([value, first]); list.extend([value, first]) }
                     38 => { column.push(value); list.push(value) }
                     _ => { column.set(row, value); list.get_mut(row).into_iter().for_each(|old| *old = value) }
                 }

@@ -5,7 +5,8 @@
 
 mod graph;
 
-use std::io::{Read, Write};
+use std::hash::Hasher;
+use std::io::{self, Read, Write};
 use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
@@ -14,7 +15,8 @@ use twox_hash::XxHash64;
 
 pub use graph::{Graph, Node, Value, kind};
 
-use super::{atomic, format1};
+use super::atomic::Staged;
+use super::format1;
 use crate::engine::block::Reader;
 
 const SIGNATURE: &[u8] = b"terrars snapshot";
@@ -26,15 +28,32 @@ pub struct Snapshot {
     pub graph: Graph,
 }
 
+/// A writer that hashes all that passes through it.
+struct Hashing<W>(W, XxHash64);
+
+impl<W: Write> Write for Hashing<W> {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.0.write(bytes).inspect(|&written| self.1.write(&bytes[..written]))
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.0.flush()
+    }
+}
+
 pub fn write(path: &Path, snapshot: &Snapshot) -> Result<()> {
     let header = serde_json::to_vec(&snapshot.header)?;
-    let mut frame = FrameEncoder::new([SIGNATURE, &FORMAT.to_le_bytes()].concat());
-    frame.write_all(&(header.len() as u64).to_le_bytes())?;
-    frame.write_all(&header)?;
-    snapshot.graph.write(&mut frame)?;
-    let mut bytes = frame.finish()?;
-    bytes.extend(XxHash64::oneshot(0, &bytes).to_le_bytes());
-    atomic::write(path, &bytes)
+    let staged = Staged::new(path, |file| {
+        let mut file = Hashing(file, XxHash64::with_seed(0));
+        file.write_all(&[SIGNATURE, &FORMAT.to_le_bytes()].concat())?;
+        let mut frame = FrameEncoder::new(file);
+        frame.write_all(&(header.len() as u64).to_le_bytes())?;
+        frame.write_all(&header)?;
+        snapshot.graph.write(&mut frame)?;
+        let Hashing(file, hash) = frame.finish()?;
+        Ok(file.write_all(&hash.finish().to_le_bytes())?)
+    });
+    staged?.commit()
 }
 
 /// The format and the compressed part of a file that is whole.

@@ -2,7 +2,7 @@
 //!
 //! A value crosses as two arguments, a code and a number. The number counts if the code is zero.
 
-use super::convert::{Index, New};
+use super::convert::{Buffer, Index, New};
 use super::exchange;
 use super::lists::Indices;
 use crate::engine::column::{Column, Value};
@@ -15,6 +15,16 @@ fn value(code: u32, number: f64) -> Value {
 super::natives! {
     fn column_new(length: u32, code: u32, number: f64) -> New<Column> {
         New(Column::filled(length as usize, value(code, number)))
+    }
+
+    fn column_with_capacity(rows: u32) -> New<Column> {
+        New(Column::with_capacity(rows as usize))
+    }
+
+    /// Adds some rows, whose codes and numbers are in the buffer in turn.
+    fn column_extend(column: &mut Column, values: Buffer, rows: u32) {
+        let values = values.0.as_chunks().0.iter().take(rows as usize);
+        column.extend(values.map(|&[code, number]| value(code as u32, number)));
     }
 
     fn take_column() -> Option<New<Column>> {
