@@ -125,7 +125,8 @@ local function read(options, header, count, texts, handle)
 		local code = codeAt(handle, node, at)
 		if code > 0 then return values[code] or make(code) end
 		if code == nodes.NUMBER then return (numberAt(handle, node, at)) end
-		if code ~= nodes.NIL then return code == nodes.TRUE end
+		if code == nodes.NIL then return nil end
+		return code == nodes.TRUE
 	end
 
 	local function fillTable(node)

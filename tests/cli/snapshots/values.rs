@@ -19,6 +19,11 @@ fn an_object_of_each_type_works_as_one_from_format_1_does() {
 }
 
 #[test]
+fn a_variable_that_holds_nil_or_false_is_kept() {
+    assert_eq!(last_step("local none, no = nil, false", "print(none, no)"), "nil\tfalse\n");
+}
+
+#[test]
 fn changes_to_the_classes_and_the_libraries_are_kept() {
     let before = "local original = Event_.getTime
         function Event_:getTime() return -original(self) end
