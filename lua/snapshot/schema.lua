@@ -8,13 +8,21 @@ local needs = ... ---@type {defineHigherForms: fun()}
 local schema = {}
 
 -- Lowest floor first, which is the order in which a checkpoint restores its parts.
-for folder in
-	("random store collections space agents placement time system raster data observe model modules compat snapshot"):gmatch(
-		"%a+"
-	)
-do
-	if pcall(require("base.host").module, folder .. ".stored") then require(folder .. ".stored") end
-end
+require("random.stored")
+require("store.stored")
+require("collections.stored")
+require("space.stored")
+require("agents.stored")
+require("placement.stored")
+require("time.stored")
+require("system.stored")
+require("raster.stored")
+require("data.stored")
+require("observe.stored")
+require("model.stored")
+require("modules.stored")
+require("compat.stored")
+require("snapshot.stored")
 needs.defineHigherForms()
 
 ---The fields that every object has, with their types and the keys that hold them.

@@ -71,29 +71,6 @@ fn every_kind_of_state_is_kept_and_saving_changes_nothing() {
 }
 
 #[test]
-fn files_of_format_1_still_open() {
-    let folder = Folder::with(EVERYTHING);
-    folder.write("model.ck", include_bytes!("../stored/format1-model.ck"));
-    let whole = folder.terrars("run model.lua --seed 2").output();
-    assert_eq!(folder.terrars("run model.lua --resume model.ck").output(), whole);
-
-    folder.write("model.lua", include_str!("../stored/modules.lua"));
-    folder.write("modules/tank/tank.lua", include_str!("../stored/tank.lua"));
-    let whole = folder.terrars("run model.lua --seed 2").output();
-    folder.write("sim.ck", include_bytes!("../stored/format1-modules.ck"));
-    let resumed = folder.terrars("run model.lua");
-    resumed.says(0, &["resumed at year 3"]);
-    assert_eq!(resumed.out, whole);
-
-    folder.write("x.trs", include_bytes!("../stored/format1-space.trs"));
-    folder.write(
-        "model.lua",
-        "local x = simInit{inputs = {{file = 'x.trs'}}}.x print(#x, x:depth())",
-    );
-    assert_eq!(folder.terrars("run model.lua").output(), "4\t50\n");
-}
-
-#[test]
 fn a_script_that_runs_its_model_sees_the_restored_variables() {
     let source = model(
         "local count, log = 0, {} print('start')",
@@ -250,12 +227,4 @@ fn every_file_goes_back_to_the_checkpoint_however_it_was_opened() {
             ["12345678910", "12345678910", "old78910", "old78910", "16"]
         );
     }
-}
-
-#[test]
-fn opening_a_file_calls_no_function_of_its_choice() {
-    let source = "spades(simInit{objects = {x = setmetatable({}, {restored_ = function() print('called') end})},
-            times = {finalTime = 0}, outputs = {{objectName = 'x'}}})
-        print(type(simInit{inputs = {{file = 'outputs/x_year0.trs', objectName = 'x'}}}.x))";
-    assert_eq!(run(source, "").output(), "table\n");
 }

@@ -66,9 +66,11 @@ fn renamed_api() -> Folder {
         .filter(is_moved)
         .map(|path| path.replace(".lua", "").replace('/', "."))
         .collect();
-    // Models use `type_`, and the loader writes the others into their source.
+    // Models use `type_`, and the loader writes the others into their source. The shortest words
+    // are parts of texts, such as the pattern `%w_` and the `on_` of `on_message`.
     let is_private = |word: &str| {
-        word.starts_with(|letter: char| letter.is_ascii_lowercase())
+        word.len() > 3
+            && word.starts_with(|letter: char| letter.is_ascii_lowercase())
             && word.ends_with('_')
             && !["type_", "terrars_", "unsharedPast_", "lendPast_"].contains(&word)
     };
@@ -111,7 +113,7 @@ fn files_open_after_the_private_names_have_changed() {
         api.read("time/timer_moved.lua").contains("self.renamedschedule_ = renamedschedule.new")
     );
     for line in ["model.lua --resume model.ck", "types.lua", "modules.lua"] {
-        let line = format!("run {line} --seed 2 --out none");
+        let line = format!("run {line} --seed 1 --out none");
         let usual = folder.terrars(&line).output();
         assert_eq!(Ran::of(folder.command(&line).env("TERRARS_API", api.path(""))).output(), usual);
     }

@@ -65,8 +65,8 @@ fn written_by(api: Option<&Path>) -> Folder {
     folder.write("types.lua", TYPES);
     folder.write("modules.lua", include_str!("../../stored/modules.lua"));
     folder.write("modules/tank/tank.lua", include_str!("../../stored/tank.lua"));
-    for line in ["model.lua --checkpoint model.ck --every 7", "types.lua", "modules.lua"] {
-        let mut command = folder.command(&format!("run {line} --seed 2 --out none"));
+    for line in ["types.lua", "model.lua --checkpoint model.ck --every 7", "modules.lua"] {
+        let mut command = folder.command(&format!("run {line} --seed 1 --out none"));
         command.env("SAVE", "1").envs(api.map(|api| ("TERRARS_API", api)));
         crate::support::Ran::of(&mut command).output();
     }
