@@ -28,12 +28,17 @@ local function anyTable(position, value)
 	return value
 end
 
+---Like `pairs`, in any order. Only an object needs the slower walk, which finds its hidden fields.
+---@param map table
+---@return function, any, any
+local function fieldsOf(map) return (object.is(map) and order.pairs or pairs)(map) end
+
 ---Whether a value is among those of a table.
 ---@param value any
 ---@param values table
 ---@return boolean
 function belong(value, values)
-	for _, other in pairs(anyTable(2, values)) do
+	for _, other in fieldsOf(anyTable(2, values)) do
 		if other == value then return true end
 	end
 	return false
@@ -44,7 +49,7 @@ end
 ---@return integer
 function getn(map)
 	local count = 0
-	for _ in pairs(anyTable(1, map)) do
+	for _ in fieldsOf(anyTable(1, map)) do
 		count = count + 1
 	end
 	return count
