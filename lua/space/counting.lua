@@ -43,9 +43,7 @@ local function marksOf(home, attribute, value)
 	local markings = home.filledBy and not home.hasSharedPast and home.markings
 	if not markings then return nil end
 	local known = markings[attribute] and markings[attribute][value]
-	if known or markings[1] == MAX_MARKINGS or value ~= value or home.count ~= markings[2] then
-		return known
-	end
+	if known or markings[1] == MAX_MARKINGS or value ~= value then return known end
 	checkPast(home.handles[1], attribute)
 	markings[attribute], markings[1] = markings[attribute] or {}, markings[1] + 1
 	markings[attribute][value] = markerFor(attribute)(home.handles, value)

@@ -28,7 +28,7 @@ past.BUILT_IN = check.set("x y past parent geom")
 ---@field pastColumns? table<string, Column> The past of the cells that have no table for it.
 ---@field filledBy? Copier|false What filled every unshared table, while that is known. False during a copy.
 ---@field hasSharedPast? boolean Whether the model has held the past of any cell.
----@field markings? table What `space.counting` has marked since: how often, of how many cells, and by attribute.
+---@field markings? table What `space.counting` has marked since: how often, and by attribute.
 
 ---With more attributes than this, most cells are likely to have only a few of them.
 local MAX_GENERATED = 100
@@ -199,9 +199,8 @@ function past.noHook() end
 ---@return boolean isDone
 local function copyColumns(space, names)
 	local home, copies = space.store_, {}
-	if home.isWhole or home.known.on_synchronize or home.class.on_synchronize ~= past.noHook then
-		return false
-	end
+	local hasHook = home.known.on_synchronize or home.class.on_synchronize ~= past.noHook
+	if home.isWhole or hasHook or rawget(space, "cells") then return false end
 	for _, name in ipairs(names) do
 		local values = space:column_(name)
 		if not values then return false end
@@ -256,13 +255,15 @@ function past.ofCells(self, names)
 		return
 	end
 
+	-- The list may be the model's own, with only some of the cells.
+	local hasAll = #cells == #store.handles(home)
 	past.moveToTables(home)
 	local hasSameNames = home.filledBy == copier
 	-- A hook that synchronizes one cell, or an error, leaves tables with other names.
 	home.filledBy = false
 	copier.copy(cells, hasSameNames)
-	home.filledBy = home.filledBy == false and copier or nil
-	home.markings = { 0, #cells }
+	home.filledBy = hasAll and home.filledBy == false and copier or nil
+	home.markings = { 0 }
 end
 
 return past

@@ -14,3 +14,26 @@ test("getn and belong see the fields that pairs sees", function()
 	equal({ getn(cell), belong("sand", cell), belong(102, cell) }, { 4, true, false })
 	equal({ getn(agent), belong(agent.age, agent), belong("2", agent) }, { 2, true, true })
 end)
+
+test("a space that is given a list of cells synchronizes those and no others", function()
+	for _, names in ipairs { { "depth" }, {} } do
+		local space = large()
+		space:synchronize()
+		local listed, other = space:get(0, 0), space:get(0, 1)
+		space.cells, listed.depth, other.depth = { listed }, 3, 3
+		space:synchronize(names)
+		equal({ listed.past.depth, listed.past.soil }, { names[1] and 3 })
+		equal({ other.past.depth, other.past.soil }, { 2, "sand" })
+	end
+end)
+
+test("a cell that returns to the list has only the named attributes in its past", function()
+	local space = large()
+	local all = space.cells
+	space:synchronize()
+	space.cells = { all[1] }
+	space:synchronize("depth")
+	space.cells = all
+	space:synchronize("depth")
+	equal(all[2].past, { depth = 2 })
+end)
