@@ -335,7 +335,6 @@ end
 ---@param value any
 function store.set(self, row, name, value)
 	if not self.known[name] then
-		if value == nil then return end
 		store.note(self, name)
 		if not self.isWhole then store.define(self, name, column.new(self.count)) end
 	end

@@ -37,3 +37,11 @@ test("a cell that returns to the list has only the named attributes in its past"
 	space:synchronize("depth")
 	equal(all[2].past, { depth = 2 })
 end)
+
+test("an attribute that is set to nil is one that the cells have", function()
+	local space = large()
+	space:get(0, 0).owner = nil
+	space:createNeighborhood()
+	space:synchronize()
+	equal(space:get(1, 1):countNeighbors("owner", "me"), 0)
+end)
