@@ -53,6 +53,8 @@ end
 
 function model.setmetatable(map, ...)
 	object.pin(map)
+	-- Lua finds a metamethod only among a table's own fields, and an agent may serve as a metatable.
+	object.pin((...))
 	return (setmetatable(map, ...))
 end
 

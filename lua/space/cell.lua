@@ -156,7 +156,10 @@ local SHARED = {
 	rawset_ = assign,
 	stored_ = "Cell",
 	lendPast_ = past.lend,
-	pin_ = function(self) store.pin(self.store_) end,
+	pin_ = function(self)
+		store.pin(self.store_)
+		past.reveal(self)
+	end,
 	hiddenKeys_ = function(self)
 		local keys = store.hiddenKeys(self.store_, self.index_)
 		if past.isHidden(self) then keys[#keys + 1] = "past" end

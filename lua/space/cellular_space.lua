@@ -192,6 +192,11 @@ function meta.hidden_(self, key, isGlance)
 	return key == "cells" and (isGlance and {} or listCells(self)) or nil
 end
 
+---@param self CellularSpace
+function meta.pin_(self)
+	if not rawget(self, "cells") then listCells(self) end
+end
+
 local SIZE_KEYS = { xdim = "number", ydim = "number", instance = "Cell" }
 local FILE_KEYS = {
 	attrname = "string",

@@ -162,6 +162,10 @@ function past.share(cell, shared)
 	return shared
 end
 
+---Puts a cell's past in its field `past` from now on, where it can be read without the metatable.
+---@param cell Cell
+function past.reveal(cell) past.share(cell, past.isHidden(cell) and past.peek(cell) or rawget(cell, "past")) end
+
 ---What stands for `cell.past` where the next step is to read a field of it.
 ---@param cell Cell
 ---@return table

@@ -45,3 +45,22 @@ test("an attribute that is set to nil is one that the cells have", function()
 	space:synchronize()
 	equal(space:get(1, 1):countNeighbors("owner", "me"), 0)
 end)
+
+test("under a metatable of the model's, a cell keeps its past and a space its cells", function()
+	local space = large()
+	space:synchronize()
+	local cell = space:get(1, 1)
+	setmetatable(cell, { __index = function(_, key) return key == "type_" and "Lake" or nil end })
+	equal(cell.past, { depth = 2, soil = "sand" })
+	cell.depth = 3
+	space:synchronize()
+	equal(cell.past, { depth = 3, soil = "sand" })
+	equal(#setmetatable(large(), nil).cells, 1e4)
+end)
+
+test("a cell or an agent can be the metatable of a table", function()
+	for _, prototype in ipairs { large():get(1, 1), crowd():get(2) } do
+		prototype.__index, prototype.legs = prototype, 4
+		equal(setmetatable({}, prototype).legs, 4)
+	end
+end)
