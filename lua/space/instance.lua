@@ -48,6 +48,8 @@ local function takeAfter(space)
 	if model and (model.instanceOf_ or space) ~= space then
 		errors.fail("this Cell is already the instance of another CellularSpace", "make a Cell for each")
 	end
+	-- The instance is read as a plain table, now and later, and it may be a cell of another space.
+	if model and model.parent then store.pin(model.store_) end
 	local names = order.keys(model or {})
 	for _, name in ipairs(names) do
 		local value = rawget(model --[[@as Cell]], name)

@@ -64,3 +64,8 @@ test("a cell or an agent can be the metatable of a table", function()
 		equal(setmetatable({}, prototype).legs, 4)
 	end
 end)
+
+test(
+	"a cell of a large space can be the instance of another",
+	function() equal(CellularSpace({ xdim = 3, instance = large():get(1, 1) }):depth(), 18) end
+)
