@@ -188,14 +188,11 @@ function rows.absorb(self, newborn)
 	local row, id = self.count + 1, rawget(newborn, "id")
 	if self.isWhole or newborn.serial_ ~= self.serial + row then return nil end
 	if id and id ~= tostring(row) or not id and rawget(newborn, "number_") ~= row then return nil end
-	for name, value in next, newborn do
-		-- A function could be called in place of a method that is known to keep `self` to itself.
+	for name in next, newborn do
 		local fits = self.columns[name] or type(name) == "string" and isAttribute(name)
-		if
-			type(value) == "function" or not (fits or name == "number_" or name == "serial_" or name == "id")
-		then
-			return nil
-		end
+		if not (fits or name == "number_" or name == "serial_" or name == "id") then return nil end
+		-- It may have been called in place of a method that is known to keep `self` to itself.
+		if type(self.class[name]) == "function" then return nil end
 	end
 
 	store.append(self)

@@ -121,6 +121,7 @@ end)
 test("an agent that init hands to someone stays that table", function()
 	local known
 	local function keep(agent) known[agent] = true end
+	local callable = setmetatable({}, { __call = function(_, agent) keep(agent) end })
 	for _, init in ipairs {
 		function(self) known[self] = true end,
 		function(self) keep(self) end,
@@ -136,6 +137,10 @@ test("an agent that init hands to someone stays that table", function()
 		end,
 		function(self)
 			self.nothing = keep
+			self:nothing()
+		end,
+		function(self)
+			self.nothing = callable
 			self:nothing()
 		end,
 		function(self)
