@@ -8,6 +8,8 @@ local order = require("base.order")
 local schedule = require("time.schedule")
 local timer = require("time.timer")
 
+local needs = ... ---@type TimeNeeds
+
 local kind = object.kind
 
 ---@class Environment
@@ -112,7 +114,7 @@ end
 
 ---Reads a GPM file that links the cells of one of its spaces to those of another.
 ---@param options {file: File|string, name?: string, bidirect?: boolean}
-function Environment_:loadNeighborhood(options) require("data.weights").intoEnvironment(self, options) end
+function Environment_:loadNeighborhood(options) needs.readNeighborhood(self, options) end
 
 local meta = object.metatable(Environment_)
 
