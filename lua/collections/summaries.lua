@@ -12,6 +12,7 @@ local members = require("collections.members")
 local object = require("base.object")
 local order = require("base.order")
 local loopCopies = require("base.loop_copies")
+local random = require("random.random")
 
 local type = type
 
@@ -141,7 +142,7 @@ end
 local function summaryOf(name, example, isFromFile)
 	local given = object.kind(example)
 	local kind = isFromFile and given == "number" and "sumKnown"
-		or KIND_BY_TYPE[given == "Random" and example.gives_ or given]
+		or KIND_BY_TYPE[given == "Random" and random.typeOfSamples(example) or given]
 	if given == "Random" and kind == "call" then return nil end
 	return kind and summaries.make(name, kind, kind == "call" and example or nil)
 end

@@ -177,4 +177,9 @@ function Random(options)
 	return self
 end
 
-return { metatable = meta }
+---The type of the values that a Random gives.
+---@param self Random
+---@return string
+local function typeOfSamples(self) return self.gives_ end
+
+return { metatable = meta, typeOfSamples = typeOfSamples }
