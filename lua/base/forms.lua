@@ -58,6 +58,13 @@ function forms.define(form)
 	if form.metatable then forms.byMetatable[form.metatable] = form end
 end
 
+---The form of the objects that have a metatable, if they have one.
+---@param meta table
+---@return Form?
+function forms.ofMetatable(meta)
+	return forms.byMetatable[meta] or forms.byTag[rawget(meta, "stored_") or false]
+end
+
 ---Parts are restored after all objects have been loaded, in the order of their definition.
 ---@param part Part
 function forms.part(part)

@@ -4,7 +4,6 @@
 ---@class ApiObject
 ---@field type_ string What TerraME's `type` gives for the object.
 ---@field serial_ integer Its place in the order of creation, from `object.serial`.
----@field observers_? table[] The Charts, Maps and Logs that its `notify` updates.
 ---@field whole_? fun(self: table): table A copy that has what it inherits among its own fields, for showing.
 ---@field unit_? string What `#object` counts, such as "cell". It is printed with the count.
 

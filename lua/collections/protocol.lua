@@ -3,11 +3,13 @@
 
 ---@class Collection
 ---@field members_ string The name of the list of members: `"cells"` or `"agents"`.
----@field unit_ string What one member is called.
 ---@field open_ Opener Opens a loop over the members.
 ---@field memberList_? fun(self: any): any[] The members, without handing the list to the model.
 ---@field column_? fun(self: any, name: any): Column? What they give for a name, if a store knows.
 ---@field prefetch_? fun(state: any, first: integer, last: integer) Brings some members into the cache.
+
+---@class Observed An object that has `notify`.
+---@field observers_? table[] The Charts, Maps and Logs that `notify` updates.
 
 ---A Trajectory or a Group.
 ---@class Selector

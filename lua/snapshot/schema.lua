@@ -199,7 +199,7 @@ function schema.formOf(value)
 		return nil
 	end
 	local meta = debug.getmetatable(value)
-	return meta and (forms.byMetatable[meta] or forms.byTag[rawget(meta, "stored_") or false])
+	return meta and forms.ofMetatable(meta)
 end
 
 return schema

@@ -17,7 +17,7 @@ local maybe = check.maybe
 local cell = {}
 
 ---A place, with any attributes and functions. `#cell` is its number of neighbourhoods.
----@class Cell: Member
+---@class Cell: Member, InCellStore
 ---@field x integer
 ---@field y integer
 ---@field past table<string, any> The attributes as they were at the last `synchronize`.
@@ -25,7 +25,6 @@ local cell = {}
 ---@field geom? Geometry
 ---@field agents Agent[]
 ---@field neighborhoods table<string, Neighborhood|function>
----@field store_ CellStore
 ---@field [any] any
 Cell_ = { type_ = "Cell", index_ = 1, on_synchronize = past.noHook, notify = require("collections.notify") }
 

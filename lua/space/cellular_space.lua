@@ -30,7 +30,7 @@ local integer, find, rawget = check.integer, cellStore.find, rawget
 ---@field store_ CellStore
 CellularSpace_ = object.extend({ type_ = "CellularSpace" }, trajectory.shared)
 
----@return Site
+---@return Locator
 function CellularSpace_:locator_() return self.store_ end
 
 -- A space has the field `cells` only once the model has asked for it. From then on that list
