@@ -8,7 +8,9 @@ Idle = Model {
 		model.land = CellularSpace { xdim = 1000, instance = cell }
 		model.land:createNeighborhood()
 		model.land:synchronize()
-		if os.getenv("RULE") then forEachCell(model.land, function(each) each.water = each.past.water / 2 end) end
+		if os.getenv("RULE") then
+			forEachCell(model.land, function(each) each.water = each.past.water / 2 end)
+		end
 	end,
 	execute = function() end,
 }

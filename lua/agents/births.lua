@@ -8,12 +8,13 @@ local column = require("store.column")
 local display = require("base.display")
 local errors = require("base.errors")
 local group = require("agents.group")
+local homes = require("store.homes")
+local loopCopies = require("base.loop_copies")
 local members = require("agents.members")
 local memory = require("base.memory")
 local native = require("base.native")
 local object = require("base.object")
 local rows = require("agents.rows")
-local loopCopies = require("base.loop_copies")
 local store = require("store.store")
 
 local append, blank, isInherited, serial = group.append, agent.blank, agent.isInherited, object.serial
@@ -211,7 +212,7 @@ function births.populate(self, quantity, describe)
 	-- An agent that `init` may have handed to someone must stay the table that it is.
 	local scratch = isLarge and not canEscape(init, class) and agent.metatable(class, Agent_)
 	memory.need((scratch and ROW_BYTES or agent.LEAST_BYTES) * quantity)
-	if scratch or store.isForced then startRows(self, 0) end
+	if scratch or homes.isForced then startRows(self, 0) end
 	populatorFor(type(init) == "function" and init or "none")(
 		self,
 		quantity,

@@ -6,6 +6,7 @@
 
 local agent = require("agents.agent")
 local column = require("store.column")
+local homes = require("store.homes")
 local memory = require("base.memory")
 local object = require("base.object")
 local store = require("store.store")
@@ -65,7 +66,7 @@ function rows.dissolve(self)
 		self.handles, self.isWhole = handles, true
 	end
 	for _, name in ipairs(self.names) do
-		store.toTables(self, name)
+		homes.toTables(self, name)
 	end
 	for row, member in pairs(self.gone) do
 		self.handles[row] = member
@@ -89,7 +90,7 @@ local AGENTS = {
 ---Whether a Society that starts with so many agents gains from rows.
 ---@param quantity integer
 ---@return boolean
-function rows.areWorthwhile(quantity) return store.new(quantity, AGENTS).credit >= 0 end
+function rows.areWorthwhile(quantity) return homes.credit(quantity) >= 0 end
 
 ---Makes `self` the rows of a Society.
 ---@param self table
@@ -117,7 +118,7 @@ function rows.attach(self, society, count, serial)
 	end
 	function meta.pin_() rows.dissolve(self) end
 	meta.rawset_ = meta.__newindex
-	store.serve(self, meta)
+	homes.serve(self, meta)
 	self.class.rows_, society.rows_ = self, self
 	return setmetatable(self, rows.metatable)
 end
@@ -131,7 +132,7 @@ function rows.agent(self, row) return self.gone[row] or store.handle(self, row) 
 ---Gives every row its table, for a loop in Lua.
 ---@param self AgentRows
 function rows.makeAll(self)
-	if store.isForced and not self.isDissolved then
+	if homes.isForced and not self.isDissolved then
 		store.handles(self)
 	else
 		rows.dissolve(self)

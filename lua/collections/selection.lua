@@ -4,11 +4,11 @@ local check = require("base.check")
 local errors = require("base.errors")
 local forms = require("base.forms")
 local listOf = require("collections.members").list
+local loopCopies = require("base.loop_copies")
 local native = require("base.native")
 local object = require("base.object")
 local order = require("base.order")
 local sort = require("base.sort")
-local loopCopies = require("base.loop_copies")
 local stream = require("random.stream")
 local tableNew = require("table.new")
 

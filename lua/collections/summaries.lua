@@ -8,10 +8,10 @@ local column = require("store.column")
 local display = require("base.display")
 local errors = require("base.errors")
 local forms = require("base.forms")
+local loopCopies = require("base.loop_copies")
 local members = require("collections.members")
 local object = require("base.object")
 local order = require("base.order")
-local loopCopies = require("base.loop_copies")
 local random = require("random.random")
 
 local type = type

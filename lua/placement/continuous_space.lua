@@ -1,8 +1,8 @@
 -- A rectangle in which agents have real coordinates.
 
 local check = require("base.check")
-local errors = require("base.errors")
 local continuous = require("placement.continuous")
+local errors = require("base.errors")
 local native = require("base.native")
 local object = require("base.object")
 local stream = require("random.stream")

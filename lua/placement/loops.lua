@@ -1,11 +1,11 @@
 -- Loops over the agents in cells.
 
 local check = require("base.check")
-local topology = require("space.topology")
 local loops = require("base.loops")
 local native = require("base.native")
 local occupants = require("placement.occupants")
 local placement = require("placement.placement")
+local topology = require("space.topology")
 
 local is, isPacked = check.is, topology.isPacked
 local currentCell, placementOf = placement.currentCell, placement.of

@@ -2,11 +2,11 @@
 
 local check = require("base.check")
 local errors = require("base.errors")
-local topology = require("space.topology")
 local native = require("base.native")
 local occupants = require("placement.occupants")
 local placement = require("placement.placement")
 local stream = require("random.stream")
+local topology = require("space.topology")
 
 local is, maybe, sampleNeighbor = check.is, check.maybe, topology.sample
 local placementName, currentCell, enter = placement.name, placement.currentCell, placement.enter

@@ -1,10 +1,10 @@
 -- The strategies of `createSocialNetwork` that link agents by where they are.
 
 local check = require("base.check")
-local topology = require("space.topology")
 local networks = require("agents.network_strategies")
 local occupants = require("placement.occupants")
 local placement = require("placement.placement")
+local topology = require("space.topology")
 
 local STRATEGIES, keys = networks.STRATEGIES, networks.keys
 

@@ -1,10 +1,10 @@
 -- Who is in a cell, and in the cells around it.
 
-local topology = require("space.topology")
 local native = require("base.native")
 local placement = require("placement.placement")
-local tableNew = require("table.new")
 local societyNumbers = require("placement.society_numbers")
+local tableNew = require("table.new")
+local topology = require("space.topology")
 
 local firstSeat, isPacked, recordOf = native.occupancy_first, topology.isPacked, placement.of
 local makeOccupant, numberWanted = placement.makeOccupant, societyNumbers.wanted

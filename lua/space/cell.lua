@@ -4,6 +4,7 @@ local cellStore = require("space.cell_store")
 local check = require("base.check")
 local counting = require("space.counting")
 local errors = require("base.errors")
+local homes = require("store.homes")
 local object = require("base.object")
 local order = require("base.order")
 local past = require("space.past")
@@ -156,7 +157,7 @@ local SHARED = {
 	stored_ = "Cell",
 	lendPast_ = past.lend,
 	pin_ = function(self)
-		store.pin(self.store_)
+		homes.pin(self.store_)
 		past.reveal(self)
 	end,
 	hiddenKeys_ = function(self)

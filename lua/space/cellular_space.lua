@@ -3,6 +3,7 @@
 local cellStore = require("space.cell_store")
 local check = require("base.check")
 local errors = require("base.errors")
+local homes = require("store.homes")
 local instance = require("space.instance")
 local layout = require("space.layout")
 local memory = require("base.memory")
@@ -71,7 +72,7 @@ function CellularSpace_:add(cell)
 
 	local home, neighborhoods, listed = self.store_, cell.neighborhoods, rawget(self, "cells")
 	-- The newcomer keeps its own metatable, which knows of no columns.
-	store.pin(home)
+	homes.pin(home)
 	cellStore.append(home, cell)
 	for key, value in pairs({ store_ = home, index_ = home.count, parent = self }) do
 		rawset(cell, key, value)

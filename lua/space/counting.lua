@@ -4,9 +4,9 @@
 -- marks the cells that have the value, and the engine adds the marks up for each cell that asks.
 
 local errors = require("base.errors")
+local loopCopies = require("base.loop_copies")
 local native = require("base.native")
 local past = require("space.past")
-local loopCopies = require("base.loop_copies")
 local topology = require("space.topology")
 
 local peek = past.peek

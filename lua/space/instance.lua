@@ -8,10 +8,11 @@ local cellStore = require("space.cell_store")
 local check = require("base.check")
 local column = require("store.column")
 local errors = require("base.errors")
+local homes = require("store.homes")
+local loopCopies = require("base.loop_copies")
 local memory = require("base.memory")
 local object = require("base.object")
 local order = require("base.order")
-local loopCopies = require("base.loop_copies")
 local store = require("store.store")
 local summaries = require("collections.summaries")
 
@@ -31,7 +32,7 @@ function instance.inherit(home, space, methods, model)
 	end
 	home.class = object.extend(object.extend({ parent = space, store_ = home }, Cell_), methods)
 	home.instance, home.meta = model, cell.metatable(home.class, setmetatable({}, { __index = late }))
-	store.serve(home, home.meta)
+	homes.serve(home, home.meta)
 end
 
 ---An attribute that each cell draws for itself.
@@ -49,7 +50,7 @@ local function takeAfter(space)
 		errors.fail("this Cell is already the instance of another CellularSpace", "make a Cell for each")
 	end
 	-- The instance is read as a plain table, now and later, and it may be a cell of another space.
-	if model and model.parent then store.pin(model.store_) end
+	if model and model.parent then homes.pin(model.store_) end
 	local names = order.keys(model or {})
 	for _, name in ipairs(names) do
 		local value = rawget(model --[[@as Cell]], name)

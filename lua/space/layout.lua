@@ -2,6 +2,7 @@
 
 local cell = require("space.cell")
 local column = require("store.column")
+local homes = require("store.homes")
 local members = require("collections.members")
 local native = require("base.native")
 local object = require("base.object")
@@ -111,7 +112,7 @@ function layout.column(home, name)
 		return nil
 	end
 	if name == "x" or name == "y" then return coordinates(home, name) end
-	local inherited = store.inherited(home, home.meta, name)
+	local inherited = homes.inherited(home, home.meta, name)
 	if not own then return column.new(home.count, inherited) end
 	return inherited == nil and own or column.withDefault(own, inherited)
 end

@@ -3,10 +3,10 @@
 local check = require("base.check")
 local errors = require("base.errors")
 local forms = require("base.forms")
+local loopCopies = require("base.loop_copies")
 local memory = require("base.memory")
 local native = require("base.native")
 local object = require("base.object")
-local loopCopies = require("base.loop_copies")
 local store = require("store.store")
 local topology = require("space.topology")
 

@@ -11,6 +11,7 @@
 local check = require("base.check")
 local column = require("store.column")
 local gathering = require("store.gathering")
+local homes = require("store.homes")
 local members = require("collections.members")
 local object = require("base.object")
 local store = require("store.store")
@@ -171,7 +172,7 @@ function past.reveal(cell) past.share(cell, past.isHidden(cell) and past.peek(ce
 ---@return table
 function past.lend(cell)
 	local copy = past.peek(cell)
-	if rawget(cell, "unsharedPast_") == nil then store.spend(cell.store_, 4) end
+	if rawget(cell, "unsharedPast_") == nil then homes.spend(cell.store_, 4) end
 	return copy
 end
 

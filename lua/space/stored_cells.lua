@@ -7,6 +7,7 @@ local column = require("store.column")
 local errors = require("base.errors")
 local forms = require("base.forms")
 local gathering = require("store.gathering")
+local homes = require("store.homes")
 local instance = require("space.instance")
 local native = require("base.native")
 local object = require("base.object")
@@ -168,7 +169,7 @@ forms.define({
 	finish = function(home, fields)
 		store.resume(home)
 		for _, member in ipairs(fields.exceptions) do
-			if rawget(member, "store_") == home then store.pin(home) end
+			if rawget(member, "store_") == home then homes.pin(home) end
 		end
 	end,
 })

@@ -3,8 +3,8 @@
 -- The engine holds numbers as they are, and a code for every other value. The list of what the
 -- codes stand for stays here, so a column can hold anything.
 
-local native = require("base.native")
 local loopCopies = require("base.loop_copies")
+local native = require("base.native")
 
 local type = type
 local codeAt, numberAt, write = native.column_code, native.column_number, native.column_set

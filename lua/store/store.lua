@@ -1,23 +1,14 @@
 -- The members of one CellularSpace or Society: their attributes, and the tables that stand for them.
 --
 -- A member is a row. Its handle, the table that a model sees, is made when Lua first asks for it,
--- and is the same table ever after. Each attribute has one home at a time:
---
--- - In its column, it costs at most eight bytes a row, and the engine reads it without touching a
---   handle. A handle reaches it through its metatable, which is slow.
--- - In the tables, it is an ordinary field of each handle, which is what LuaJIT runs fastest.
---   Then all handles exist.
---
--- Attributes start in columns. They move to the tables when Lua loops over all members, or has
--- spent as much on the slow way as the move would cost.
+-- and is the same table ever after. `store.homes` decides where each attribute is kept.
 
 local column = require("store.column")
 local gathering = require("store.gathering")
-local memory = require("base.memory")
+local homes = require("store.homes")
 local object = require("base.object")
-local tableNew = require("table.new")
 
-local rawget, rawset = rawget, rawset
+local rawget, rawset, spend = rawget, rawset, homes.spend
 
 local store = {}
 
@@ -41,18 +32,8 @@ local store = {}
 ---@field credit number How much more slow access it takes to move the attributes to the tables.
 ---@field indexers table<metatable, any> The metatables of the handles, each with its own `__index`.
 
----In a store this small, the tables are always worth their cost.
-local SMALL = 4096
-
 ---What a handle costs, where one access through a metatable costs one.
 local HANDLE_COST = 8
-
----What a handle with few attributes takes.
-local HANDLE_BYTES = 176
-
----Tests set this to "columns", "tables" or "random", to show that no model can tell the homes apart.
-local FORCED = os.getenv("TERRARS_HOMES")
-store.isForced = FORCED ~= nil
 
 ---@param count integer
 ---@param kind MemberKind
@@ -62,12 +43,12 @@ function store.new(count, kind)
 		count = count,
 		kind = kind,
 		handles = {},
-		isWhole = count == 0 and not FORCED,
+		isWhole = count == 0 and not homes.isForced,
 		columns = {},
 		names = {},
 		known = {},
 		privates = {},
-		credit = FORCED and 0 or count - SMALL,
+		credit = homes.credit(count),
 		indexers = {},
 	}
 end
@@ -80,35 +61,6 @@ function store.note(self, name)
 	self.known[name], self.names[#self.names + 1] = true, name
 end
 
----@type fun(self: Store, cost: number)
-local spend
-
----@param index table|function An `__index`.
----@param handle? table
----@param name any
----@return any
-local function lookUp(index, handle, name)
-	if type(index) == "table" then return index[name] end
-	return (index(handle, name))
-end
-
----Makes the handles look in the columns first, for as long as there are any.
----@param self Store
-local function route(self)
-	local columns = self.columns
-	for meta, inherited in pairs(self.indexers) do
-		meta.__index = next(columns) == nil and inherited
-			or function(handle, name)
-				if columns[name] then
-					local value = column.get(columns[name], handle.index_)
-					spend(self, 1)
-					if value ~= nil then return value end
-				end
-				return (lookUp(inherited, handle, name))
-			end
-	end
-end
-
 ---Gives every member an attribute that none has yet.
 ---@param self Store
 ---@param name any
@@ -117,116 +69,10 @@ function store.define(self, name, values)
 	store.note(self, name)
 	self.columns[name] = values
 	if self.isWhole or type(name) ~= "string" and not self.isSuspended then
-		return store.toTables(self, name)
+		return homes.toTables(self, name)
 	end
-	route(self)
+	homes.route(self)
 end
-
-local BLANK = "local nothing return function(row) return {index_ = row, %s} end"
-
----A function that makes an empty handle, with room for some fields.
----@param names any[]
----@return fun(row: integer): table
-local function blankFor(names)
-	local fields = {}
-	for _, name in ipairs(names) do
-		if type(name) == "string" then fields[#fields + 1] = string.format("[%q] = nothing", name) end
-	end
-	return assert(load(BLANK:format(table.concat(fields, ", ")), "=terrars:handle"))()
-end
-
----Makes the handles that are missing.
----@param self Store
-local function complete(self)
-	if self.isWhole then return end
-	memory.need(HANDLE_BYTES * self.count)
-	local fields = self.kind.fields(self)
-	table.move(self.names, 1, #self.names, #fields + 1, fields)
-	local made, handles, blank, finish =
-		self.handles, tableNew(self.count, 0), blankFor(fields), self.kind.finish
-	for row = 1, self.count do
-		local handle = made[row]
-		if not handle then
-			handle = blank(row)
-			finish(self, handle, row)
-		end
-		handles[row] = handle
-	end
-	self.handles, self.isWhole = handles, true
-end
-
----Moves an attribute to the tables, unless it is there.
----@param self Store
----@param name any
-function store.toTables(self, name)
-	local values = self.columns[name]
-	if not values then return end
-	complete(self)
-	column.scatter(values, self.handles, name)
-	self.columns[name] = nil
-	route(self)
-end
-
----Moves an attribute to its column, unless it is there.
----@param self Store
----@param name string
-function store.toColumn(self, name)
-	if self.columns[name] or self.isPinned then return end
-	self.columns[name] = store.column(self, name)
-	for _, handle in pairs(self.handles) do
-		rawset(handle, name, nil)
-	end
-	route(self)
-end
-
----@param self Store
-local function moveAll(self)
-	complete(self)
-	for _, name in ipairs(self.names) do
-		store.toTables(self, name)
-	end
-	if self.kind.moved then self.kind.moved(self) end
-end
-
----Moves every attribute to the tables for good, since some handle can no longer read a column.
----@param self Store
-function store.pin(self)
-	if not self.isPinned then moveAll(self) end
-	self.isPinned = true
-end
-
----A simple generator of its own, since the run's must not be disturbed.
-local chance = 1
-
----Puts the attributes where a test wants them.
----@param self Store
-local function force(self)
-	if FORCED == "tables" then return moveAll(self) end
-	chance = chance * 16807 % 2147483647
-	local name = self.names[chance % (#self.names + 1)]
-	-- Rarely enough that all the moves of a loop cost about as much as the loop.
-	if FORCED ~= "random" or type(name) ~= "string" or chance / 2147483647 > 8 / (self.count + 24) then
-		return
-	end
-	if self.columns[name] then return store.toTables(self, name) end
-	store.toColumn(self, name)
-end
-
----Pays for some slow access. Call it where no column is about to be written.
-function spend(self, cost)
-	if self.isSuspended then return end
-	if FORCED then return force(self) end
-	self.credit = self.credit - cost
-	if self.credit >= 0 then return end
-	if not memory.hasRoom(2 * HANDLE_BYTES * self.count) then
-		self.credit = self.count
-		return
-	end
-	moveAll(self)
-	-- Code that was compiled for the slow way would stay in front of the fast one.
-	if self.count > SMALL then jit.flush() end
-end
-store.spend = spend
 
 ---@param self Store
 ---@param row integer
@@ -244,18 +90,7 @@ end
 ---@return any
 function store.handle(self, row) return self.handles[row] or makeHandle(self, row) end
 
----All the members by row, for a loop in Lua. Do not change the list.
----@param self Store
----@return any[]
-function store.handles(self)
-	if FORCED then
-		complete(self)
-		force(self)
-	elseif not self.isWhole or next(self.columns) ~= nil then
-		moveAll(self)
-	end
-	return self.handles
-end
+store.handles = homes.allHandles
 
 ---The handles that exist, in the order of their rows. Do not change the list.
 ---@param self Store
@@ -302,7 +137,7 @@ function store.suspend(self) self.isSuspended = true end
 function store.resume(self)
 	self.isSuspended = nil
 	for _, name in ipairs(self.names) do
-		if type(name) ~= "string" then store.toTables(self, name) end
+		if type(name) ~= "string" then homes.toTables(self, name) end
 	end
 end
 
@@ -384,20 +219,5 @@ function store.hiddenKeys(self, row)
 	end
 	return names
 end
-
----Lets the handles with a metatable read the columns. The caller's `__newindex` must call `store.assign`.
----@param self Store
----@param meta metatable
-function store.serve(self, meta)
-	self.indexers[meta] = meta.__index
-	route(self)
-end
-
----What the handles with a metatable give for a name that they lack. It must not be that of a getter.
----@param self Store
----@param meta metatable
----@param name any
----@return any
-function store.inherited(self, meta, name) return (lookUp(self.indexers[meta], nil, name)) end
 
 return store
