@@ -10,9 +10,10 @@ local errors = require("base.errors")
 local ffi = require("ffi")
 local native = require("base.native")
 
+-- `language.streams` uses these declarations too.
 ffi.cdef([[
 	char *fgets(char *, int, void *); char *memchr(const char *, int, size_t);
-	int ferror(void *); void clearerr(void *);
+	int ferror(void *); void clearerr(void *); const char *strerror(int);
 ]])
 
 ---@type any

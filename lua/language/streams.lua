@@ -13,10 +13,8 @@ local coerce = require("language.coerce")
 local errors = require("base.errors")
 local ffi = require("ffi")
 
--- Its `write` must be inside the one here.
+-- Its `write` must be inside the one here. It also declares the C functions that are used here.
 require("language.files")
-
-ffi.cdef("int ferror(void *); void clearerr(void *); const char *strerror(int);")
 
 local streams = {}
 
