@@ -4,6 +4,7 @@
 -- file's own extension, and any other replaces it.
 
 local errors = require("base.errors")
+local haveSameBytes = require("system.same_bytes")
 local order = require("base.order")
 local service = require("base.service")
 
@@ -38,16 +39,8 @@ local function sharer(owner, formats)
 	end
 end
 
----@param path string
----@return string
-local function contents(path)
-	local source = File(path)
-	local text = source:open("rb"):read("*a")
-	source:close()
-	return text
-end
-
----Copies a file with its sidecars. Those of a file that it replaces go, since they would mislead.
+---Copies a file with its sidecars. If it replaces a file, the old sidecars are deleted, since they
+---describe other data.
 ---@param source File
 ---@param target File
 function sidecars.copy(source, target)
@@ -61,7 +54,7 @@ function sidecars.copy(source, target)
 		if own then
 			local from, to = pathOf(source, own), pathOf(target, old or own)
 			local other = old and sharer(target, targetFormats[ending] or {})
-			if other and contents(from) ~= contents(to) then
+			if other and not haveSameBytes(from, to) then
 				errors.fail(
 					"the copy would replace '" .. to .. "', which belongs to '" .. other .. "'",
 					"choose another name"

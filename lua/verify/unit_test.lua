@@ -3,6 +3,7 @@
 local check = require("base.check")
 local display = require("base.display")
 local errors = require("base.errors")
+local haveSameBytes = require("system.same_bytes")
 local host = require("base.host")
 local object = require("base.object")
 local script = require("base.script")
@@ -115,15 +116,6 @@ function UnitTest_:assertWarning(action, message, tolerance)
 	record(self, not done and display.text(problem) or mismatch("warning", said, message, tolerance))
 end
 
----@param path string
----@return string
-local function contents(path)
-	local source = File(path)
-	local text = source:open("rb"):read("*a")
-	source:close()
-	return text
-end
-
 ---Asserts that a file equals its copy in `snapshots`, beside the test, and deletes it.
 ---The first time, it becomes that copy.
 ---@param target File|string
@@ -137,7 +129,7 @@ function UnitTest_:assertFile(target)
 		made:copy(kept)
 		host.note("note: kept '" .. kept .. "' to compare later runs with")
 	end
-	local isSame = contents(made.filename) == contents(kept.filename)
+	local isSame = haveSameBytes(made.filename, kept.filename)
 	record(self, not isSame and "'" .. made .. "' differs from '" .. kept .. "'")
 	if isSame then made:delete() end
 end
