@@ -63,11 +63,11 @@ function private.require(name)
 	return modules[name]
 end
 
----For each lazy global, its module, and the function that stands for it until that is loaded.
-local homes, stubs = {}, {}
+---For each lazy global: the module that defines it, and a stub that loads the module when it is first called.
+local definedIn, stubs = {}, {}
 for module, names in pairs(private.require("wiring.lazy_globals")) do
 	for name in names:gmatch("%S+") do
-		homes[name], stubs[name] = module, function(...) return private[name](...) end
+		definedIn[name], stubs[name] = module, function(...) return private[name](...) end
 		_G[name] = stubs[name]
 	end
 end
@@ -75,7 +75,7 @@ end
 -- A global that the API defines replaces the model's stub, unless the model has set that name itself.
 setmetatable(private, {
 	__index = function(_, name)
-		if homes[name] then private.require(homes[name]) end
+		if definedIn[name] then private.require(definedIn[name]) end
 		return private.rawget(private, name)
 	end,
 	__newindex = function(_, name, value)

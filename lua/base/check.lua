@@ -233,13 +233,13 @@ function check.named(value)
 	return options
 end
 
----Reports an unknown argument. `isMistake` says that it was meant for a known one.
+---Fails or warns about an unknown argument. `isMistake` is true if it was probably meant for a known one.
 ---@alias Complaint fun(message: string, help?: string, isMistake: boolean)
 
 ---@param options table
 ---@param allowed table<string, any>
 ---@param complain Complaint
-local function reportUnknownKeys(options, allowed, complain)
+local function complainOfUnknownKeys(options, allowed, complain)
 	for _, key in ipairs(order.keys(options)) do
 		if type(key) ~= "string" then errors.fail("every argument needs a name", "write name = value") end
 		if allowed[key] == nil then
@@ -255,8 +255,8 @@ local function reportUnknownKeys(options, allowed, complain)
 	end
 end
 
----Whether `key` and the keys after it are allowed. It is recursive because LuaJIT would compile a
----loop apart from its caller, which may run for every event.
+---Whether `key` and the keys after it are allowed. This may run for every event. It is recursive
+---because LuaJIT compiles recursion together with its caller, but a loop separately, which is slower.
 ---@param options table
 ---@param allowed table<string, any>
 ---@param key any
@@ -277,14 +277,14 @@ local function optionsChecker(complain)
 	return function(value, allowed)
 		local options = check.table(value)
 		if not areKnown(options, allowed, (next(options))) then
-			reportUnknownKeys(options, allowed, complain)
+			complainOfUnknownKeys(options, allowed, complain)
 		end
 		return options
 	end
 end
 
----Requires a table of named arguments. A name that is not a key of `allowed` is an error if it was
----meant for one, and else a warning.
+---Requires a table of named arguments. A name that is not a key of `allowed` is an error if it looks
+---like a misspelling or an old name of one. Otherwise it is a warning.
 check.options = optionsChecker(
 	function(message, help, isMistake) (isMistake and errors.fail or errors.warn)(message, help) end
 )
@@ -295,13 +295,13 @@ check.exactly = optionsChecker(errors.fail)
 ---Like `check.options`, but every unknown name is a warning.
 check.leniently = optionsChecker(function(message, help) errors.warn(message, help) end)
 
----Reports each argument that belongs to another variant than the chosen one, such as another strategy.
+---For a function with variants, such as strategies: complains of each argument that only other variants take.
 ---@param options table
 ---@param variants table<string, {keys?: table<string, true>}>
 ---@param chosen string
 ---@param what string What a variant is called.
 ---@param complain fun(message: string, help: string)
----@return table others The arguments without those.
+---@return table others The remaining arguments.
 function check.variant(options, variants, chosen, what, complain)
 	local allowed, others = variants[chosen].keys or {}, {}
 	for _, key in ipairs(order.keys(options)) do

@@ -1,10 +1,11 @@
--- Values as text, the same in every process.
+-- Turns values into text for `print` and for messages. The text is the same in every process.
 
 local object = require("base.object")
 local order = require("base.order")
 
 local display = {}
 
+---LuaJIT writes numbers from `ROUNDED` up with an exponent, although whole ones are exact up to `EXACT`.
 local EXACT = 2 ^ 53
 local ROUNDED = 1e14
 local KEYWORDS = " and break do else elseif end false for function goto if in local nil not or repeat return "

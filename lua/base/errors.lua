@@ -11,7 +11,7 @@ local MAX_LEVEL = 100
 
 ---The lines of the modeller's files that are running, innermost first.
 ---@param limit integer
----@param thread? thread One that has failed.
+---@param thread? thread A coroutine that has failed. Default: the running one.
 ---@return {path: string, line: integer, start?: integer, proto?: any}[]
 function errors.frames(limit, thread)
 	local frames = {}
@@ -34,6 +34,11 @@ end
 ---@return string
 local function withHelp(message, help) return help and message .. "\nhelp: " .. help or message end
 
+---The start of a message about a line, as in "model.lua:12: ".
+---@param place? {path: string, line: integer}
+---@return string
+function errors.prefix(place) return place and place.path .. ":" .. place.line .. ": " or "" end
+
 ---Stops the model. As with Lua's own errors, `pcall` gets a string that starts with the line.
 ---@param message string
 ---@param help? string What to do about it.
@@ -44,11 +49,10 @@ function errors.fail(message, help) errors.failAt(nil, message, help) end
 ---@param message string
 ---@param help? string
 function errors.failAt(place, message, help)
-	local frame = place or errors.frames(1)[1]
-	error((frame and frame.path .. ":" .. frame.line .. ": " or "") .. withHelp(message, help), 0)
+	error(errors.prefix(place or errors.frames(1)[1]) .. withHelp(message, help), 0)
 end
 
----Marks an error that has already been described.
+---The metatable of an error that already has its message and its lines, and so is passed on as it is.
 local Incident = {}
 
 ---Stops the model because the command line does not suit it.
@@ -111,7 +115,7 @@ rawget(jit, "attach")(noteTrace, "trace")
 ---@type (fun(): string?)?
 local describeContext
 
----Sets what tells an error message what was going on, such as the event of a module.
+---Sets a function whose text is added to error messages as a note, such as which module's event was running.
 ---@param describe? fun(): string?
 ---@return (fun(): string?)? previous To set again afterwards.
 function errors.setContext(describe)
@@ -122,7 +126,7 @@ end
 
 ---Turns an error into what Rust needs to show it: its message, and the modeller's active lines.
 ---@param problem any
----@param thread thread The one that has failed.
+---@param thread thread The coroutine that has failed.
 ---@return Incident
 function errors.describe(problem, thread)
 	if getmetatable(problem) == Incident then return problem end

@@ -16,9 +16,10 @@ local WORTH_A_HEAP = 16
 ---@class KeyHeap
 ---@field [integer] any
 ---@field size integer
----@field room integer How many more keys it takes. Then it is given up, so that it cannot grow without end.
+---@field room integer How many more keys may be added. After that the heap is dropped, since cleared keys pile up in it.
 
----The collector may drop a heap at any time, since its keys could lead back to its table.
+---The heap of each watched table. Heaps are held weakly too: a key that refers to its own table
+---would otherwise keep both alive for ever. A heap that has been collected is built again.
 ---@type table<table, KeyHeap>
 local heaps = setmetatable({}, { __mode = "kv" })
 

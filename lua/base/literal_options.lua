@@ -1,7 +1,9 @@
 -- Checks of named arguments, for the functions that run for every event.
 --
--- Looking through a table forces compiled code to build it. Where the table is written in the
--- call, the loader hands its names to `literalOptions.announce` instead. Any other table is looked through.
+-- Compiled code need not allocate the table in `Event{start = 1}`, unless something loops over its
+-- keys, as the check for unknown names does. So where the table is written in the call, the loader
+-- passes its names to `literalOptions.announce` as one string, and each such string is checked once.
+-- Any other table is checked as usual. `src/host/loader/arguments.rs` is the other half.
 
 local check = require("base.check")
 local object = require("base.object")
@@ -10,18 +12,18 @@ local rawget, type = rawget, type
 
 local literalOptions = {}
 
----For each frequent function, whether it takes all the names in a list such as "start period".
+---For each declared function, whether it takes all the names in a string such as "start period".
 ---@type table<function, table<string, boolean>>
-local verdicts = {}
+local acceptedNames = {}
 
----Whether the call that is about to start is known to have only names that it takes.
+---Whether `announce` has found that the call which is about to start has only valid names.
 local isKnownGood = false
 
 ---Declares the names that a function takes. Its first check must be `literalOptions.check`.
 ---@param called function
 ---@param allowed table<string, any>
 function literalOptions.declare(called, allowed)
-	verdicts[called] = setmetatable({}, {
+	acceptedNames[called] = setmetatable({}, {
 		__index = function(known, names)
 			known[names] = true
 			for name in pairs(check.set(names)) do
@@ -42,7 +44,8 @@ function literalOptions.check(value, allowed)
 	return value
 end
 
----A field, found without running any code of the model.
+---Reads a field without running any code of the model. The methods `config` and `add` are
+---inherited, so only they are read through the metatable, and only on the API's own objects.
 ---@param owner any
 ---@param key string
 ---@return any
@@ -53,15 +56,16 @@ local function field(owner, key)
 	return value
 end
 
----Runs as the last argument of a call, and gives no value. What is called is `called[first][second]`.
----@param names string Those in the call's table.
+---The loader adds this as the last argument of a call. It returns nothing, so the arguments stay
+---as they were written. The function being called is `called`, `called[first]` or `called[first][second]`.
+---@param names string The names in the call's table, with spaces between them.
 ---@param called any
 ---@param first? string
 ---@param second? string
 function literalOptions.announce(names, called, first, second)
 	if first then called = field(called, first) end
 	if second then called = field(called, second) end
-	local known = verdicts[called]
+	local known = acceptedNames[called]
 	isKnownGood = known ~= nil and known[names]
 end
 

@@ -20,13 +20,13 @@ local loops = {}
 ---Loops with at least this many items get compiled code for their own callback.
 local LONG = 32
 
----Closes a loop that holds nothing. A `forEach` gives false if its callback stopped it.
+---The `close` of a loop that has nothing to clean up. A `forEach` gives false if its callback stopped it.
 ---@param _ any
 ---@param result any
 ---@return boolean
 function loops.close(_, result) return result ~= false end
 
----Gives the item at `k`, and `k`.
+---An `at` that gives the item at `k` and its position, and ends the loop at the first nil.
 ---@param list any[]
 ---@param k integer
 ---@return boolean? present
@@ -38,17 +38,17 @@ function loops.item(list, k)
 	return true, item, k
 end
 
----Opens a loop that gives each item of a list, alone.
----@param list any[]
----@return function, function, any, number, number
-function loops.over(list) return loops.close, loops.only, list, 1, #list end
-
----Gives the item at `k`, without `k`.
+---An `at` that gives only the item at `k`.
 ---@param list any[]
 ---@param k integer
 ---@return boolean present
 ---@return any item
-function loops.only(list, k) return true, list[k] end
+local function itemOnly(list, k) return true, list[k] end
+
+---Opens a loop that gives the callback each item of a list, and no other argument.
+---@param list any[]
+---@return function, function, any, number, number
+function loops.over(list) return loops.close, itemOnly, list, 1, #list end
 
 ---Calls the callback with what `at` has given, if that is an item.
 ---@param callback function
@@ -60,7 +60,7 @@ local function visit(callback, present, ...)
 	return present
 end
 
----Gives the loop that serves a plain call, in a copy of its own for each callback or opener.
+---The loop for a `forEach` call that the loader has not inlined. Each callback or opener gets its own copy.
 local runnerFor = loopCopies(function()
 	return function(callback, close, at, state, first, last, a, b)
 		for k = first, last do

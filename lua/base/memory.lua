@@ -17,7 +17,8 @@ local SLACK = 3 * 2 ^ 20
 ---Freeing fewer bytes than this is not worth dropping all compiled code.
 local WORTH_COMPILING_AGAIN = 32 * 2 ^ 20
 
----The bytes that the latest collection left, and the least that any has left since compiled code was dropped.
+---The size of Lua's heap after the latest collection, and its smallest size since compiled code was last
+---dropped.
 local surviving, least = 0, 0
 
 ---Sets when the next collection starts. Most of a model's heap lives long, so the collector waits
@@ -29,7 +30,7 @@ local function scheduleCollection()
 	collectgarbage("setpause", 100 + 100 * math.max(growth / held, 0.1))
 end
 
----Calls `scheduleCollection` after each collection.
+---Calls `scheduleCollection` after each collection, from the finalizer of an object that nothing refers to.
 local function watchCollections()
 	getmetatable(newproxy(true)).__gc = function()
 		scheduleCollection()
@@ -54,7 +55,8 @@ local function collectAll()
 	surviving = least
 end
 
----Frees what earlier spaces have left behind, if the heap has swollen.
+---Frees the spaces that only compiled code keeps alive, if the heap has grown enough to suggest that
+---there are some.
 function memory.reclaim()
 	if surviving > 1.5 * least + WORTH_COMPILING_AGAIN then collectAll() end
 end

@@ -33,7 +33,8 @@ for name, entry in pairs(host.natives) do
 	end
 end
 
----An array that natives fill and Lua reads without a call. Its first number says how many follow.
+---An array of numbers that a native function fills, and that Lua then reads directly. Index 0 holds its
+---length.
 ---@param length integer
 ---@return any
 function native.buffer(length)

@@ -30,7 +30,8 @@ end
 
 local serial = 0
 
----A number that orders objects by their creation, in every process alike.
+---The next serial number. It orders objects by their creation, which unlike an address is the same in
+---every run.
 ---@param count? integer How many consecutive numbers to reserve.
 ---@return integer
 function object.serial(count)
@@ -76,10 +77,10 @@ function object.hiddenKeys(self)
 	return list and list(self)
 end
 
----Like `rawget`, but it finds an object's hidden fields too.
+---Like `rawget`, but it also finds the fields that `object.hiddenKeys` lists.
 ---@param self table
 ---@param key any
----@param isGlance? boolean Whether any table will do in place of one that is costly to make.
+---@param isGlance? boolean True if the caller skips table values, so that a costly one, such as `past`, need not be made.
 ---@return any
 function object.raw(self, key, isGlance)
 	local value = rawget(self, key)
@@ -97,7 +98,8 @@ function object.pin(value)
 	if pin then pin(value) end
 end
 
----A table with all the attributes that an object is shown with: for an agent, the inherited ones too.
+---The table whose fields are listed when an object is printed or observed. For an agent, it is a
+---copy that also has the attributes inherited from its instance.
 ---@param self table
 ---@return table
 function object.shown(self) return object.is(self) and object.kind(self) == "Agent" and self:whole_() or self end

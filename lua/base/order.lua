@@ -30,7 +30,8 @@ local TYPE_RANK =
 ---@return number
 local function age(key) return type(key) == "table" and object.is(key) and key.serial_ or math.huge end
 
----For each key that has nothing else to be ordered by, how many such keys were compared before it.
+---Keys such as plain tables and functions have no natural order. Each gets a number when it is first
+---compared.
 ---@type table<any, integer>
 local arrivals, arrived = setmetatable({}, { __mode = "k" }), 0
 
@@ -67,8 +68,8 @@ local function isWithin(key, sequence)
 end
 order.isWithin = isWithin
 
----Tables with more keys than this remember their order between walks. A smaller one is
----likely to have the keys of the last of its size.
+---Sorted lists of keys are cached. A table with more keys than this has its own entry. Smaller ones
+---share an entry for each size, since tables of one size often have the same keys.
 local WORTH_REMEMBERING = 12
 
 ---@type table<table|integer, any[]>
@@ -106,36 +107,37 @@ end
 ---@return any[]
 function order.keys(map, sequence)
 	sequence = sequence or 0
-	local hides = object.is(map)
-	if hides then map = withHiddenKeys(map) end
+	local isObject = object.is(map)
+	if isObject then map = withHiddenKeys(map) end
 	local count = 0
 	for key in next, map do
-		if not (isWithin(key, sequence) or hides and isPrivate(key)) then count = count + 1 end
+		if not (isWithin(key, sequence) or isObject and isPrivate(key)) then count = count + 1 end
 	end
-	local owner = (hides or count > WORTH_REMEMBERING) and map or count
+	local owner = (isObject or count > WORTH_REMEMBERING) and map or count
 	local keys = remembered[owner]
 	if keys and #keys == count and hasAll(map, keys, sequence) then return keys end
 
 	keys, count = tableNew(count, 0), 0
 	for key in next, map do
-		if not (isWithin(key, sequence) or hides and isPrivate(key)) then
+		if not (isWithin(key, sequence) or isObject and isPrivate(key)) then
 			count = count + 1
 			keys[count] = key
 		end
 	end
 	if count > 1 then sort(keys, precedes) end
-	if count > WORTH_REMEMBERING or not hides then remembered[owner] = keys end
+	if count > WORTH_REMEMBERING or not isObject then remembered[owner] = keys end
 	return keys
 end
 
+---The state of one traversal of a table, by `pairs` or `next`.
 ---@class Walk
 ---@field map table
----@field at integer
+---@field at integer The position in the sequence, and later in `rest`.
 ---@field rest any[]|false The keys after the sequence, once it has ended.
 ---@field key? any The last key, in a walk of `next`.
----@field isGlance? boolean Whether `rest` has only the first key so far.
+---@field hasFirstOnly? boolean Whether `rest` has only the first key so far.
 
----Puts a walk just after a key that is not in the sequence, and that may have been cleared.
+---Makes a walk go on after a key that is outside the sequence. The key need no longer be in the table.
 ---@param walk Walk
 ---@param after any
 ---@param sequence integer The length of the sequence.
@@ -147,18 +149,19 @@ function order.resume(walk, after, sequence)
 	walk.rest, walk.at = rest, passed
 end
 
----A loop that stops after one key is a common way to take any key. For each large table without a
----sequence, this counts the walks in a row that were left. After some, a walk looks for one key only.
+---Models often take any one key of a table with a loop that stops at once, and sorting all keys for
+---that is slow. So for each large table without a sequence, this counts the walks in a row that did
+---not finish. After a few, a walk finds only the first key, and sorts the others if it is asked for more.
 ---@type table<table, integer>
-local abandoned, ENOUGH_TO_GLANCE = setmetatable({}, { __mode = "k" }), 3
+local abandoned, ENOUGH_ABANDONED = setmetatable({}, { __mode = "k" }), 3
 
 ---Takes a walk from the end of the sequence to the other keys.
 ---@param walk Walk
 ---@param sequence integer
 local function passSequence(walk, sequence)
 	local map = walk.map
-	if sequence == 0 and (abandoned[map] or 0) >= ENOUGH_TO_GLANCE then
-		walk.rest, walk.at, walk.isGlance = { (require("base.first_key").of(map)) }, 0, true
+	if sequence == 0 and (abandoned[map] or 0) >= ENOUGH_ABANDONED then
+		walk.rest, walk.at, walk.hasFirstOnly = { (require("base.first_key").of(map)) }, 0, true
 		return
 	end
 	walk.rest, walk.at = order.keys(map, sequence), 0
@@ -182,9 +185,9 @@ local function step(walk)
 
 	local key = rest[at]
 	if key == nil then
-		if at > WORTH_REMEMBERING or walk.isGlance then abandoned[walk.map] = nil end
-		if not walk.isGlance or at == 1 then return nil end
-		walk.isGlance = nil
+		if at > WORTH_REMEMBERING or walk.hasFirstOnly then abandoned[walk.map] = nil end
+		if not walk.hasFirstOnly or at == 1 then return nil end
+		walk.hasFirstOnly = nil
 		order.resume(walk, rest[1], 0)
 		return step(walk)
 	end

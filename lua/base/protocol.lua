@@ -4,7 +4,7 @@
 ---@class ApiObject
 ---@field type_ string What TerraME's `type` gives for the object.
 ---@field serial_ integer Its place in the order of creation, from `object.serial`.
----@field whole_? fun(self: table): table A copy that has what it inherits among its own fields, for showing.
+---@field whole_? fun(self: table): table A copy that also has the inherited attributes. See `object.shown`.
 ---@field unit_? string What `#object` counts, such as "cell". It is printed with the count.
 
 ---What the metatable of an object may have, if some of the object's fields are not in its table.

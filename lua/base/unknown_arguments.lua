@@ -38,11 +38,11 @@ local function leftOut(options, allowed)
 	return names
 end
 
----How to mend an unknown argument that stands for one that the call has left out.
+---Advice for an unknown argument that was probably meant for one that the call has left out.
 ---@param key string
 ---@param options table
 ---@param allowed table<string, any>
----@return string? help Nil if it stands for none.
+---@return string? help Nil if it resembles none of those.
 function unknownArguments.mistake(key, options, allowed)
 	local absent = leftOut(options, allowed)
 	if absent[RENAMED[key] or false] then

@@ -1,4 +1,4 @@
--- The checks that models and packages call by TerraME's names. They are the API's own checks.
+-- TerraME's functions for checking arguments, which models and packages call. Each passes on to `base.check`.
 
 local check = require("base.check")
 local display = require("base.display")

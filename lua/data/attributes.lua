@@ -13,11 +13,11 @@ local attributes = {}
 ---@return boolean
 local function isFunction(value) return type(value) == "function" end
 
----The value of each member, in the collection's order. Only a function makes the members' handles.
----Do not write to the result or keep it.
+---The value of each member, in the collection's order. An attribute that is in a column is read without
+---making the members' tables. The result may be the store's own column, so do not change it or keep it.
 ---@param collection table A CellularSpace, Trajectory, Society or Group, or one Agent.
 ---@param name string
----@param positions? Handle The only members to read, as a list of the engine's.
+---@param positions? Handle The positions of the members to read, as an engine list. Default: all.
 ---@return Column
 function attributes.read(collection, name, positions)
 	local isOne = object.kind(collection) == "Agent"

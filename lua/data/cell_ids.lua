@@ -96,13 +96,13 @@ local function all(lists, test)
 	return true
 end
 
----For a GAL or GWT file that names no attribute. GeoDa then counts cells from one and PySAL from
----zero, and either may have been given ids. All the readings that fit must agree.
+---Guesses what the ids are in a GAL or GWT file that names no attribute. They may be positions from
+---one (GeoDa), positions from zero (PySAL), or an id attribute. All the guesses that fit must agree.
 ---@param space CellularSpace
 ---@param idSource IdSource
 ---@param lists string[][]
 ---@return Lookup
-local function onlyReading(space, idSource, lists)
+local function guessLookup(space, idSource, lists)
 	local readings, found = {}, nil
 	if idSource.links.count == layout.count(space) then
 		readings = { byPosition(space, 0), byPosition(space, 1) }
@@ -139,7 +139,7 @@ local function lookup(space, idSource, lists)
 		local text = "the ids of '%s' are values of '%s', but the cells have no such attribute"
 		errors.fail(text:format(idSource.source:name(), key), HELP)
 	end
-	if not key and idSource.links.count then return onlyReading(space, idSource, lists) end
+	if not key and idSource.links.count then return guessLookup(space, idSource, lists) end
 
 	local own = byOwnId(space)
 	return layout.known(space).id and not all(lists, own) and byAttribute(space, "id") or own

@@ -43,7 +43,7 @@ local function firstNotWhole(values) return columns.firstRow(values, always, "fr
 ---@param self LocatedRecords
 ---@param xy any
 ---@return boolean
-local function locate(self, xy)
+local function findCoordinates(self, xy)
 	if type(check.maybe("xy", xy, "table|function")) == "function" then
 		self.x, self.y = column.new(self.rows), column.new(self.rows)
 		for row = 1, self.rows do
@@ -99,17 +99,18 @@ local function checkCoordinates(self)
 	)
 end
 
----Coordinates in the opposite direction, within the range that holds them and zero.
+---Mirrors coordinates, so that rows counted from the bottom are counted from the top. The range
+---that is mirrored includes zero.
 ---@param values Column
 ---@return Column
-local function turnedOver(values)
+local function flipped(values)
 	local least, most = service.columnRange(values.handle)
 	return columns.take(service.subtractFrom(math.min(least, 0) + math.max(most, 0), values.handle))
 end
 
 ---Takes out the columns that are the coordinates, and renames others that a cell cannot have.
 ---@param self LocatedRecords
-local function freeNames(self)
+local function avoidReservedNames(self)
 	for at = #self.names, 1, -1 do
 		local name = self.names[at]
 		if name == "x" and self.columns[at] == self.x or name == "y" and self.columns[at] == self.y then
@@ -150,12 +151,12 @@ function cells.read(space)
 
 	local self = records.read(space) --[[@as LocatedRecords]]
 	if self.rows == 0 then errors.fail(records.source(self) .. " has no rows") end
-	local countsUp = locate(self, space.xy)
+	local countsUp = findCoordinates(self, space.xy)
 	if space.zero ~= nil then countsUp = check.choose("zero", space.zero, ZEROS) end
 	checkCoordinates(self)
-	freeNames(self)
+	avoidReservedNames(self)
 	local found = { rows = self.rows, names = self.names, columns = self.columns }
-	found.x, found.y = self.x, countsUp and turnedOver(self.y) or self.y
+	found.x, found.y = self.x, countsUp and flipped(self.y) or self.y
 	found.isTopDown = (self.isTopDown or space.zero == "top") and not countsUp
 	found.origin = setmetatable({
 		file = self.file,

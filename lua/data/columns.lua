@@ -1,4 +1,7 @@
--- Columns of the store as services give them, and searches in them.
+-- Takes over the columns that services make, and searches in columns.
+--
+-- A service cannot return an FFI handle. It returns a parcel instead, which is userdata that holds the
+-- object. `lendParcel` puts the object aside in Rust, and a native function then takes it as a handle.
 
 local column = require("store.column")
 local native = require("base.native")
@@ -30,7 +33,7 @@ function columns.takeRows(parcel)
 	return (native.take_indices())
 end
 
----Completes a table that a service has read.
+---Turns the parcels of a table that a service has read into columns.
 ---@param read table
 ---@return FileTable
 function columns.takeTable(read)
@@ -40,10 +43,10 @@ function columns.takeTable(read)
 	return read
 end
 
----The first row that holds something.
+---The first row whose value is one of those sought.
 ---@param values Column
----@param test fun(value: any): any Picks among the values that are not numbers, nil included.
----@param numbers? "all"|"fractions" Which numbers count too. Default: none.
+---@param test fun(value: any): any Whether a value other than a number is sought. It is asked about nil too.
+---@param numbers? "all"|"fractions" Which numbers are sought. Default: none.
 ---@return integer?
 function columns.firstRow(values, test, numbers)
 	local isSought, isAny = { test(nil) and true or false }, numbers or test(nil)

@@ -85,7 +85,7 @@ function DataFrame_:columns()
 	return names
 end
 
----Its values as a file takes them.
+---The frame's values as columns of the store, for writing to a file.
 ---@param self DataFrame
 ---@return FileTable
 function dataFrame.columnsOf(self)
@@ -112,8 +112,8 @@ function DataFrame_:save(target)
 	service.writeFile(target.filename, "return " .. display.dump(self.byColumn_, "", true) .. "\n")
 end
 
----A row or a column, which reads and writes its frame.
----@param values fun(view: table): table A plain copy.
+---Completes the metatable of a row or a column. Such a view holds no values, but reads and writes its frame.
+---@param values fun(view: table): table Gives the view's values as a plain table.
 ---@param meta table
 ---@return metatable
 local function view(values, meta)
@@ -240,8 +240,7 @@ local function read(source, options)
 		dialect.file = nil
 		return source:read(dialect)
 	end
-	local chunk, problem = loading.loadfile(source, "t", { math = { huge = math.huge } })
-	if not chunk then error(problem, 0) end
+	local chunk = loading.compileFile(source, { math = { huge = math.huge } })
 	local self = empty(1)
 	for name, column in order.pairs(check.is("file", chunk(), "table")) do
 		self[name] = column

@@ -1,4 +1,4 @@
--- What a space keeps of the file that its cells came from, and what follows from that for their shapes.
+-- The file that a space's cells came from, and the areas, distances and borders of their shapes.
 
 local check = require("base.check")
 local native = require("base.native")
@@ -13,12 +13,12 @@ local geometry = {}
 ---@field rows integer How many of the space's cells came from it. They are the first.
 ---@field names string[] Its attributes.
 ---@field shapes? userdata A shape for each row.
----@field isScattered? boolean Whether its shapes have no columns and rows.
----@field width? integer Of its raster, whose cells are the rows.
+---@field isScattered? boolean Whether the file gives its shapes no columns and rows, so that the cells form one line.
+---@field width? integer For a raster, which has a row for each of its cells.
 ---@field height? integer
 ---@field reference? userdata Where its raster lies.
 
----It only tells a snapshot that a table is an Origin.
+---This empty metatable lets a snapshot recognise an Origin.
 geometry.originMetatable = {}
 
 ---Fails if two files are in different coordinate systems.

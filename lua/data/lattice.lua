@@ -10,7 +10,7 @@ local lattice = {}
 ---@class Lattice
 ---@field width integer
 ---@field height integer
----@field cells userdata The cell of the raster that each row of the space is.
+---@field cells userdata Maps each row of the space to a cell of the raster.
 ---@field reference? userdata Where the raster lies on the map.
 
 ---@param space CellularSpace

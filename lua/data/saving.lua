@@ -31,8 +31,8 @@ local function isText(value) return type(value) == "string" end
 ---The cells that are being saved.
 ---@class Saved
 ---@field cells Cells
----@field space CellularSpace The whole of which they are a part.
----@field columns table<string, Column> What has been read of them so far.
+---@field space CellularSpace The space that they are in.
+---@field columns table<string, Column> The attributes that have been read so far.
 
 ---@param cells Cells
 ---@return Saved
@@ -67,7 +67,7 @@ local function isSimple(self, name)
 		self.columns[name] = column.copy(values)
 		return true
 	end
-	-- What a cell only inherits must not keep the others' values out of the file.
+	-- Some cells may inherit a table or a function from the instance. Only the cells' own values decide.
 	local own, rows = store.column(self.space.store_, name), layout.rows(self.cells)
 	return not columns.firstRow(rows and column.pick(own, rows) or own, isComplex)
 end

@@ -41,7 +41,8 @@ end
 ---@param name string
 ---@param found FoundLinks
 local function connect(from, to, name, found)
-	-- The links of each row form a chain.
+	-- Groups the links by row, as linked lists: `firsts` has each row's first link, and `nexts` the one
+	-- after each link.
 	local count = layout.count(from)
 	local firsts, nexts = tableNew(count, 0), tableNew(#found.from, 0)
 	for at = #found.from, 1, -1 do

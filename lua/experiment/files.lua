@@ -26,7 +26,8 @@ function model.os.rename(from, to)
 	return nil, problem
 end
 
----Lua's own would look at the shared files, and leave no trace of those that it did not find.
+---Lua's own `searchpath` would bypass the overlay. It would not see the run's own files, and the
+---paths that it tried would not be recorded as inputs.
 ---@diagnostic disable-next-line: duplicate-set-field
 function package.searchpath(name, templates, separator, replacement) -- luacheck: ignore 122
 	if separator ~= "" then

@@ -29,8 +29,7 @@ local warn = host.warn
 ---@param incident Incident
 ---@diagnostic disable-next-line: duplicate-set-field
 function host.warn(incident)
-	local frame = incident.frames[1]
-	local place = frame and frame.path .. ":" .. frame.line .. ": " or ""
+	local place = errors.prefix(incident.frames[1])
 	service.noteWarning(place .. incident.message:gsub("\nhelp: ", "; "):gsub("\n", " "))
 	warn(incident)
 end
@@ -104,7 +103,7 @@ return function(recording)
 			end
 			schedule.fireUntil(waiting, math.min(due, finalTime))
 			series[#series + 1], index, latest = time, index + 1, due
-			stream.aside(read, series, false)
+			stream.undoingDraws(read, series, false)
 		end
 	end
 

@@ -26,7 +26,7 @@ local watches = {}
 
 ---@param watch {text: string, value: function}
 local function sayWatch(watch)
-	local done, value = stream.aside(pcall, watch.value)
+	local done, value = stream.undoingDraws(pcall, watch.value)
 	_G.io.write(watch.text, " = ", done and display.text(value) or "error: " .. tostring(value), "\n")
 end
 

@@ -46,7 +46,7 @@ local function reasonToStop(path, line)
 			frames.show(frames.ofRunning())
 			local done, holds = true, true
 			if self.holds then
-				done, holds = stream.aside(pcall, self.holds)
+				done, holds = stream.undoingDraws(pcall, self.holds)
 			end
 			local why = not done
 				and "; its condition failed: " .. display.text(holds):gsub("^prompt:%d+: ", "")

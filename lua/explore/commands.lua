@@ -97,7 +97,7 @@ commands["until"] = function(rest)
 	local condition = scope.expression(rest)
 	local function isReached()
 		stepper.readLocals()
-		return stream.aside(condition)
+		return stream.undoingDraws(condition)
 	end
 	advance.goal = { isReached = isReached }
 end
@@ -122,7 +122,7 @@ function commands.agents(rest)
 	local accepts = scope.expression(filter == "" and "true" or filter, names)
 	for _, each in ipairs(find("Society", name, "Society|Group").agents) do
 		agent = each
-		if stream.aside(accepts) then chosen[#chosen + 1] = each end
+		if stream.undoingDraws(accepts) then chosen[#chosen + 1] = each end
 	end
 
 	local shown = table.move(chosen, 1, MAX_ROWS, 1, {})

@@ -1,5 +1,6 @@
 -- Copies to the viewer's page all that a run says in the terminal.
 
+local errors = require("base.errors")
 local host = require("base.host")
 local service = require("base.service")
 
@@ -31,10 +32,10 @@ function outputCopy.start()
 	local function echoLine(text) service.echo(text .. "\n") end
 	copyFrom("note", echoLine)
 	copyFrom("say", echoLine)
-	copyFrom("warn", function(incident)
-		local frame = incident.frames[1]
-		service.showWarning((frame and frame.path .. ":" .. frame.line .. ": " or "") .. incident.message)
-	end)
+	copyFrom(
+		"warn",
+		function(incident) service.showWarning(errors.prefix(incident.frames[1]) .. incident.message) end
+	)
 end
 
 return outputCopy

@@ -22,7 +22,7 @@ local UNITS = { "second", "minute", "hour", "day", "week", "month", "year", "gen
 ---@param action function
 ---@return boolean done
 ---@return any resultOrIncident
-function scene.readSafely(action, ...) return stream.aside(errors.attempt, action, ...) end
+function scene.readSafely(action, ...) return stream.undoingDraws(errors.attempt, action, ...) end
 
 ---The unit of the clock: that of a simulation, or else the one that a Chart names on its time axis.
 ---@param pictures table[]

@@ -16,7 +16,6 @@ local BY_FUNCTION = { [agentList.compact] = "dropping the dead", [stream.shuffle
 
 ---The task of each of some modules. If several are on the stack, the innermost one counts.
 local BY_MODULE = {
-	past = "synchronize",
 	["agents.messages"] = "delivering messages",
 	["collections.selection"] = "rebuilding a Group or Trajectory",
 	["base.sort"] = "sorting",

@@ -7,10 +7,10 @@ local MAX_COLUMNS, MAX_ROWS = 76, 60
 local RESET, BLANK = "\27[0m", { 255, 255, 255 }
 
 ---The ANSI code that sets a colour.
----@param layer integer 38 for the foreground, 48 for the background.
+---@param part integer 38 for the foreground, 48 for the background.
 ---@param color Color
 ---@return string
-local function paint(layer, color) return string.format("\27[%d;2;%d;%d;%dm", layer, table.unpack(color)) end
+local function paint(part, color) return string.format("\27[%d;2;%d;%d;%dm", part, table.unpack(color)) end
 
 ---@param map Map
 ---@return string

@@ -31,7 +31,7 @@ object.extend(model.string, require("language.strings"))
 object.extend(model.table, require("language.tables"))
 model.unpack = model.table.unpack
 
----LuaJIT would turn a number into a message with a line.
+---Lua 5.3 adds the line only to a string. LuaJIT would add it to a number too.
 function model.error(problem, level)
 	if type(problem) ~= "string" then level = 0 end
 	return error(problem, level)
@@ -74,7 +74,7 @@ function model.io.write(...)
 	return io.output():write(...)
 end
 
----A store learns of new attributes through their metatable, which this would otherwise bypass.
+---The store learns of a new attribute through the object's metatable, which a plain `rawset` would bypass.
 function model.rawset(map, key, value)
 	local meta = debug.getmetatable(map)
 	local assign = meta and rawget(meta, "rawset_")

@@ -14,7 +14,8 @@ local helpers = object.extend(
 	operators
 )
 
----The three numbers of a `for` whose step is computed. The loop calls `first` and then reads the others.
+---For a numeric `for` whose step is not a literal. The loader writes `for i = a, b, c` as
+---`for i = range.first(a, b, c), range.last, range.step`, so that each expression is evaluated once.
 helpers.range = { last = 0, step = 0 }
 
 local range = helpers.range
@@ -22,7 +23,7 @@ local range = helpers.range
 ---@param first any
 ---@param last any
 ---@param step any
----@return any first As Lua 5.3 rounds it, by a step back and a step forward.
+---@return any first Lua 5.3 subtracts the step from the start and adds it again, which can round it.
 function range.first(first, last, step)
 	range.last, range.step = last, step
 	local from, to, by = coerce.toNumber(first), coerce.toNumber(last), coerce.toNumber(step)
@@ -35,8 +36,8 @@ function range.first(first, last, step)
 	return from - by + by
 end
 
----A table with a cell's past, for a read of one field. It hands nothing out, so `synchronize`
----may fill the cell's own table again.
+---A cell's past, from which the caller reads one field at once. Unlike `cell.past`, this does not
+---count as the model holding the table, so `synchronize` may reuse it. See `src/host/loader/past.rs`.
 ---@param owner any
 ---@return table|false|nil past Not a table if `owner.past` is to be read instead.
 function helpers.peek(owner)
@@ -48,7 +49,7 @@ function helpers.peek(owner)
 	return lend and lend(owner)
 end
 
----The same where the owner is an expression, which must be worked out only once.
+---Like `helpers.peek(owner) or owner.past`, for an owner such as `ant.cell` that must be evaluated only once.
 ---@param owner any
 ---@param name? string The field that it came from, for the error that Lua would give.
 ---@return any past
@@ -63,7 +64,8 @@ function helpers.pastOf(owner, name)
 	error("attempt to index " .. what, 2)
 end
 
----Gives its arguments back. Around a call, it keeps the caller's line on the stack.
+---Returns its arguments. The loader wraps a tail call in this, so that an error in it still has the
+---caller's line.
 ---@return any ...
 function helpers.pass(...) return ... end
 

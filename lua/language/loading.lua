@@ -93,13 +93,18 @@ function loading.loadfile(path, _, environment)
 	return loading.compile(source, "@" .. found, environment)
 end
 
+---Like `loadfile`, but a file that cannot be read or compiled is an error.
+---@param path any A string or a File.
+---@param environment? table
+---@return function chunk
+function loading.compileFile(path, environment)
+	local chunk, problem = loading.loadfile(path, "t", environment)
+	return chunk or error(problem, 0)
+end
+
 ---@param path any A string or a File.
 ---@return any ...
-function loading.dofile(path)
-	local chunk, problem = loading.loadfile(path)
-	if not chunk then error(problem, 0) end
-	return chunk()
-end
+function loading.dofile(path) return loading.compileFile(path)() end
 
 ---Finds a module for `require`, beside the main script or on `package.path`.
 ---@param name string
@@ -111,9 +116,7 @@ function loading.search(name)
 	if not path then
 		return tried --[[@as string]]
 	end
-	local chunk, problem = loading.loadfile(path)
-	if not chunk then error(problem, 0) end
-	return chunk, path
+	return loading.compileFile(path), path
 end
 
 return loading

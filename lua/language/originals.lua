@@ -1,4 +1,4 @@
--- What the API itself has put in the libraries and the classes, to which a model may add.
+-- A record of the members that the API itself has put in each library and class. A model may add others.
 --
 -- A snapshot stores these members by name, and stores everything else as a change that the model has made.
 

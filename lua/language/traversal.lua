@@ -13,7 +13,8 @@ local traversal = {}
 ---@type table<table, Walk>
 local cursors = setmetatable({}, { __mode = "kv" })
 
----For each table, how much of its sequence `next` has given. This outlasts a cursor, and cleared items.
+---For each table, the last position of its sequence that `next` has given. With this a traversal can
+---go on after its cursor has been collected, even if the model has cleared the earlier items.
 ---@type table<table, integer>
 local reached = setmetatable({}, { __mode = "k" })
 
@@ -61,8 +62,8 @@ function traversal.next(map, after)
 	return key, value
 end
 
----LuaJIT looks for a key from the start of a list, and so crosses all that has been cleared there.
----For a list with more than `NEAR` such places, this has the position that the last search found.
+---LuaJIT's `next` scans a list from its start, which is slow for a queue whose first items have been
+---cleared. If the first key was found beyond position `NEAR`, this remembers it for the next search.
 ---@type table<table, number>
 local positions, NEAR = setmetatable({}, { __mode = "k" }), 64
 
@@ -84,8 +85,8 @@ local function someKey(map)
 	return key
 end
 
----Stands for `next(map)` where all that matters is whether there is a key.
----@param called function What the model calls `next`.
+---The loader calls this in place of `next(map)` where that only tests whether a table is empty.
+---@param called function The value of `next` there, which the model may have replaced.
 ---@param map any
 ---@param after? any
 ---@return any key
@@ -94,7 +95,7 @@ function traversal.anyKey(called, map, after)
 		return (called(map, after))
 	end
 	local key = someKey(map)
-	-- Of all keys, only `false` could fail the test.
+	-- The key `false` would look like an empty table, so then the true first key is needed.
 	if key == false then return (firstKey(map)) end
 	return key
 end

@@ -21,7 +21,7 @@ local PARAMETERS_LISTED = "the parameters have been listed"
 local hasRun = false
 
 ---The Models that the command line can mean.
----@param isAfterRun boolean Whether to take those that have an instance, and not all of the main script's.
+---@param isAfterRun boolean True gives the Models that have an instance. False gives all that the main script defines.
 ---@return Definition[]
 local function candidates(isAfterRun)
 	local named, found = registry.request.model, {}
@@ -87,23 +87,24 @@ local function describe(definition)
 	return { model = definition and registry.nameOf(definition), parameters = rows, seed = stream.seed }
 end
 
-local hasExhibited = false
+local hasHandedOver = false
 
 ---Hands the pictures to Rust, once. Ctrl-C is held back from here on, since it would lose some of them.
 ---@param isUnfinished? boolean
-local function exhibit(isUnfinished)
+local function handOverPictures(isUnfinished)
 	local observer = ifLoaded("observe.observer")
-	if hasExhibited or not observer then return end
-	hasExhibited = true
+	if hasHandedOver or not observer then return end
+	hasHandedOver = true
 	require("base.service").leaveUninterrupted()
 	observer.exhibit(isUnfinished)
 end
 
----Hands over the pictures of a script that has failed or been stopped, and describes it.
+---Saves what it can of a script that has failed or been stopped: hands over its pictures, and describes
+---its Model.
 ---@return table?
 function launch.salvage()
 	if registry.awaitsCheckpoint then return nil end
-	errors.attempt(exhibit, true)
+	errors.attempt(handOverPictures, true)
 	local done, outcome = errors.attempt(launch.describe)
 	return done and outcome or nil
 end
@@ -169,7 +170,7 @@ function launch.script(path, source, request, driver)
 		return { parameters = {}, seed = 0, wantsViewer = true }
 	end
 	streams.finish()
-	exhibit()
+	handOverPictures()
 	return launch.describe()
 end
 

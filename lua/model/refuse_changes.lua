@@ -1,4 +1,4 @@
--- A resumed run must have the seed and the parameters of the run that it goes on from.
+-- Refuses to resume a checkpoint with another seed or other parameters than it was made with.
 
 local errors = require("base.errors")
 local order = require("base.order")

@@ -40,7 +40,7 @@ local registry = {
 	---The latest instance to start running, or the objects of the latest simulation.
 	---@type table?
 	instance = nil,
-	---Whether a resume has yet to take up its checkpoint. Until then there are no results to keep.
+	---Whether a resumed run has not yet restored its checkpoint. Until it has, there are no results to keep.
 	awaitsCheckpoint = false,
 	---@type Definition[]
 	definitions = {},
@@ -88,9 +88,10 @@ function registry.override(definition, parameter)
 	return value
 end
 
----Lets `--set` and `--params` reach the latest simulation of modules, unless a Model has made it.
+---Registers a simulation of modules in place of any earlier one, so that `--set` and `--params` reach
+---it. If a Model already has an instance, the parameters are that Model's, and nothing is registered.
 ---@param rows {name: string, alias?: string, value: any, accepts: string, isHidden?: boolean}[]
----@return table<string, any> values What is recorded of it, by name.
+---@return table<string, any> values The values of its parameters, which `run.json` will show.
 function registry.addSimulation(rows)
 	local kept, values = {}, {}
 	for _, definition in ipairs(registry.definitions) do

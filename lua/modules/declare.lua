@@ -9,7 +9,7 @@ local units = require("modules.units")
 
 local declare = {}
 
----Tells a snapshot that a table is a Declaration.
+---This empty metatable lets a snapshot recognise a Declaration.
 declare.metatable = {}
 
 ---A parameter, an input or an output, as a module declares it.

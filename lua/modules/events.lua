@@ -16,7 +16,7 @@ local clock, setSubject, type = native.monitor_clock, require("time.event").setS
 ---A simulation remembers only this many completed events, the latest.
 local MAX_COMPLETED = 1e6
 
----One type of event of one module, or of the host, such as the loading of inputs.
+---One type of event of one module, or of terrars itself, such as the loading of inputs.
 ---@class EventKind
 ---@field core Core
 ---@field moduleName string
@@ -62,7 +62,8 @@ function events.context(core) return core.current and ", " .. events.current(cor
 
 local dispatch
 
----@return table event One that is of no kind yet.
+---A new event, which `events.prepare` must fill in.
+---@return table event
 function events.blank() return schedule.bareEvent(dispatch) end
 
 ---@param event table
@@ -130,7 +131,7 @@ function dispatch(event)
 
 	local started = clock()
 	if kind.seed then
-		stream.aside(runSeeded, kind, event.row or nil)
+		stream.undoingDraws(runSeeded, kind, event.row or nil)
 	else
 		kind.run(kind.subject, event.row or nil)
 	end

@@ -1,4 +1,5 @@
--- The events that the host queues: each module's `init`, `plot` and `save`, and the progress bar.
+-- The events that terrars queues by itself, without a call of `scheduleEvent`: each module's `init`,
+-- `plot` and `save`, and the progress bar.
 
 local check = require("base.check")
 local declare = require("modules.declare")
@@ -74,7 +75,7 @@ local function save(sim, series)
 	queueNext(series)
 end
 
----The events of a module that terrars runs, around the module's own function.
+---The types of event for which terrars has its own function, which calls the module's.
 hostedEvents.WRAPPED = { plot = plot, save = save }
 
 local DEVICES = check.set("screen png")

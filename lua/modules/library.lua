@@ -23,9 +23,9 @@ local MAX_DEPTH = 100
 ---@return string folder
 local function find(name, modulePaths)
 	local places, known = {}, {}
-	for _, home in ipairs(modulePaths) do
-		places[#places + 1] = home:gsub("/*$", "/", 1)
-		if not home:find("^/") then places[#places + 1] = script.folder .. places[#places] end
+	for _, path in ipairs(modulePaths) do
+		places[#places + 1] = path:gsub("/*$", "/", 1)
+		if not path:find("^/") then places[#places + 1] = script.folder .. places[#places] end
 	end
 	-- A module's own tests find it, and its neighbours, wherever they are run from.
 	places[#places + 1] = script.folder:match("^(.-)[^/]+/tests/$")
@@ -72,9 +72,7 @@ function library.load(folder, name)
 		metadata = defined
 	end
 	for _, path in ipairs(paths) do
-		local chunk, problem = loading.loadfile(path, "t", globals)
-		if not chunk then error(problem, 0) end
-		chunk()
+		loading.compileFile(path, globals)()
 	end
 	declare.receive = nil
 	if not metadata then errors.fail("'" .. paths[#paths] .. "' does not call defineModule") end

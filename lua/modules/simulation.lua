@@ -207,13 +207,13 @@ local KEYS =
 function simInit(options)
 	options = check.exactly(options, KEYS)
 	local function option(key) return check.maybe(key, options[key], "table", {}) end
-	local paths, homes = check.exactly(option("paths"), PATH_KEYS), {}
+	local paths, modulePaths = check.exactly(option("paths"), PATH_KEYS), {}
 	local given = paths.modulePath or "modules"
-	for at, home in ipairs(type(given) == "table" and not given.type_ and given or { given }) do
-		homes[at] = tostring(check.is("modulePath", home, "string|Directory"))
+	for at, path in ipairs(type(given) == "table" and not given.type_ and given or { given }) do
+		modulePaths[at] = tostring(check.is("modulePath", path, "string|Directory"))
 	end
 
-	local loaded = library.expand(declare.list("modules", options.modules, "string"), homes)
+	local loaded = library.expand(declare.list("modules", options.modules, "string"), modulePaths)
 	local core = newCore(loaded, check.exactly(option("times"), TIME_KEYS), paths)
 	local sim = newSim(core)
 	-- The runs of an experiment write no checkpoints: it resumes by doing its missing runs again.

@@ -12,7 +12,7 @@ local service = require("base.service")
 
 local chart = {}
 
----Numbers wait in Lua until they are this many.
+---Numbers are sent to Rust in batches of about this many, since each call is costly.
 local BATCH = 4096
 
 ---@class Chart: Observer
@@ -207,7 +207,7 @@ local KEYS =
 	check.set("target select xAxis value label color title xLabel yLabel width pen style symbol size")
 chart.metatable = object.metatable(Chart_, { values = Chart_.getData })
 
----Gives a new or a stored Chart its inner parts.
+---Sets the private fields of a Chart that is new, or that comes from a snapshot.
 ---@param self table
 ---@param measure Measure
 ---@param look table

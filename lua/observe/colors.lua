@@ -69,7 +69,7 @@ local function blend(stops, count)
 	return blended
 end
 
----How each word of a long name starts. None is the start of another.
+---ColorBrewer's abbreviation for each word in TerraME's long names of palettes, by how the word starts.
 local SHORT = {
 	Blu = "Bu",
 	Green = "Gn",
@@ -111,7 +111,8 @@ local function palette(name, count)
 	return service.palette(name, count) or service.palette(PALETTES[short] or short, count)
 end
 
----A colour for one more class: the first of the distinct ones that is free, or else a scattered one.
+---A colour for one more class: the first of the distinct ones that is free, or else one from a hash of
+---their count.
 ---@param entries {color: Color}[]
 ---@return Color
 function colors.another(entries)

@@ -46,7 +46,8 @@ local function written(bound, digits, isFixed)
 	return ("%." .. math.max(digits, whole) .. "g"):format(bound)
 end
 
----The fewest digits that tell bounds apart. Unless `precision` is given, they also tell each class's width.
+---The fewest digits with which all bounds look different. Unless `precision` is given, there are also
+---enough to show the width of each class to within a tenth.
 ---@param bounds number[]
 ---@param precision? integer
 ---@return integer

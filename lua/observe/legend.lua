@@ -13,7 +13,8 @@ local legend = {}
 
 local MAX_CLASSES = groupings.MAX_CLASSES
 
----Numbers that came to differ after the Map was made get a class each only if they are this few.
+---When a provisional legend is made final, up to this many different numbers get a class each. More get
+---ranges.
 local MAX_DISTINCT = 12
 
 ---@alias LegendEntry {label: string, color: Color, symbol?: string}
@@ -26,7 +27,7 @@ local MAX_DISTINCT = 12
 ---@field isGrowing? boolean Whether a new value gets a new class, since the model listed none.
 ---@field hasBelow? boolean Whether the first class has held a number below it.
 ---@field hasAbove? boolean
----@field isProvisional? boolean Whether the first values gave no range. See `legend.over`.
+---@field isProvisional? boolean Whether all values were one number when the Map was made, so that the classes are chosen only when it is drawn. See `legend.forNumbers`.
 
 ---Sets the label or the symbol of every class.
 ---@param self Legend
@@ -96,12 +97,12 @@ function legend.new(options, sample, symbol)
 	return self
 end
 
----The legend that a provisional one becomes, for all the numbers that are to be drawn.
+---The final legend of a Map whose first one was provisional, made from all the numbers in its frames.
 ---@param options table The arguments of its Map.
 ---@param numbers Column
 ---@param symbol? string The default, for agents.
 ---@return Legend
-function legend.over(options, numbers, symbol)
+function legend.forNumbers(options, numbers, symbol)
 	local function sample() return column.length(numbers) > 0 and numbers or column.new(1, 0) end
 	local grouping = groupingOf(options)
 	if grouping == "uniquevalue" and #columns.distinct(numbers, MAX_DISTINCT + 1) > MAX_DISTINCT then
@@ -126,7 +127,7 @@ end
 ---Gives classes to the values that have none yet. The last class takes all that are left.
 ---@param self Legend
 ---@param values Column
-local function admit(self, values)
+local function addNewValues(self, values)
 	local entries, classes = self.entries, classesByValue(self)
 	for _, value in ipairs(columns.distinct(values, 2 * MAX_CLASSES)) do
 		local isNew = SIMPLE[type(value)] and not classes[value]
@@ -147,14 +148,15 @@ end
 local function ruleFor(self, values)
 	local entries = self.entries
 	if self.bounds then
-		-- With no label to say that an end class reaches further, its colour would mislead.
+		-- A number beyond the bounds goes in the first or last class, whose label then says so. If that
+		-- class has no label, its colour would mislead, so the number is not drawn.
 		local below, above =
 			entries[1].label == "" and 0 or 1, entries[#entries].label == "" and 0 or #entries
 		return { coded = {}, bounds = self.bounds, below = below, above = above }
 	end
 	if not self.values then return { coded = {} } end
 
-	if self.isGrowing then admit(self, values) end
+	if self.isGrowing then addNewValues(self, values) end
 	local classes = classesByValue(self)
 	local other = self.isGrowing and #entries == MAX_CLASSES and MAX_CLASSES or 0
 	local rule = { coded = { 0 }, numbers = {}, other = other }

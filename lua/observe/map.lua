@@ -33,9 +33,9 @@ local whereabouts = require("placement.whereabouts")
 ---@field frames_ MapFrame[]
 ---@field updates_ integer
 ---@field stride_ integer The updates between frames.
----@field updateTime_? number Of the latest update.
----@field dial_? Dial Tells the time of the run in which, or before which, it was last updated or made.
----@field clockTime_? number That run's time at the update.
+---@field updateTime_? number The time that the latest update was given.
+---@field dial_? Dial The clock of the run that last updated it. Between runs, that of the next run.
+---@field clockTime_? number What that clock showed at the latest update.
 Map_ = { type_ = "Map" }
 
 ---What the viewer uses to point at a Map. A test script has no other way to reach it.
@@ -162,8 +162,8 @@ function Map(options)
 	local values
 	local function sample()
 		values = values
-			or hasAgents and stream.aside(attributes.read, target, self.drawn_)
-			or stream.aside(mapItems.cells, self, target).values
+			or hasAgents and stream.undoingDraws(attributes.read, target, self.drawn_)
+			or stream.undoingDraws(mapItems.cells, self, target).values
 		return values
 	end
 	self.legend_ = legend.new(given, sample, hasAgents and mapFrames.SYMBOL or nil)

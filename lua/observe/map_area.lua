@@ -15,7 +15,7 @@ local mapArea = {}
 ---A larger Raster is drawn from every second cell, or third, and so on.
 local MAX_SIDE = 1500
 
----A space with more cells is drawn from such a sample too.
+---A space with more cells than this is thinned out in the same way.
 local MAX_CELLS = 4096 ^ 2
 
 local MAX_PLACES = 2e8
@@ -34,7 +34,7 @@ mapArea.FINE = 1000
 ---@field places userdata The place of each row of the space. Without a space, a row is a place.
 ---@field sample? Handle The rows of the space that are in the sample.
 
----What takes each of some rows for a place of its own.
+---A mapping from rows to places in which each row is the place of the same number.
 ---@param count integer
 ---@return userdata
 function mapArea.plainPlaces(count) return (service.mapPlaces(service.wholeLattice(count, 1).cells, 1)) end
@@ -44,7 +44,7 @@ function mapArea.plainPlaces(count) return (service.mapPlaces(service.wholeLatti
 ---@return integer
 local function stepFor(width, height) return math.ceil(math.max(width, height) / MAX_SIDE) end
 
----Works out the places of an area, from its space and its cells or else from its size.
+---Fills in the `places` of an area, from its `space` and `cells`, or else from its `width` and `height`.
 ---@param self MapArea|table
 ---@return MapArea
 function mapArea.complete(self)

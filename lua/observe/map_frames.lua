@@ -1,7 +1,7 @@
 -- The frames in which a Map records how it changes. Their number and their size are bounded.
 --
--- A frame bears the time at which it was taken, and no other. Most updates of a long run take
--- none, so the frames that are drawn end with one more of the present, named for the clock.
+-- A frame's caption is the time at which it was taken. In a long run most updates take no frame, so
+-- the last one may be old. A drawing therefore ends with one more frame, of the present state.
 
 local columns = require("data.columns")
 local legend = require("observe.legend")
@@ -53,16 +53,17 @@ end
 local function capture(map, caption)
 	local frame, cellMap = { caption = caption }, map.cellMap_
 	if cellMap then
-		local items = stream.aside(mapItems.cells, cellMap, mapItems.current(cellMap.target))
+		local items = stream.undoingDraws(mapItems.cells, cellMap, mapItems.current(cellMap.target))
 		frame.cells = marksOf(cellMap.legend_, service.classifyCells, items)
 	end
 	if cellMap ~= map then
-		frame.agents = marksOf(map.legend_, service.classifyAgents, (stream.aside(mapItems.agents, map)))
+		frame.agents =
+			marksOf(map.legend_, service.classifyAgents, (stream.undoingDraws(mapItems.agents, map)))
 	end
 	return frame
 end
 
----How many items some marks count as. One that is still a number counts twice.
+---The size of some marks, in items. An item that is kept as a number, and not as a class, counts twice.
 ---@param marks? MapMarks
 ---@return integer
 local function weight(marks) return not marks and 0 or marks.classes and #marks.classes or #marks.numbers / 4 end
@@ -98,7 +99,8 @@ end
 ---@return string
 local function presentCaption(map, isUnfinished)
 	local time, isRunning = schedule.read(map.dial_ or {})
-	-- A model that gives its own times has given none for a later moment.
+	-- If the model passes its own times to `update`, they differ from the clock's. The present time is
+	-- then known only if the clock has not moved since the latest update.
 	if map.timeUnit_ or map.clockTime_ and map.updateTime_ ~= map.clockTime_ then
 		time = time == map.clockTime_ and map.updateTime_ or nil
 	end
@@ -126,7 +128,7 @@ local function finalLegend(map, frames, key)
 	for at, frame in ipairs(frames) do
 		numbers[at] = frame[key].numbers
 	end
-	local classes = legend.over(
+	local classes = legend.forNumbers(
 		map,
 		columns.take(service.unpackNumbers(numbers)),
 		not isCells and mapFrames.SYMBOL or nil

@@ -1,6 +1,6 @@
 -- The cells and agents that a Map draws at this moment: where each is, and its value.
 --
--- Reading them may call the model's functions, so callers set its random numbers aside.
+-- Reading them may call the model's functions, so callers go through `stream.undoingDraws`.
 
 local attributes = require("data.attributes")
 local check = require("base.check")
@@ -24,12 +24,13 @@ local mapItems = {}
 ---@field rows? Handle The row of each. Without it, they are the first rows in order.
 ---@field places userdata The place of each row.
 
----Operations give new Rasters, so a Map can follow a function that gives the latest.
+---What a Map's target is now. The target may be a function that gives the latest Raster, since each
+---operation on a Raster makes a new one.
 ---@param target table|function
 ---@return table
 function mapItems.current(target)
 	if type(target) ~= "function" then return target end
-	return (check.is("target()", (stream.aside(target)), "Raster"))
+	return (check.is("target()", (stream.undoingDraws(target)), "Raster"))
 end
 
 ---One member of a Map's target, without making the handles of the others.

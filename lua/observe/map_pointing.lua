@@ -1,4 +1,4 @@
--- Between the points of a Map and the cells and agents there, for a reader who points at it.
+-- For the viewer's pointer: finds the cell or agent at a point of a Map, and the point of a cell or agent.
 --
 -- A point is two shares, of the width and of the height, from the top left. A cell of a Raster has
 -- no object, so a table `{type_ = "Raster", x, y, value}` stands for it.
@@ -98,7 +98,7 @@ function mapPointing.valueOf(map, member)
 	if owner.showsPlacement_ and object.kind(member) == "Cell" then
 		return member:isEmpty(name) and "empty" or "full", name
 	end
-	return (stream.aside(object.read, member, name)), name
+	return (stream.undoingDraws(object.read, member, name)), name
 end
 
 return mapPointing

@@ -20,7 +20,7 @@ local MAX_EXHIBITS = 40
 ---@class Observer: Pictured
 ---@field update fun(self: Observer, time?: number|Event)
 ---@field isBackground_? boolean Whether it has no picture of its own among the results, as when it lies under another.
----@field timeUnit_? string Of its times, if its module's unit is not the simulation's.
+---@field timeUnit_? string The unit of its times, if its module has another than the simulation.
 
 ---The observers whose pictures go to the results.
 ---@type Observer[]
@@ -32,7 +32,7 @@ local observed = setmetatable({}, { __mode = "k" })
 
 ---The diagrams of the latest simulation.
 ---@type table[]
-local featured = {}
+local diagrams = {}
 
 ---Ends all observers so far: they ignore `notify`, and are left out of the results.
 function clean()
@@ -40,7 +40,7 @@ function clean()
 		observed[target] = nil
 		rawset(target, "observers_", nil)
 	end
-	kept, featured = {}, {}
+	kept, diagrams = {}, {}
 end
 
 ---The observers whose pictures are seen.
@@ -50,7 +50,7 @@ function observer.shown()
 	for _, self in ipairs(kept) do
 		if not self.isBackground_ then shown[#shown + 1] = self end
 	end
-	return table.move(featured, 1, #featured, #shown + 1, shown)
+	return table.move(diagrams, 1, #diagrams, #shown + 1, shown)
 end
 
 ---Calls a function. If it `mayFail`, an error gives nil.
@@ -77,14 +77,15 @@ function observer.exhibit(isUnfinished)
 	end
 end
 
----Shows some pictures after the observers', in place of those that were given before.
+---Adds the diagrams of a simulation to the results, in place of those of any earlier one.
 ---@param pictures table[]
 function observer.feature(pictures)
 	if not preferences.graphics or not host.settings.record then return end
-	featured = pictures
+	diagrams = pictures
 end
 
----What a checkpoint keeps: the observers with pictures among the results, and all that are observed.
+---What a checkpoint keeps: the observers whose pictures go to the results, and the objects that have
+---observers.
 ---@return Observer[] pictures
 ---@return table[] targets
 function observer.state()
@@ -185,7 +186,7 @@ end
 function observer.read(target, name)
 	if name == "#" then return #target end
 	local value = target[name]
-	if type(value) == "function" then return (stream.aside(value, target)) end
+	if type(value) == "function" then return (stream.undoingDraws(value, target)) end
 	return value
 end
 

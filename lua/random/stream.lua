@@ -20,19 +20,19 @@ stream.replaysTerraME = replaysTerraME
 ---The seed that repeats this run when given to `--seed`.
 stream.seed = settings.seed
 
----Whether the run's seed governs those that the model sets.
-local governs = settings.seedWins
+---Whether the user gave `--seed`, which then overrides the seeds that the model sets.
+local isSeedForced = settings.seedWins
 
 ---The first seed that the model set.
 ---@type integer?
 local firstSeed
 
----What stands for one of the model's seeds. The first gives way to the run's seed, and the others
----are shifted by an amount that follows from the run's. So equal seeds stay equal, different ones
----stay different, and a run whose seed is the model's own first one changes none.
+---The seed to use when the model sets one. Under `--seed`, the model's first seed is replaced by the
+---run's, and any other is shifted by an amount derived from the run's. So equal seeds stay equal and
+---different ones stay different. If the run's seed is the model's own first one, none is changed.
 ---@param seed integer
 ---@return integer
-local function governed(seed)
+local function effectiveSeed(seed)
 	if firstSeed == stream.seed then return seed end
 	if seed == firstSeed then return stream.seed end
 	local source = native.random_new()
@@ -40,20 +40,20 @@ local function governed(seed)
 	return integer(source, 0, 2 ^ 52) + seed
 end
 
----Seeds the generator for the model. The run's own seed has the last word, or else every
----replicate of a model that sets one would be the same run.
+---Seeds the generator as the model asks, unless `--seed` overrides that. Without the override,
+---all replicates of a model that sets its own seed would be the same run.
 ---@param seed? integer Default: a number drawn from the generator.
 function stream.reseed(seed)
 	local chosen = seed or index(main, 2 ^ 30)
 	if not firstSeed then
-		if governs and chosen ~= stream.seed then
+		if isSeedForced and chosen ~= stream.seed then
 			host.note(string.format("note: --seed %d replaces the model's own seed, %d", stream.seed, chosen))
 		end
-		firstSeed, stream.seed = chosen, governs and stream.seed or chosen
+		firstSeed, stream.seed = chosen, isSeedForced and stream.seed or chosen
 		host.seeded(stream.seed)
 		return stream.seedExactly(stream.seed)
 	end
-	stream.seedExactly(seed and governed(seed) or chosen)
+	stream.seedExactly(seed and effectiveSeed(seed) or chosen)
 end
 
 ---Seeds the generator, whatever `--seed` says.
@@ -71,18 +71,19 @@ function stream.isUsed() return native.random_is_used(main, stream.seed, replays
 ---The fields of the record `RandomState`.
 ---@return table
 function stream.save()
-	return { generator = main, seed = stream.seed, firstSeed = firstSeed, governs = governs }
+	return { generator = main, seed = stream.seed, firstSeed = firstSeed, governs = isSeedForced }
 end
 
 ---@param saved table
 function stream.restore(saved)
 	native.random_copy(main, saved.generator)
 	stream.seed, firstSeed = saved.seed, saved.firstSeed
-	if saved.governs ~= nil then governs = saved.governs end
+	if saved.governs ~= nil then isSeedForced = saved.governs end
 	host.seeded(saved.seed)
 end
 
----The generator for a new distribution. Only TerraME gives each its own.
+---The generator for a new distribution. It is the run's own, except under `--rng terrame`, where each has
+---a separate one.
 ---@return Handle
 function stream.fork() return replaysTerraME and native.random_fork(main) or main end
 
@@ -90,7 +91,7 @@ function stream.fork() return replaysTerraME and native.random_fork(main) or mai
 ---@type Handle[]
 local spares = {}
 
----While draws are being taken back, a copy of each generator of a distribution that has drawn.
+---During `stream.undoingDraws`, the earlier state of each separate generator that has drawn.
 ---@type table<Handle, Handle>?
 local originals
 
@@ -102,11 +103,12 @@ function stream.willDraw(generator)
 	native.random_copy(originals[generator], generator)
 end
 
----Calls a function, and then takes back its draws: looking at a model must not change it.
+---Calls a function, and then puts the generators back as they were. Observers and the REPL use this,
+---so that looking at a model does not change its results.
 ---@param action function
 ---@return any result
 ---@return any second
-function stream.aside(action, ...)
+function stream.undoingDraws(action, ...)
 	local saved = table.remove(spares) or native.random_new()
 	native.random_copy(saved, main)
 	local outer = originals

@@ -21,6 +21,7 @@ return function(result, rule, handles)
 	end
 end]]
 
+---`loopFor(rule)(count)` is the loop for one rule and that many rasters, which LuaJIT compiles by itself.
 local loopFor = loopCopies(function()
 	return loopCopies(function(count)
 		local function each(pattern)

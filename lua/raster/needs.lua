@@ -1,5 +1,5 @@
 ---@meta
--- What the floor of Rasters needs from the one that knows where cells lie.
+-- What this folder needs from the floors above it. `wiring/raster.lua` supplies it.
 
 ---@class RasterNeeds
 ---@field rasterOfCells fun(cells: Cells, name: string): Raster

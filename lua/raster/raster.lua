@@ -45,7 +45,7 @@ Raster_ = { type_ = "Raster", notify = require("collections.notify") }
 ---@param part integer Which result of `describeReference`.
 ---@param at? integer Which item of that.
 ---@return fun(self: Raster): any
-local function referenced(part, at)
+local function referenceGetter(part, at)
 	return function(self)
 		local value = self.reference_ and (select(part, service.describeReference(self.reference_)))
 		return at and value and value[at] or value
@@ -54,10 +54,10 @@ end
 
 raster.meta = object.metatable(Raster_, {
 	type = function(self) return (service.rasterKind(self.pixels_)) end,
-	west = referenced(1, 1),
-	north = referenced(1, 4),
-	resolution = referenced(2, 1),
-	crs = referenced(3),
+	west = referenceGetter(1, 1),
+	north = referenceGetter(1, 4),
+	resolution = referenceGetter(2, 1),
+	crs = referenceGetter(3),
 	pixelHandle_ = function(self)
 		service.lendRaster(self.pixels_)
 		return rawset(self, "pixelHandle_", native.take_raster()).pixelHandle_
@@ -72,18 +72,19 @@ function raster.meta.__tostring(self)
 	return string.format("Raster of %d x %d cells (%s)", self.xdim, self.ydim, self.type)
 end
 
----The bytes of raster that may be garbage before the collector is run for their sake.
+---Lua's collector does not see the memory of rasters, which Rust holds. So it is run when new rasters
+---have taken this many bytes, plus eight times the size of Lua's heap.
 local SLACK = 8e6
-local unseen = 0
+local bytesSinceCollection = 0
 
 ---Makes a Raster of the cells that a service has given.
 ---@param pixels userdata
 ---@param reference? userdata
 ---@return Raster
 function raster.wrap(pixels, reference)
-	unseen = unseen + service.rasterBytes()
-	if unseen > SLACK + 8 * 1024 * collectgarbage("count") then
-		unseen = 0
+	bytesSinceCollection = bytesSinceCollection + service.rasterBytes()
+	if bytesSinceCollection > SLACK + 8 * 1024 * collectgarbage("count") then
+		bytesSinceCollection = 0
 		collectgarbage()
 	end
 	local width, height = service.rasterSize(pixels)
@@ -130,8 +131,8 @@ function raster.number(value)
 	return check.is("value", value, "number|boolean") and 1 or 0
 end
 
----What the references of two rasters of one size say together. It is an error if they are in two
----coordinate systems or two places.
+---Merges the georeferences of two rasters of one size, each of which may lack some parts. It is an
+---error if they differ in coordinate system or in place.
 ---@param a? userdata
 ---@param b? userdata
 ---@param width integer

@@ -61,9 +61,7 @@ end
 ---@return table
 function getLuaFile(source, globals)
 	globals = setmetatable(check.maybe(2, globals, "table", {}), { __index = _G })
-	local chunk, problem = loading.loadfile(file.source(1, source), "t", globals)
-	if not chunk then error(problem, 0) end
-	chunk()
+	loading.compileFile(file.source(1, source), globals)()
 	return setmetatable(globals, nil)
 end
 
@@ -166,11 +164,7 @@ local function run(name, globals)
 	local listed = isFile(info.path .. "load.lua")
 		and check.is("files", getLuaFile(info.path .. "load.lua").files, "table")
 	for _, entry in ipairs(listed or Directory(info.path .. "lua"):list()) do
-		if entry:find("%.lua$") then
-			local chunk, problem = loading.loadfile(info.path .. "lua/" .. entry, "t", globals)
-			if not chunk then error(problem, 0) end
-			chunk()
-		end
+		if entry:find("%.lua$") then loading.compileFile(info.path .. "lua/" .. entry, globals)() end
 	end
 end
 

@@ -29,24 +29,25 @@ local ELEMENTS =
 local IS_ELEMENT = check.set(ELEMENTS)
 
 ---The elements whose `parent` an Environment becomes.
-local ADOPTED = check.set("Agent CellularSpace ContinuousSpace Environment Society Timer")
+local GETS_PARENT = check.set("Agent CellularSpace ContinuousSpace Environment Society Timer")
 
 ---@param self Environment
 ---@param element any
 local function adopt(self, element)
-	if ADOPTED[kind(element)] and kind(element.parent) ~= "Society" then element.parent = self end
+	if GETS_PARENT[kind(element)] and kind(element.parent) ~= "Society" then element.parent = self end
 end
 
----@class Contents
+---What `findTimers` has found so far.
+---@class FoundTimers
 ---@field timers Timer[]
----@field finalTime? number The latest of its Models'.
+---@field finalTime? number The latest final time of the Models that it met.
 ---@field seen table<table, true>
 
 ---Finds the Timers in an element, through Environments and instances of Models.
 ---@param element any
----@param found? Contents
----@return Contents
-local function survey(element, found)
+---@param found? FoundTimers
+---@return FoundTimers
+local function findTimers(element, found)
 	found = found or { timers = {}, seen = {} }
 	if type(element) ~= "table" or found.seen[element] then return found end
 	found.seen[element] = true
@@ -57,9 +58,9 @@ local function survey(element, found)
 	elseif isInstance or kind(element) == "Environment" then
 		if isInstance then found.finalTime = math.max(element.finalTime, found.finalTime or -math.huge) end
 		for _, key in ipairs(order.keys(element)) do
-			if key ~= "parent" then survey(element[key], found) end
+			if key ~= "parent" then findTimers(element[key], found) end
 		end
-		survey(element.timer_, found)
+		findTimers(element.timer_, found)
 	end
 	return found
 end
@@ -75,7 +76,7 @@ function Environment_:add(element)
 	while outermost and not outermost.running_ do
 		outermost = outermost.parent
 	end
-	for _, other in ipairs(outermost and survey(element).timers or {}) do
+	for _, other in ipairs(outermost and findTimers(element).timers or {}) do
 		schedule.transfer(other, outermost.clock_.schedule_)
 	end
 	adopt(self, element)
@@ -87,7 +88,7 @@ end
 function Environment_:getTime()
 	if self.running_ then return (self.clock_:getTime()) end
 	local time = math.huge
-	for _, other in ipairs(survey(self).timers) do
+	for _, other in ipairs(findTimers(self).timers) do
 		time = math.min(time, other:getTime())
 	end
 	return time
@@ -96,7 +97,7 @@ end
 ---Runs all its Timers, with those of its Models and Environments, on one queue.
 ---@param finalTime? number Default: the latest `finalTime` of its Models.
 function Environment_:run(finalTime)
-	local contents = survey(self)
+	local contents = findTimers(self)
 	finalTime = check.is(1, finalTime or contents.finalTime, "number")
 
 	self.clock_ = self.clock_ or Timer()

@@ -1,5 +1,5 @@
 ---@meta
 -- The private fields that this floor shares with those above it.
 
----@class Runnable What an Environment looks into for Timers.
----@field timer_? Timer The one that terrars has made for an instance of a Model.
+---@class Runnable Something in which an Environment looks for Timers.
+---@field timer_? Timer The Timer that calls `execute`, in an instance of a Model that made no Timer itself.

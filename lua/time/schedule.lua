@@ -10,7 +10,7 @@ local tableNew = require("table.new")
 local schedule = {}
 
 local pop, release, timeOf = native.queue_pop, native.queue_release, native.queue_time
-local repeatSlot, showTime, announce = native.queue_repeat, native.monitor_time, native.queue_fire
+local repeatSlot, showTime, startFiring = native.queue_repeat, native.monitor_time, native.queue_fire
 local push, countPending = native.queue_push, native.queue_pending
 
 local MAX_PENDING = 1e8
@@ -25,10 +25,10 @@ schedule.UNQUEUED = UNQUEUED
 ---@class Schedule
 ---@field queue Handle
 ---@field events table<integer, Event|false> By slot.
----@field scale number How much of its time is one unit of the modeller's.
+---@field scale number The length of the modeller's unit of time. It is 1, except for modules, whose queue counts seconds.
 ---@field unit? string The name of that unit, if it has one.
 ---@field now number
----@field undelayed integer How many events were scheduled for `undelayedAt` at that time.
+---@field undelayed integer How many events were scheduled with no delay at the time `undelayedAt`.
 ---@field undelayedAt? number
 ---@field firing? integer The slot that `step` is firing.
 ---@field dial? Dial
@@ -41,7 +41,7 @@ function schedule.new(owner, now)
 	return { queue = native.queue_new(), events = {}, now = now, owner = owner, scale = 1, undelayed = 0 }
 end
 
----What takes part in every run besides the model: the command that started the script.
+---The hooks by which the command that started the script, such as the REPL, takes part in each run.
 ---@class Supervisor
 ---@field beforeRun? fun() Called whenever a Timer starts to run.
 ---@field drive? fun(waiting: Schedule, finalTime: number) Fires the events of an outermost run itself.
@@ -56,7 +56,8 @@ function schedule.supervise(given) supervisor = given end
 ---@return Schedule
 function schedule.of(timer) return timer.schedule_ end
 
----A schedule for events that are in no Timer of the model's. Its `owner` stands for their Timer.
+---A schedule that belongs to no Timer, for a simulation of modules. Pass its `owner` wherever a Timer is
+---expected.
 ---@param now number
 ---@return Schedule
 function schedule.withoutTimer(now)
@@ -65,14 +66,10 @@ function schedule.withoutTimer(now)
 	return owner.schedule_
 end
 
----An event for such a schedule, which happens once.
+---An event that happens once, for a schedule from `schedule.withoutTimer`.
 ---@param action fun(event: table)
 ---@return table
 function schedule.bareEvent(action) return { period = 0, action = action, slot_ = UNQUEUED } end
-
----@param event Event
----@return boolean
-function schedule.isQueued(event) return event.slot_ ~= UNQUEUED end
 
 ---A time of a schedule, in the modeller's unit.
 ---@param self Schedule
@@ -119,7 +116,7 @@ local function countUndelayed(self)
 	end
 end
 
----Queues an event for a Timer, out of any queue that it is in.
+---Queues an event for a Timer. If the event is already waiting somewhere, it is moved.
 ---@param timer Timer
 ---@param event Event
 function schedule.add(timer, event)
@@ -202,7 +199,7 @@ end
 ---@param self Schedule
 ---@param event Event
 ---@param slot integer
-local function again(self, event, slot)
+local function queueNextPeriod(self, event, slot)
 	local time = repeatSlot(self.queue, slot, event.time, event.period, event.priority)
 	event.slot_ = slot
 	if time > self.now and time < math.huge then
@@ -224,7 +221,7 @@ end
 ---@param slot integer
 local function fire(self, slot)
 	local event = self.events[slot] --[[@as Event]]
-	self.now, event.slot_ = announce(self.queue, slot, self.scale), UNQUEUED
+	self.now, event.slot_ = startFiring(self.queue, slot, self.scale), UNQUEUED
 	local result = event.action(event, self.owner)
 
 	if event.slot_ ~= UNQUEUED then
@@ -233,7 +230,7 @@ local function fire(self, slot)
 		free(self, slot)
 		event.parent = nil
 	elseif event.parent.schedule_ == self then
-		again(self, event, slot)
+		queueNextPeriod(self, event, slot)
 	else
 		free(self, slot) -- The action has moved the Timer to another schedule.
 		event.time = event.time + event.period
@@ -241,7 +238,8 @@ local function fire(self, slot)
 	end
 end
 
----The event that a call in a thread's stack is firing, if it is firing one.
+---For the profiler: if a level of a thread's stack is a call of `fire`, the event that it is firing.
+---That is read from the third local of `fire`.
 ---@param thread thread
 ---@param level integer
 ---@param called function
@@ -259,17 +257,18 @@ local running
 ---@return number?
 function schedule.now() return running and schedule.shown(running, running.now) end
 
----Tells the time of a schedule to something that must not keep its events alive, nor save them.
+---A read-only view of a schedule's clock. A Map keeps this instead of the schedule, so that it
+---neither keeps the events alive nor takes them into a snapshot.
 ---@class Dial
----@field time? number At the end of the latest run.
----@field follows? Dial For one that was given out between runs: that of the next run.
+---@field time? number The time at which the schedule's latest run ended.
+---@field follows? Dial A dial that was asked for between runs shows the time of the next run, whose dial this is.
 
 ---@type Dial
-local upcoming = {}
+local dialOfNextRun = {}
 
 ---The dial of the schedule that is running, or else of the next that will.
 ---@return Dial
-function schedule.dial() return running and running.dial or upcoming end
+function schedule.dial() return running and running.dial or dialOfNextRun end
 
 ---@param dial Dial
 ---@return number? time
@@ -294,8 +293,9 @@ function schedule.step(self, limit)
 	return event
 end
 
----Forgets the runs that an error has left, and makes the event that failed due again.
----@param paused? Schedule The one that goes on.
+---Cleans up after an error in the REPL or the viewer. It forgets the runs that the error broke off,
+---and queues the event that failed again.
+---@param paused? Schedule The schedule that the user is stepping through, which is kept.
 function schedule.abandon(paused)
 	running = paused
 	showTime(0 / 0)
@@ -308,16 +308,18 @@ function schedule.abandon(paused)
 	if event.slot_ == UNQUEUED then schedule.add(event.parent, event) end
 end
 
-local FITS_IN_CACHE, foreseen = 4000, native.buffer(32)
+---Up to this many waiting events are assumed to be in the processor's cache.
+local FITS_IN_CACHE, nextSlots = 4000, native.buffer(32)
 
----Reads a field of the next events. They lie far apart in memory, and this waits for all at once.
+---Brings the next events into the cache by reading their fields. They lie far apart in memory, and
+---the processor can fetch many at once here, instead of one at each firing.
 ---@param self Schedule
 ---@return integer count
 ---@return number sum Of no use, but it keeps the reads from being optimised away.
 local function prefetch(self)
-	local events, count, sum = self.events, native.queue_foresee(self.queue, foreseen), 0
+	local events, count, sum = self.events, native.queue_foresee(self.queue, nextSlots), 0
 	for at = 1, count do
-		local event = events[foreseen[at]]
+		local event = events[nextSlots[at]]
 		sum = sum + (event and event.time + event.period + event.priority + event.slot_ or 0)
 	end
 	return count, sum
@@ -346,8 +348,8 @@ function schedule.run(self, finalTime, drive)
 	if supervisor.beforeRun then supervisor.beforeRun() end
 	local outer, queue = running, self.queue
 	running, self.dial = self, self.dial or {}
-	upcoming.follows = self.dial
-	upcoming = {}
+	dialOfNextRun.follows = self.dial
+	dialOfNextRun = {}
 	if not outer then native.monitor_span(native.queue_next(queue) / self.scale, finalTime / self.scale) end
 	drive = drive or not outer and supervisor.drive or nil
 	if drive then drive(self, finalTime) end
