@@ -14,6 +14,8 @@ use super::dialect::text;
 use super::edits::{Edits, span};
 
 /// One place where a source names a global.
+#[derive(serde::Serialize)]
+#[serde(rename_all = "camelCase")]
 pub struct Global {
     pub name: String,
     pub span: Range<usize>,
@@ -22,8 +24,13 @@ pub struct Global {
     pub is_assigned: bool,
 }
 
-/// Every use of a global in a parsed source.
-pub fn globals(ast: &Ast) -> Vec<Global> {
+/// Every use of a global in a source. A source with a mistake has none, and so has one that names
+/// `_ENV`, since its names may be fields of any table.
+pub fn globals(source: &[u8]) -> Vec<Global> {
+    super::inspect(source, |ast, scan| if scan.uses_env { Vec::new() } else { resolve(ast) })
+}
+
+fn resolve(ast: &Ast) -> Vec<Global> {
     let mut resolver = Resolver::default();
     resolver.visit_ast(ast);
     resolver.globals
@@ -34,7 +41,7 @@ pub fn globals(ast: &Ast) -> Vec<Global> {
 pub(super) fn reach_through_env(ast: &Ast, edits: &mut Edits) {
     let helper = edits.helper("environment");
     edits.begin_with(&format!("local _ENV = {helper}(); "));
-    for global in globals(ast).into_iter().filter(|global| global.name != "_ENV") {
+    for global in resolve(ast).into_iter().filter(|global| global.name != "_ENV") {
         edits.replace(global.span, format!("_ENV.{}", global.name));
     }
 }

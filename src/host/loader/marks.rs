@@ -1,18 +1,16 @@
 //! Marks at which the REPL's debugger can stop a model: one on each line that starts a statement.
 //!
-//! A mark is a branch, and at a branch LuaJIT keeps every local up to date. So the marks also see
-//! to it that the locals shown after an error in compiled code are the true ones.
+//! A mark is a branch, and at a branch LuaJIT keeps every local up to date. So the marks also
+//! ensure that the locals shown after an error in compiled code are the true ones.
 
 use std::collections::BTreeMap;
 
-use full_moon::LuaVersion;
 use full_moon::ast::{FunctionBody, LastStmt, Stmt};
 use full_moon::node::Node;
 use full_moon::tokenizer::Position;
 use full_moon::visitors::Visitor;
 
 use super::edits::Edits;
-use super::scan::Scan;
 
 struct Marks<'a> {
     source: &'a [u8],
@@ -70,14 +68,11 @@ impl Visitor for Marks<'_> {
 
 /// The position of the mark of each line that has one. Source with a mistake has none.
 fn find(source: &[u8]) -> BTreeMap<usize, usize> {
-    let parse = || {
-        let mask = Scan::new(source).ok()?.mask;
-        let ast = full_moon::parse_fallible(&mask, LuaVersion::lua53()).into_result().ok()?;
+    super::inspect(source, |ast, _| {
         let mut marks = Marks { source, depth: 0, lines: BTreeMap::new() };
-        marks.visit_ast(&ast);
-        Some(marks.lines.into_iter().map(|(line, (_, at))| (line, at)).collect())
-    };
-    super::with_deep_stack(parse).flatten().unwrap_or_default()
+        marks.visit_ast(ast);
+        marks.lines.into_iter().map(|(line, (_, at))| (line, at)).collect()
+    })
 }
 
 /// The lines at which a model can be stopped.

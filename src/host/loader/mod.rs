@@ -19,6 +19,7 @@ use std::collections::{BTreeSet, HashMap};
 use std::hash::BuildHasher;
 
 use full_moon::LuaVersion;
+use full_moon::ast::Ast;
 use full_moon::visitors::Visitor;
 use rustc_hash::FxBuildHasher;
 
@@ -106,6 +107,16 @@ fn with_deep_stack<T: Send>(work: impl FnOnce() -> T + Send) -> Option<T> {
         let parser = std::thread::Builder::new().stack_size(PARSER_STACK);
         parser.spawn_scoped(scope, work).ok()?.join().ok()
     })
+}
+
+/// What `read` finds in the syntax tree of a source. A source with a mistake gives the default.
+fn inspect<T: Default + Send>(source: &[u8], read: impl FnOnce(&Ast, &Scan) -> T + Send) -> T {
+    let parse = || {
+        let scan = Scan::new(source).ok()?;
+        let ast = full_moon::parse_fallible(&scan.mask, LuaVersion::lua53()).into_result().ok()?;
+        Some(read(&ast, &scan))
+    };
+    with_deep_stack(parse).flatten().unwrap_or_default()
 }
 
 fn parse(

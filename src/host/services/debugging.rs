@@ -16,10 +16,9 @@ pub(super) fn add(services: &Services) -> mlua::Result<()> {
     services.add("oldCalls", |lua, source: BString| {
         Ok(lua.to_value(&terrame1::old_calls(&String::from_utf8_lossy(&source)))?)
     })?;
-    services.add("markedLines", |_, source: BString| Ok(loader::marked_lines(&source)))?;
-    services.add("keptBreakpoints", |_, ()| Ok(BREAKPOINTS.with_borrow(Clone::clone)))?;
-    services.add("keepBreakpoints", |_, typed| {
-        BREAKPOINTS.set(typed);
-        Ok(())
-    })
+    services
+        .add("globalsOf", |lua, source: BString| Ok(lua.to_value(&loader::globals(&source))?))?;
+    services.add_plain("markedLines", |source: BString| loader::marked_lines(&source))?;
+    services.add_plain("keptBreakpoints", |()| BREAKPOINTS.with_borrow(Clone::clone))?;
+    services.add_plain("keepBreakpoints", |typed| BREAKPOINTS.set(typed))
 }

@@ -102,7 +102,8 @@ pub(super) fn table(
     Ok(host)
 }
 
-/// Functions that can fail. Each gives true and its results, or false and a message.
+/// The table behind `lua/base/service.lua`. Each function in it gives true and its results, or false
+/// and a message, which Lua then raises at the modeller's line.
 struct Services<'a> {
     lua: &'a Lua,
     table: Table,
@@ -142,6 +143,15 @@ impl Services<'_> {
             }
         })?;
         self.table.set(name, function)
+    }
+
+    /// Adds a service that cannot fail, and that needs nothing but its arguments.
+    fn add_plain<A: FromLuaMulti, R: IntoLuaMulti>(
+        &self,
+        name: &str,
+        serve: impl Fn(A) -> R + 'static,
+    ) -> mlua::Result<()> {
+        self.add(name, move |_, arguments| Ok(serve(arguments)))
     }
 }
 

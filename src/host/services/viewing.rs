@@ -36,17 +36,8 @@ fn to_lua(lua: &Lua, value: impl serde::Serialize) -> anyhow::Result<Value> {
     Ok(lua.to_value_with(&value, SerializeOptions::new().serialize_none_to_null(false))?)
 }
 
-/// Adds a service that cannot fail, and that needs nothing but its arguments.
-fn add_plain<A: mlua::FromLuaMulti, R: mlua::IntoLuaMulti>(
-    services: &Services,
-    name: &str,
-    serve: impl Fn(A) -> R + 'static,
-) -> mlua::Result<()> {
-    services.add(name, move |_, arguments| Ok(serve(arguments)))
-}
-
 pub(super) fn add(services: &Services) -> mlua::Result<()> {
-    add_plain(services, "countdown", |()| countdown())?;
+    services.add_plain("countdown", |()| countdown())?;
     services.add("openViewer", |_, is_asked: bool| {
         let (address, is_new) = viewer::open()?;
         if is_new || is_asked {
@@ -54,26 +45,26 @@ pub(super) fn add(services: &Services) -> mlua::Result<()> {
         }
         Ok(())
     })?;
-    add_plain(services, "leaveViewer", |()| viewer::leave())?;
+    services.add_plain("leaveViewer", |()| viewer::leave())?;
 
     services.add("orders", |lua, seconds: f64| {
         to_lua(lua, viewer::orders(Duration::try_from_secs_f64(seconds).unwrap_or_default()))
     })?;
     services.add("interruption", |lua, ()| to_lua(lua, viewer::interruption()))?;
-    add_plain(services, "hold", |place: BString| viewer::hold(place.to_string()))?;
-    add_plain(services, "halt", |()| viewer::halt())?;
+    services.add_plain("hold", |place: BString| viewer::hold(place.to_string()))?;
+    services.add_plain("halt", |()| viewer::halt())?;
 
     services
         .add("showParameters", |lua, rows| Ok(to_json(lua, rows).map(viewer::show_parameters)?))?;
-    add_plain(services, "typedValues", |()| viewer::typed_values())?;
-    add_plain(services, "judgeForm", viewer::judge)?;
-    add_plain(services, "forgetValues", |names: Vec<String>| viewer::forget(&names))?;
+    services.add_plain("typedValues", |()| viewer::typed_values())?;
+    services.add_plain("judgeForm", viewer::judge)?;
+    services.add_plain("forgetValues", |names: Vec<String>| viewer::forget(&names))?;
 
-    add_plain(services, "isWatched", |()| viewer::is_watched())?;
+    services.add_plain("isWatched", |()| viewer::is_watched())?;
     services.add("publish", |lua, (scene, pictures): (Value, Vec<Picture>)| {
         viewer::publish(to_json(lua, scene)?, &pictures)
     })?;
-    add_plain(services, "showPointed", viewer::show_pointed)?;
-    add_plain(services, "echo", |text: mlua::LuaString| viewer::echo(&text.as_bytes()))?;
-    add_plain(services, "showWarning", |text: BString| viewer::warn(text.to_string()))
+    services.add_plain("showPointed", viewer::show_pointed)?;
+    services.add_plain("echo", |text: mlua::LuaString| viewer::echo(&text.as_bytes()))?;
+    services.add_plain("showWarning", |text: BString| viewer::warn(text.to_string()))
 }
