@@ -11,14 +11,14 @@ use super::{Program, hint, monitor};
 /// How many of the calls that led to a problem are shown.
 const CALLERS: usize = 4;
 
-/// A problem as Lua reports it.
+/// An error or a warning as `lua/base/errors.lua` describes it.
 #[derive(Debug)]
 pub(super) struct Incident {
     /// It may start with `file:line: `, and end with a line that starts with `help: `.
     message: String,
     /// The modeller's active lines, innermost first.
     frames: Vec<Line>,
-    /// What was going on, where that says more than the time.
+    /// What was running, such as a module's event. It is shown in place of the simulation time.
     context: Option<String>,
     usage: bool,
 }

@@ -1,7 +1,7 @@
 //! Keeps two processes from writing to one place.
 //!
 //! The system drops a lock when its process ends, however it ends. Some clusters' file systems
-//! have no locks, and there every lock counts as taken.
+//! have no locks, and there every attempt to lock succeeds.
 
 use std::fs::{self, File, TryLockError};
 use std::path::{Path, PathBuf};
@@ -30,7 +30,8 @@ pub struct Lock {
 }
 
 impl Lock {
-    /// Locks a folder, unless another process has. Windows cannot open one.
+    /// Locks a folder, unless another process has. On Windows a folder cannot be opened, so this
+    /// always succeeds.
     pub fn folder(path: &Path, is_shared: bool) -> Option<Self> {
         let file = File::open(path).ok();
         let is_ours = file.as_ref().is_none_or(|file| take(file, is_shared));
@@ -47,7 +48,8 @@ impl Lock {
         }
     }
 
-    /// Locks the name of a checkpoint, since its file is replaced again and again.
+    /// Locks a checkpoint through a marker file beside it, since each save replaces the
+    /// checkpoint's own file.
     pub fn checkpoint(path: &Path) -> Result<Self> {
         let marker = marker_of(path)?;
         loop {

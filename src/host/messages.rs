@@ -1,4 +1,5 @@
-//! What a host is asked, and what it answers.
+//! The settings and requests that commands give to a [`Host`](super::Host), and the outcomes that
+//! they get back.
 
 use std::collections::BTreeMap;
 use std::path::PathBuf;
@@ -24,7 +25,7 @@ pub enum Rng {
 #[serde(rename_all = "camelCase")]
 pub struct Settings {
     pub seed: i64,
-    /// Whether `seed` also governs every seed that the model sets.
+    /// Whether `seed` overrides the seeds that the model sets.
     pub seed_wins: bool,
     pub rng: Rng,
     /// Whether the loader's optimisations are on.
@@ -79,7 +80,7 @@ pub struct Recording {
     /// The time between readings.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub every: Option<f64>,
-    /// Or else their times, in order.
+    /// The times of the readings in order, if there is no `every`.
     pub times: Vec<f64>,
 }
 
@@ -142,7 +143,7 @@ pub struct Outcome {
     /// What a recorded run has read, and what it was warned of.
     pub inputs: Vec<Input>,
     pub warnings: Vec<String>,
-    /// Why a recorded run that reached its end is no good.
+    /// Why a recorded run counts as failed although it reached its end, such as a result that is NaN.
     pub flaw: Option<String>,
 }
 

@@ -142,7 +142,7 @@ pub fn start_batch(quiet: bool) {
     stop::watch();
 }
 
-/// Takes charge of an experiment's bar, so that it is cleared before each message.
+/// Registers an experiment's progress bar, so that it is cleared before each message.
 pub fn adopt_bar(bar: ProgressBar) {
     console().bar = Some(bar);
 }

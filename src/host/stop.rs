@@ -149,7 +149,8 @@ pub fn ask(cause: Cause) {
     }
 }
 
-/// Serves a request on a thread of its own: it has the results kept, or runs the experiment's task.
+/// Serves a request, on a thread of its own. In a run, it interrupts the model until that writes its
+/// results. In an experiment, it runs the task from [`before_exit`].
 fn end(cause: Cause) {
     if HAS_RESULTS.load(Relaxed) {
         // What was printed is then safe, even if a kill comes before the model answers.
@@ -199,7 +200,7 @@ pub(super) fn now(cause: Cause) -> ! {
 
 /// Stops now if that has been asked for. A service that waits must call this now and then, since a
 /// [nudge](interrupt::nudge) only takes effect in Lua.
-pub(super) fn obey() {
+pub(super) fn if_asked() {
     if is_ending() {
         interrupt::take_over();
     }

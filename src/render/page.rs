@@ -41,7 +41,7 @@ pub(super) fn table(rows: &[Vec<String>]) -> String {
         format!("<tr>{}</tr>", cells.iter().map(cell).collect::<String>())
     };
     format!(
-        r#"<table class="sheet">{}</table>"#,
+        r#"<table class="text-table">{}</table>"#,
         rows.iter().enumerate().map(row).collect::<String>()
     )
 }

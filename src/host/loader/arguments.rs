@@ -1,6 +1,6 @@
 //! Tells the API which names a call such as `Event{start = 1}` writes in its table.
 //!
-//! Looking through the table for a misspelt name would force compiled code to build it. So
+//! A loop over the table's keys, to find a misspelt name, would force compiled code to allocate it. So
 //!
 //! ```lua
 //! event:config{period = 2}

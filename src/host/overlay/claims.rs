@@ -19,12 +19,13 @@ impl Claims {
         Self(super::inputs::tidy(folder).join("claims"))
     }
 
-    /// Whether a folder is the experiment's own, or holds that.
-    pub(super) fn are_below(&self, folder: &Path) -> bool {
+    /// Whether a folder is the experiment's own or one above it, and so holds the claims.
+    pub(super) fn are_within(&self, folder: &Path) -> bool {
         self.0.starts_with(folder)
     }
 
-    /// All the names of one file have one claim.
+    /// The file that holds the claim on a path. Links are resolved, so that all names of a file
+    /// share one claim.
     fn file_for(&self, path: &Path) -> Option<PathBuf> {
         let in_real_folder = || Some(path.parent()?.canonicalize().ok()?.join(path.file_name()?));
         let real = path.canonicalize().ok().or_else(in_real_folder)?;
@@ -35,7 +36,7 @@ impl Claims {
         fs::read_to_string(self.0.exists().then(|| self.file_for(path))??).ok()
     }
 
-    /// Whether the file is now this run's.
+    /// Claims a file for a run. False if another run already has it.
     pub(super) fn take(&self, path: &Path, run: &str) -> bool {
         let create = |file| {
             fs::create_dir_all(&self.0)?;

@@ -1,4 +1,5 @@
-//! What a run of an experiment has learnt from files, so that a change in any can be noticed.
+//! Records the files and folders that a run of an experiment has read, so that a later change in
+//! any can be noticed.
 
 use std::collections::{BTreeMap, HashMap};
 use std::ffi::OsString;
@@ -13,7 +14,7 @@ pub(super) use crate::data::tidy;
 use crate::data::{checksums, sidecars};
 
 const ABSENT: &str = "absent";
-/// What is found of a file that changed while a run was using it.
+/// The state that is recorded for a file that changed while a run was using it.
 pub const UNSTEADY: &str = "unsteady";
 
 /// What a run has asked of a path.
@@ -32,7 +33,7 @@ pub struct Input {
     /// From the starting folder, unless the model gave a whole path that leads elsewhere.
     pub path: String,
     pub aspect: Aspect,
-    /// A digest or a word.
+    /// The state that the run found: a digest, or a word such as "absent" or "folder".
     pub found: String,
 }
 
@@ -44,7 +45,7 @@ pub struct Shared {
     pub claims: Claims,
 }
 
-/// What changes whenever a file does.
+/// A text made of a file's metadata, which changes whenever the file does.
 fn stamp(file: &Metadata) -> String {
     #[cfg(unix)]
     let identity = {
@@ -72,8 +73,8 @@ pub(super) fn names_in(folder: &Path) -> std::io::Result<Vec<OsString>> {
 }
 
 impl Shared {
-    /// How a path is now. What the experiment itself has made does not count, and so neither does
-    /// a folder outside the starting one, which any run may make.
+    /// The present state of a path, as in [`Input::found`]. Files that the experiment itself has made
+    /// count as absent. So do folders outside the starting one, since any run may have made them.
     pub fn find(&self, path: &str, aspect: Aspect) -> String {
         let path = self.start.join(path);
         let is_inside = tidy(&path).starts_with(&self.start);
@@ -86,7 +87,7 @@ impl Shared {
             (Aspect::Contents, Ok(file)) if file.is_file() => digest(&path, &file),
             (Aspect::Names, _) => {
                 let (folder, mut names) = (tidy(&path), names_in(&path).unwrap_or_default());
-                let is_ours = |path: &Path| self.claims.are_below(path) || is_made(path);
+                let is_ours = |path: &Path| self.claims.are_within(path) || is_made(path);
                 names.retain(|name| !is_ours(&folder.join(name)));
                 names.sort();
                 let joined = names.join("/".as_ref());
@@ -103,7 +104,7 @@ impl Shared {
     }
 }
 
-/// What one run has first found of each path.
+/// The state of each path when a run first looked at it.
 #[derive(Default)]
 pub(super) struct Seen(BTreeMap<(String, Aspect), String>);
 
@@ -118,7 +119,7 @@ impl Seen {
     }
 
     /// Notes that the run writes or deletes a path, and tells whether it has read what was there.
-    /// If it has not, the path is an output, and whether an old one was there is of no account.
+    /// If it has not, the path is an output, and it does not matter whether an old one was there.
     pub fn overwrite(&mut self, shared: &Shared, path: &Path) -> bool {
         let contents = (shared.key(path), Aspect::Contents);
         self.0.remove(&(contents.0.clone(), Aspect::Kind));

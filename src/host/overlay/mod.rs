@@ -27,7 +27,8 @@ const OUTSIDE: &str = "_outside";
 pub struct Overlay {
     shared: Shared,
     folder: PathBuf,
-    /// Whether the run's files outlast it. If not, it replaces nothing outside.
+    /// Whether the run's files are kept after it. If not, it may not replace any file outside the
+    /// starting folder.
     is_kept: bool,
     /// What the run has deleted, which other runs still see.
     hidden: HashSet<PathBuf>,
@@ -63,7 +64,8 @@ impl Overlay {
         }
     }
 
-    /// Nothing for a path that needs no care: the run's own, a device or the system's.
+    /// Finds the run's own version of a path. `None` means that the path is used as it is: it is
+    /// already the run's, or it is a device or a file of the system.
     fn locate(&self, path: &Path) -> Option<Place> {
         let whole = tidy(&std::path::absolute(path).ok()?);
         if whole.starts_with(&self.folder)
@@ -90,7 +92,7 @@ impl Overlay {
         !self.claimed.contains(whole) && self.shared.claims.owner(whole).is_some()
     }
 
-    /// Where to look instead, if not at the path itself.
+    /// The path to read instead of this one, if there is one.
     fn for_reading(&mut self, path: &Path, aspect: Aspect) -> Option<PathBuf> {
         let Place { whole, own, is_inside } = self.locate(path)?;
         if self.is_hidden(&own) || own.exists() && !path.is_dir() {
@@ -100,8 +102,9 @@ impl Overlay {
         (!is_inside && self.is_anothers(&whole)).then_some(own)
     }
 
-    /// Whether the run may change a path in its place. Not if it has read the file, since other
-    /// runs will want to read the same, unless one of its programs may have made that.
+    /// Tries to claim a file outside the starting folder, so that the run can change it where it is.
+    /// A file that the run has read cannot be claimed, since other runs must read the same contents.
+    /// The exception is a run that has started a program, which may have made the file.
     fn claim(&mut self, path: &Path, place: &Place) -> bool {
         let has_read = self.seen.overwrite(&self.shared, path) && !self.has_started_programs;
         let is_spare = || path.metadata().map_or(true, |old| old.len() == 0);
@@ -118,7 +121,8 @@ impl Overlay {
         is_ours
     }
 
-    /// Where to make a folder instead. The runs can share one outside.
+    /// The folder to make instead of this one. A folder outside the starting one is made where it
+    /// is, for all runs.
     fn for_creating(&mut self, path: &Path) -> Option<PathBuf> {
         let Place { own, is_inside, .. } = self.locate(path)?;
         self.seen.overwrite(&self.shared, path);
@@ -130,7 +134,8 @@ impl Overlay {
         if !place.is_inside && path.is_dir() || self.claim(path, &place) {
             return None;
         }
-        // A folder that is missing for the model stays missing. The write reports any failure.
+        // The run's own folder is made only if the model's exists, so that the write fails as it
+        // would in a plain run.
         if place.whole.parent()?.is_dir() {
             let _ = fs::create_dir_all(place.own.parent()?);
         }
@@ -187,7 +192,8 @@ impl Overlay {
         Ok(all)
     }
 
-    /// Refuses a command that names a file which is not where its program would look.
+    /// Refuses a command that names a file which the overlay has moved, since its program would not
+    /// find it.
     pub(super) fn start_program(&mut self, command: &str) -> Result<()> {
         self.has_started_programs = true;
         let words: HashSet<_> =

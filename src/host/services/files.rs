@@ -38,7 +38,8 @@ fn copy(Source(from): Source, Target(to): Target) -> anyhow::Result<()> {
     Staged::new(&to, |out| Ok(std::io::copy(&mut source, out).map(drop)?))?.commit()
 }
 
-/// What Lua's own functions need before they use a path. The first two give the path to open.
+/// The services that `lua/language/streams.lua` calls before Lua's own functions use a path.
+/// `pathToRead` and `pathToWrite` give the path to open instead, which may be the same.
 fn add_opening(services: &Services) -> mlua::Result<()> {
     services.add("pathToRead", |_, Source(path)| Ok(path))?;
     services.add("absolutePath", |_, path: PathBuf| Ok(absolute(path)?))?;
@@ -48,7 +49,8 @@ fn add_opening(services: &Services) -> mlua::Result<()> {
             Some(b'w') => Change::Replace,
             _ => Change::Edit,
         };
-        // A run of an experiment that reads a shared file too must start from a copy of it.
+        // In an experiment, a run writes to its own file. With "r+" or "a+" it can read that file
+        // too, so the file must start as a copy of the shared one.
         if change != Change::Replace
             && mode.contains(&b'+')
             && lua.app_data_ref::<overlay::Overlay>().is_some()

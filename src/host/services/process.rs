@@ -24,7 +24,7 @@ fn wait_for<T: Send + 'static>(work: impl FnOnce() -> T + Send + 'static) -> any
     std::thread::spawn(move || sender.send(work()));
     loop {
         match result.recv_timeout(CHECK_EVERY) {
-            Err(mpsc::RecvTimeoutError::Timeout) => stop::obey(),
+            Err(mpsc::RecvTimeoutError::Timeout) => stop::if_asked(),
             ended => return Ok(ended?),
         }
     }
@@ -47,14 +47,8 @@ fn ending(status: ExitStatus) -> (Option<bool>, &'static str, Option<i32>) {
 }
 
 fn add_stops(services: &Services) -> mlua::Result<()> {
-    services.add("deferStops", |_, defers| {
-        stop::defer(defers);
-        Ok(())
-    })?;
-    services.add("leaveUninterrupted", |_, ()| {
-        interrupt::disarm();
-        Ok(())
-    })?;
+    services.add_plain("deferStops", stop::defer)?;
+    services.add_plain("leaveUninterrupted", |()| interrupt::disarm())?;
     services.add::<_, ()>("exit", |_, status| stop::now(Cause::Exit(status)))?;
     services.add::<_, ()>("stopAtCheckpoint", |_, ()| stop::now(Cause::Checkpoint))?;
     services.add("stopIfUnread", |_, ()| match stdio::is_unread() {
@@ -71,7 +65,7 @@ fn lines(bytes: &[u8]) -> Vec<String> {
     String::from_utf8_lossy(bytes).lines().map(str::to_owned).collect()
 }
 
-/// Tells the run of an experiment that it is about to start a program.
+/// In an experiment, tells the overlay that the model is about to start a program. It may refuse.
 fn announce(lua: &Lua, command: &str) -> anyhow::Result<()> {
     lua.app_data_mut::<Overlay>().map_or(Ok(()), |mut overlay| overlay.start_program(command))
 }

@@ -67,7 +67,7 @@ fn window(lua: &Lua, value: Value, raster: &Raster) -> anyhow::Result<Window> {
     Ok(window)
 }
 
-type Referenced = UserDataRef<Reference>;
+type ReferenceRef = UserDataRef<Reference>;
 
 /// Some of the arguments of `Raster{}`.
 #[derive(Deserialize)]
@@ -103,13 +103,13 @@ fn placed(given: Placing, height: usize, like: Option<&Reference>) -> anyhow::Re
 pub(super) fn add(services: &Services) -> mlua::Result<()> {
     services.add(
         "placeRaster",
-        |lua, (given, height, like): (Value, usize, Option<Referenced>)| {
+        |lua, (given, height, like): (Value, usize, Option<ReferenceRef>)| {
             placed(lua.from_value(given)?, height, like.as_deref())
         },
     )?;
     services.add(
         "joinReferences",
-        |_, (a, b, size, names): (Referenced, Referenced, [f64; 2], Option<String>)| {
+        |_, (a, b, size, names): (ReferenceRef, ReferenceRef, [f64; 2], Option<String>)| {
             names.into_iter().fold(a.join(&b, size.into()), Context::context)
         },
     )?;
@@ -117,7 +117,8 @@ pub(super) fn add(services: &Services) -> mlua::Result<()> {
         Ok(SharedRaster::from(Arc::new(Raster::filled(width, height, kind_named(&kind)?, value))))
     })?;
     services.add("lendRaster", |_, pixels: SharedRaster| {
-        // Worked out here, where running out of memory can still name a line.
+        // A raster may be an expression that has not been evaluated yet. Evaluate it in this
+        // service, where running out of memory is an error at the modeller's line.
         pixels.raster();
         exchange::lend(pixels);
         Ok(())
@@ -153,7 +154,7 @@ pub(super) fn add(services: &Services) -> mlua::Result<()> {
         let raster = pixels.raster();
         Ok(SharedRaster::from(window(lua, around, &raster)?.diffuse(&raster, rate).evaluate()))
     })?;
-    services.add("distance", |_, (pixels, reference): (SharedRaster, Option<Referenced>)| {
+    services.add("distance", |_, (pixels, reference): (SharedRaster, Option<ReferenceRef>)| {
         let transform = reference.map(|reference| reference.clone()).unwrap_or_default().transform_for(0);
         let (Transform([_, xx, xy, _, yx, yy]), size) = (transform, transform.cell_size());
         ensure!(

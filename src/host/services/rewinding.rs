@@ -11,7 +11,7 @@ use super::pictures::Numbers;
 use crate::data::rewind::{self, LongData, Record, RunFiles};
 use crate::render::rows::Rows;
 
-/// Lua's numbers cannot hold 64 bits.
+/// A digest as text, since Lua's numbers cannot hold 64 bits.
 fn hexadecimal(digest: Option<u64>) -> Option<String> {
     digest.map(|digest| format!("{digest:016x}"))
 }

@@ -23,7 +23,7 @@ fn plain(lua: &Lua, json: &serde_json::Value) -> mlua::Result<Value> {
     lua.to_value_with(json, options)
 }
 
-/// The nodes are also lent, to become a handle.
+/// Puts the nodes aside in the bridge, where Lua's next call takes them as a handle.
 fn lent(nodes: Nodes) -> Nodes {
     exchange::lend(nodes.clone());
     nodes

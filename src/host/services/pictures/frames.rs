@@ -16,7 +16,7 @@ use crate::host::bridge::exchange::{Held, Parcel};
 use crate::host::services::tables::SharedLattice;
 use crate::render::classes::{Classes, Numbers, Ranges};
 
-/// In a list of rows, an item that is in none.
+/// The row of an item that is not in the space.
 const NOWHERE: u32 = u32::MAX;
 
 /// The place of each row of a space in a Map. A place covers `step` cells each way.
@@ -50,7 +50,7 @@ impl Places {
     }
 }
 
-type Placed = UserDataRef<Places>;
+type PlacesRef = UserDataRef<Places>;
 type Rows = Option<Held<Vec<u32>>>;
 
 fn slice(rows: &Rows) -> Option<&[u32]> {
@@ -96,7 +96,7 @@ pub(super) fn add(services: &Services) -> mlua::Result<()> {
     add_places(services)?;
     services.add(
         "classifyCells",
-        |lua, (places, rows, values, classes): (Placed, Rows, Held<Column>, Classes)| {
+        |lua, (places, rows, values, classes): (PlacesRef, Rows, Held<Column>, Classes)| {
             let (classes, [below, above]) = classes.of_column(&values);
             let cells = if places.step == 1 {
                 places.lattice.arrange(classes, slice(&rows), 0)
@@ -112,7 +112,7 @@ pub(super) fn add(services: &Services) -> mlua::Result<()> {
     )?;
     services.add(
         "classifyAgents",
-        |lua, (places, rows, values, classes): (Placed, Rows, Held<Column>, Classes)| {
+        |lua, (places, rows, values, classes): (PlacesRef, Rows, Held<Column>, Classes)| {
             let (classes, [below, above]) = classes.of_column(&values);
             let mut seen = FxHashSet::with_capacity_and_hasher(
                 classes.len().min(places.count()),
@@ -127,21 +127,24 @@ pub(super) fn add(services: &Services) -> mlua::Result<()> {
             Ok((lua.create_table_from(marks)?, below, above))
         },
     )?;
-    services.add("keepNumbers", |lua, (places, rows, values): (Placed, Rows, Held<Column>)| {
-        let kept = |(at, place): (usize, usize)| {
-            values
-                .get(at)
-                .number()
-                .filter(|number| !number.is_nan())
-                .map(|number| (place as u32, number))
-        };
-        let (places, numbers): (Vec<u32>, Vec<f64>) =
-            places.items(slice(&rows), values.len()).filter_map(kept).unzip();
-        Ok(lua.create_table_from([
-            ("places", packed(lua, &places)?),
-            ("numbers", packed(lua, &numbers)?),
-        ])?)
-    })?;
+    services.add(
+        "keepNumbers",
+        |lua, (places, rows, values): (PlacesRef, Rows, Held<Column>)| {
+            let kept = |(at, place): (usize, usize)| {
+                values
+                    .get(at)
+                    .number()
+                    .filter(|number| !number.is_nan())
+                    .map(|number| (place as u32, number))
+            };
+            let (places, numbers): (Vec<u32>, Vec<f64>) =
+                places.items(slice(&rows), values.len()).filter_map(kept).unzip();
+            Ok(lua.create_table_from([
+                ("places", packed(lua, &places)?),
+                ("numbers", packed(lua, &numbers)?),
+            ])?)
+        },
+    )?;
     services.add("unpackPlaces", |_, bytes: LuaString| {
         Ok(Parcel::new(unpacked::<u32>(&bytes.as_bytes()).collect::<Vec<_>>()))
     })?;
@@ -161,14 +164,14 @@ fn add_places(services: &Services) -> mlua::Result<()> {
         ensure!(step > 0, "a Map's step must be positive");
         Ok(Places { lattice: lattice.0.clone(), step })
     })?;
-    services.add("sampledRows", |_, places: Placed| {
+    services.add("sampledRows", |_, places: PlacesRef| {
         Ok(Parcel::new(places.lattice.sample(places.step)))
     })?;
-    services.add("placeOfRow", |_, (places, row): (Placed, usize)| {
+    services.add("placeOfRow", |_, (places, row): (PlacesRef, usize)| {
         Ok(places.of(row.wrapping_sub(1)))
     })?;
     // The positions and the rows of the items that have a place; nothing if all have one.
-    services.add("placedItems", |_, (places, rows, count): (Placed, Rows, usize)| {
+    services.add("placedItems", |_, (places, rows, count): (PlacesRef, Rows, usize)| {
         let (rows, limit) = (slice(&rows), places.lattice.rows());
         if rows.map_or(count <= limit, |rows| rows.iter().all(|&row| (row as usize) < limit)) {
             return Ok((None, None));
@@ -178,12 +181,17 @@ fn add_places(services: &Services) -> mlua::Result<()> {
         Ok((Some(Parcel::new(positions)), Some(Parcel::new(rows))))
     })?;
     // The positions, from one, of the first and the last item at a place.
-    services.add("itemsAt", |_, (places, rows, count, place): (Placed, Rows, usize, usize)| {
-        let mut found =
-            places.items(slice(&rows), count).filter(|item| item.1 == place).map(|item| item.0 + 1);
-        let first = found.next();
-        Ok((first, found.last().or(first)))
-    })?;
+    services.add(
+        "itemsAt",
+        |_, (places, rows, count, place): (PlacesRef, Rows, usize, usize)| {
+            let mut found = places
+                .items(slice(&rows), count)
+                .filter(|item| item.1 == place)
+                .map(|item| item.0 + 1);
+            let first = found.next();
+            Ok((first, found.last().or(first)))
+        },
+    )?;
     // The cell of each point, in a square of `side` cells each way that is stretched over a space.
     services.add(
         "cellsOfPoints",

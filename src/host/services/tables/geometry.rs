@@ -25,7 +25,7 @@ impl UserData for SharedShapes {}
 impl UserData for SharedLattice {}
 impl UserData for Reference {}
 
-type Shaped = UserDataRef<SharedShapes>;
+type ShapesRef = UserDataRef<SharedShapes>;
 
 /// Some rows of a space; without a list, its first `count`.
 type Rows = Option<Held<Vec<u32>>>;
@@ -40,15 +40,18 @@ pub(super) fn reference_or_none(reference: Option<UserDataRef<Reference>>) -> Re
 }
 
 pub(super) fn add(services: &Services) -> mlua::Result<()> {
-    fn shape(shapes: &Shaped, row: usize) -> anyhow::Result<&geo::Geometry> {
+    fn shape(shapes: &ShapesRef, row: usize) -> anyhow::Result<&geo::Geometry> {
         shapes.0.get(row.wrapping_sub(1)).context("the cell has no geometry")
     }
-    services.add("area", |_, (shapes, row): (Shaped, usize)| {
+    services.add("area", |_, (shapes, row): (ShapesRef, usize)| {
         Ok(shape(&shapes, row)?.unsigned_area())
     })?;
-    services.add("shapeDistance", |_, (a, first, b, second): (Shaped, usize, Shaped, usize)| {
-        Ok(Euclidean.distance(shape(&a, first)?, shape(&b, second)?))
-    })?;
+    services.add(
+        "shapeDistance",
+        |_, (a, first, b, second): (ShapesRef, usize, ShapesRef, usize)| {
+            Ok(Euclidean.distance(shape(&a, first)?, shape(&b, second)?))
+        },
+    )?;
     // Each of the two is the shapes of a vector file or the reference of a raster.
     services.add("checkSystems", |_, (a, b): (AnyUserData, AnyUserData)| {
         let system = |place: &AnyUserData| match place.borrow::<SharedShapes>() {
@@ -57,10 +60,10 @@ pub(super) fn add(services: &Services) -> mlua::Result<()> {
         };
         system(&a)?.check_agrees(&system(&b)?)
     })?;
-    services.add("pickShapes", |_, (shapes, rows): (Shaped, Held<Vec<u32>>)| {
+    services.add("pickShapes", |_, (shapes, rows): (ShapesRef, Held<Vec<u32>>)| {
         Ok(SharedShapes(Rc::new(shapes.0.pick(rows.iter().map(|&row| row as usize)))))
     })?;
-    services.add("borders", |_, (shapes, corners): (Shaped, bool)| {
+    services.add("borders", |_, (shapes, corners): (ShapesRef, bool)| {
         exchange::lend(borders::touching(&shapes.0.list, corners));
         Ok(())
     })?;
@@ -97,11 +100,11 @@ fn corners(mut points: impl Iterator<Item = Point>, holds_origin: bool) -> [Poin
 }
 
 fn add_lattices(services: &Services) -> mlua::Result<()> {
-    type Laid = UserDataRef<SharedLattice>;
+    type LatticeRef = UserDataRef<SharedLattice>;
     services.add("wholeLattice", |lua, (width, height)| {
         Ok(described(lua, Lattice::whole(width, height), None)?)
     })?;
-    services.add("latticeOfShapes", |lua, shapes: Shaped| {
+    services.add("latticeOfShapes", |lua, shapes: ShapesRef| {
         Ok(shapes
             .0
             .lattice()
@@ -128,16 +131,19 @@ fn add_lattices(services: &Services) -> mlua::Result<()> {
             Ok(described(lua, lattice, Some(reference))?)
         },
     )?;
-    // The first position in a list of rows that holds one past the first `limit`.
+    // The position in a list of the first row that is not among the space's first `limit` rows.
     services.add("firstRowPast", |_, (rows, count, limit): (Rows, usize, usize)| {
         Ok(each_row(&rows, count).position(|row| row >= limit).map(|at| at + 1))
     })?;
-    services.add("squares", |_, (lattice, reference, rows, count): (Laid, _, Rows, usize)| {
-        let squares = lattice.0.squares(&reference_or_none(reference), each_row(&rows, count));
-        Ok(SharedShapes(Rc::new(squares)))
-    })?;
+    services.add(
+        "squares",
+        |_, (lattice, reference, rows, count): (LatticeRef, _, Rows, usize)| {
+            let squares = lattice.0.squares(&reference_or_none(reference), each_row(&rows, count));
+            Ok(SharedShapes(Rc::new(squares)))
+        },
+    )?;
     // True is one and false is zero. All else that is not a number is nodata.
-    services.add("columnRaster", |_, (lattice, rows, values): (Laid, Rows, Held<Column>)| {
+    services.add("columnRaster", |_, (lattice, rows, values): (LatticeRef, Rows, Held<Column>)| {
         let number = |value| match value {
             Value::TRUE => 1.0,
             Value::FALSE => 0.0,

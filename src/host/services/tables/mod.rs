@@ -114,7 +114,7 @@ pub(super) fn add(services: &Services) -> mlua::Result<()> {
     services.add("json", |_, value: mlua::Value| {
         Ok(serde_json::to_string_pretty(&value.to_serializable().sort_keys(true))?)
     })?;
-    // `flat` is a time and a value for each name, again and again.
+    // `flat` holds the readings one after another. Each is a time, and then a value for each name.
     services.add("keepReadings", |lua, (values, flat): (Vec<Value>, Vec<Value>)| {
         let reading = |row: &[Value]| match row[0] {
             Value::Number(time) => Some((time, row[1..].to_vec())),
