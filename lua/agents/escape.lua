@@ -3,7 +3,7 @@
 -- An `init` that cannot leaves nothing that refers to the newborn, so the newborn needs no table
 -- afterwards. Whatever is not understood here counts as letting it out.
 
-local util = require("jit.util")
+local util = require("jit.util") ---@type any
 
 local band, rshift = bit.band, bit.rshift
 

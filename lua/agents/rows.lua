@@ -21,12 +21,13 @@ rows.metatable = { __index = { depart = function(self, member) rows.depart(self,
 
 ---What the engine holds for the rows that have no table, such as their cells.
 ---@class Pending
+---@field name? string For a network, its name.
 ---@field give fun(self: Pending, member: Agent, row: integer) Hands a new table its share.
 
 ---@class AgentRows: Store
 ---@field society Society
 ---@field class table What the agents inherit.
----@field meta metatable Theirs.
+---@field meta table Theirs.
 ---@field serial integer The serial number of an agent without a table is this plus its row.
 ---@field pending Pending[]
 ---@field departed integer[] The rows whose agents have died or left, in that order.
@@ -99,13 +100,16 @@ function rows.areWorthwhile(quantity) return homes.credit(quantity) >= 0 end
 ---@param serial integer
 ---@return AgentRows
 function rows.attach(self, society, count, serial)
-	local meta = society.heirs_
+	local meta = society.heirs_ --[[@as table]]
 	object.extend(self, store.new(count, AGENTS))
 	self.society, self.class, self.meta, self.serial = society, society.class_, meta, serial
 	self.pending, self.departed, self.gone, self.isDissolved, self.isWhole = {}, {}, {}, false, false
 
 	function meta.__newindex(member, name, value)
-		if not (rawget(member, "index_") and isAttribute(name)) then return rawset(member, name, value) end
+		if not (rawget(member, "index_") and isAttribute(name)) then
+			rawset(member, name, value)
+			return
+		end
 		store.assign(self, member, name, value)
 	end
 	function meta.hiddenKeys_(member)

@@ -57,7 +57,8 @@ function Society_:add(newcomer)
 	---@cast newcomer Agent
 	if newcomer.parent == self then errors.fail("the agent is already in this Society") end
 	-- Its old Society still lists it, but will not be told of its death.
-	if object.kind(newcomer.parent) == "Society" then agentList.recount(members.list(newcomer.parent)) end
+	local old = newcomer.parent --[[@as Society]]
+	if object.kind(old) == "Society" then agentList.recount(members.list(old)) end
 	newcomer.parent, newcomer.id = self, newcomer.id or tostring(self.autoincrement)
 	self.autoincrement = self.autoincrement + 1
 	group.append(self, newcomer)

@@ -135,6 +135,7 @@ local function loadAgent(self, fields, loading)
 	self.serial_, self.number_ = fields.serial, fields.number
 	local maker, row = loading.need(fields.society), fields.row
 	if row then
+		---@type any
 		local rows = maker and not fields.isDead and maker.rows_
 		loading.check(
 			rows and row >= 1 and row <= rows.count and not rows.handles[row],

@@ -38,6 +38,7 @@ local function loadMembers(self, fields, loading, source)
 		self.order_, self.agentList_ = false, agentList.restore(fields.agents, fields.removed)
 		return
 	end
+	---@type any
 	local picked = source and fields.order and native.order_of(fields.order, source.count)
 	loading.check(picked, "the order of some agents does not fit their rows")
 	members.setOrder(self, source --[[@as AgentRows]], picked)

@@ -1,7 +1,7 @@
 ---@meta
 -- The private fields by which spaces, Societies and their selections tell this floor about their members.
 
----@class Collection
+---@class Collection: ApiObject
 ---@field members_ string The name of the list of members: `"cells"` or `"agents"`.
 ---@field open_ Opener Opens a loop over the members.
 ---@field memberList_? fun(self: any): any[] The members, without handing the list to the model.

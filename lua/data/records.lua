@@ -145,6 +145,7 @@ local function readFile(options)
 	local source = file.source("file", options.file)
 	local dataset = service.read(source.filename, file.readOptions(options))
 	local self = dataset.table and columns.takeTable(dataset.table) or { names = {}, columns = {} }
+	---@cast self Records
 	self.file, self.shapes = source, dataset.shapes
 	if not dataset.bands then return self end
 

@@ -141,9 +141,8 @@ end
 ---@return userdata
 local function shapesOf(self)
 	local origin, rows = layout.origin(self.space), lattice.rowsOf(self.cells)
-	if origin and origin.shapes then
-		return rows and service.pickShapes(origin.shapes, rows) or origin.shapes
-	end
+	local shapes = origin and origin.shapes
+	if shapes then return rows and service.pickShapes(shapes, rows) or shapes end
 	local cells = lattice.of(self.space) --[[@as Lattice]]
 	return (service.squares(cells.cells, cells.reference, rows, #self.cells))
 end

@@ -24,6 +24,7 @@ local C = ffi.C
 ---@type table<string, any>
 local model, methods = _G, getmetatable(io.stdout)
 
+---@type function, function, function
 local open, input, output = io.open, io.input, io.output
 local write, flush, close, collect = methods.write, methods.flush, methods.close, methods.__gc
 

@@ -162,6 +162,7 @@ local function resume(sim, plan)
 				.. (saved and ", but of " .. saved.modules or "")
 		)
 	end
+	---@cast saved table
 	checkFit(live, plan, saved)
 	if saved.calls > plan.calls and saved.time >= live.finalTime then
 		if saved.seed ~= stream.seed then

@@ -72,6 +72,7 @@ end
 
 function samplers.instances(measure)
 	local instances, name = measure.instances, measure.attribute
+	---@cast instances table[]
 	---@cast name string
 	return function(row)
 		for at, instance in ipairs(instances) do

@@ -24,6 +24,7 @@ local whereabouts = require("placement.whereabouts")
 ---@field background? Map|string|Color
 ---@field film? boolean
 ---@field legend_ Legend
+---@field grouping? string
 ---@field drawn_? string The attribute or function that it draws; with `showsPlacement_`, the name of the placement.
 ---@field showsPlacement_? boolean Whether it draws which cells hold an agent.
 ---@field area_ MapArea
@@ -71,7 +72,7 @@ end
 ---Finds the cells, or the ContinuousSpace, under a Map of agents.
 ---@param self Map
 local function findSpace(self)
-	local space = whereabouts.spaceOf(self.target)
+	local space = whereabouts.spaceOf(self.target) ---@type any
 	self.continuousSpace_ = object.kind(space) == "ContinuousSpace" and space or nil
 	if object.kind(self.background) == "Map" then
 		local under = self.background --[[@as Map]]

@@ -45,7 +45,7 @@ function mapArea.plainPlaces(count) return (service.mapPlaces(service.wholeLatti
 local function stepFor(width, height) return math.ceil(math.max(width, height) / MAX_SIDE) end
 
 ---Fills in the `places` of an area, from its `space` and `cells`, or else from its `width` and `height`.
----@param self MapArea|table
+---@param self table
 ---@return MapArea
 function mapArea.complete(self)
 	local cells = self.space and lattice.of(self.space, self.cells)
@@ -86,6 +86,7 @@ function mapArea.of(target)
 			height = math.ceil(target.ydim * scale),
 		})
 	end
+	---@cast target Cells
 	local space = layout.spaceOf(target)
 	local self = mapArea.complete({ space = space, cells = layout.count(space) })
 	-- Shapes that form a raster leave no place for a cell that was added to them.

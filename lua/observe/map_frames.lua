@@ -66,7 +66,10 @@ end
 ---The size of some marks, in items. An item that is kept as a number, and not as a class, counts twice.
 ---@param marks? MapMarks
 ---@return integer
-local function weight(marks) return not marks and 0 or marks.classes and #marks.classes or #marks.numbers / 4 end
+local function weight(marks)
+	if not marks then return 0 end
+	return marks.classes and #marks.classes or #marks.numbers / 4
+end
 
 ---@param map Map
 ---@param time number

@@ -34,7 +34,7 @@ for _, tag in ipairs({ "TextScreen", "VisualTable", "Clock" }) do
 		version = 1,
 		metatable = textTables.metatables[tag],
 		own = "latestRows_",
-		fields = { rows = keepsRows and "table[]" or nil },
+		fields = keepsRows and { rows = "table[]" } or {},
 		save = function(self) return { rows = keepsRows and self.latestRows_ or nil } end,
 		load = function(self, fields) self.latestRows_ = fields.rows or {} end,
 	})

@@ -12,24 +12,24 @@ local currentCell, placementOf = placement.currentCell, placement.of
 local gatherAround, gatherCell, gathered = native.gather_around, native.gather_cell, native.gathered
 
 ---The agents that some cells held when a loop began.
----@class Gathering
+---@class GatheredAgents
 ---@field seats Handle
----@field below Gathering|false The next spare one.
+---@field below GatheredAgents|false The next spare one.
 ---@field [integer] Agent
 
 -- Each loop over cells borrows a gathering and gives it back when it closes, so loops
 -- can nest. One that an error cuts short leaves its gathering to the collector.
----@type Gathering|false
+---@type GatheredAgents|false
 local spare = false
 
----@return Gathering
+---@return GatheredAgents
 local function borrow()
 	local gathering = spare or { seats = native.gathering_new(), below = false }
 	spare = gathering.below
 	return gathering
 end
 
----@param gathering Gathering
+---@param gathering GatheredAgents
 ---@param result any
 ---@return boolean
 local function giveBack(gathering, result)
@@ -37,7 +37,7 @@ local function giveBack(gathering, result)
 	return result ~= false
 end
 
----@param gathering Gathering
+---@param gathering GatheredAgents
 ---@param k integer
 ---@param record Placement
 ---@param changes integer The placement's count of changes when the loop began.
@@ -49,7 +49,7 @@ local function occupantAt(gathering, k, record, changes)
 end
 
 ---Opens a loop over the seats that the engine has gathered.
----@param gathering Gathering
+---@param gathering GatheredAgents
 ---@param record Placement
 ---@param count integer
 ---@return function, function, any, number, number, any, any

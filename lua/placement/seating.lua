@@ -31,7 +31,10 @@ function seating.parties(elements, name)
 		-- Only an agent's table can leave one seat for another.
 		local isPlacedAgain = element.type_ == "Society"
 			and (isListed[element] or element.instance.places_[name])
-		if isPlacedAgain then members.list(element) end
+		if isPlacedAgain then
+			---@cast element Society
+			members.list(element)
+		end
 		isListed[element] = true
 	end
 
@@ -40,6 +43,7 @@ function seating.parties(elements, name)
 		local party, isSociety = { before = count }, element.type_ == "Society"
 		local source, order
 		if isSociety then
+			---@cast element Society
 			source, order = members.order(element)
 		end
 		if source then
@@ -72,11 +76,11 @@ end
 ---@param party Party
 ---@param position integer Within the party.
 ---@param cells CellStore
----@param cell Cell|integer Or its row there.
+---@param cell any A Cell, or its row in `cells`.
 ---@param name string
 local function seat(party, position, cells, cell, name)
 	local source, isRow = party.rows, type(cell) == "number"
-	local row = source and indexAt(party.order, position)
+	local row = source and indexAt(party.order, position) --[[@as integer]]
 	if source and not source.handles[row] and (isRow or cell.store_ == cells) then
 		return packed.enter(party.places --[[@as PackedPlaces]], row, isRow and cell or cell.index_)
 	end

@@ -76,6 +76,7 @@ local function placeAtPoints(space, elements, options)
 	end
 	for _, element in ipairs(elements) do
 		for _, agent in ipairs(element.type_ == "Society" and element.agents or { element }) do
+			---@cast agent Agent
 			space:add(agent)
 		end
 	end

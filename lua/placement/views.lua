@@ -26,8 +26,9 @@ local views = {}
 ---cell. Neither moves the agent.
 ---@param owner Cell|Agent
 ---@param name string
----@return fun(self: Group|Trajectory, member: Agent|Cell)
+---@return function add It takes a Group and an Agent, or a Trajectory and a Cell.
 function views.adder(owner, name)
+	---@type table
 	local recipe = forms.recipe("PlacementAdder", { owner = owner, name = name })
 	return function(self, member)
 		if object.kind(recipe.owner) == "Cell" then

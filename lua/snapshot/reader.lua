@@ -121,6 +121,7 @@ local function read(options, header, count, texts, handle)
 
 	local make
 
+	---@return any
 	local function valueAt(node, at)
 		local code = codeAt(handle, node, at)
 		if code > 0 then return values[code] or make(code) end
@@ -265,6 +266,7 @@ return function(options)
 	local header, count, texts = service.readSnapshot(options.file)
 	local done, problem = pcall(read, options, header, count, texts, native.take_nodes())
 	if done then return end
+	---@cast problem any
 	local start = "cannot use '" .. options.file .. "': "
 	if getmetatable(problem) == REFUSAL then errors.fail(start .. problem.problem, problem.help) end
 	-- An error of Lua's own means that the fields do not fit together.

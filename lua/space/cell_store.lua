@@ -57,10 +57,8 @@ local CELLS = {
 ---@return CellStore
 function cellStore.new(count, grid, serial)
 	local self = store.new(count, CELLS) --[[@as CellStore]]
-	self.grid, self.topologies, self.placements =
-		grid, --[[@as Handle]]
-		{},
-		{}
+	self.grid = grid --[[@as Handle]]
+	self.topologies, self.placements = {}, {}
 	self.serial = serial or object.serial(cellStore.MAX_CELLS) - 1
 	return self
 end

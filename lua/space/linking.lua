@@ -34,9 +34,8 @@ local function refuseSize() errors.fail("a neighborhood cannot have more than 13
 ---@param self Linking
 ---@return Handle?
 local function findCandidates(self)
-	local source, window =
-		self.source, --[[@as CellStore]]
-		self.window
+	local source, window = self.source, self.window
+	---@cast source CellStore
 	if self.corners ~= nil then
 		if not (source.origin and source.origin.shapes and source.origin.rows == source.count) then
 			errors.fail("strategy 'borders' needs a whole CellularSpace from a Shapefile or GeoJSON")
@@ -48,7 +47,7 @@ local function findCandidates(self)
 	return (native.neighbors_within(source.grid, self.target.grid, unpack(window)) or refuseSize())
 end
 
----@param locator Locator
+---@param locator Locator|CellStore
 ---@return Cell[]
 local function cellsOf(locator)
 	return locator.kind and store.handles(locator --[[@as Store]]) or locator.handles

@@ -65,7 +65,7 @@ local function listed(self, row)
 		local first = native.neighbors_start(self.links, row)
 		weights = table.move(weights, first, first + count - 1, 1, {})
 	end
-	return cells, 1, count, weights or 1 / count
+	return cells, 1, count, weights or (1 / count)
 end
 
 ---@param self Topology

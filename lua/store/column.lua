@@ -28,7 +28,7 @@ local function weighed(self)
 end
 
 ---Makes a column of the engine's rows.
----@param handle Handle
+---@param handle? Handle Without one, the caller must set the column's `handle`.
 ---@param others? any[] What the codes from four on stand for.
 ---@return Column
 function column.wrap(handle, others)
@@ -73,7 +73,7 @@ local function sibling(self, handle) return { handle = handle, values = self.val
 ---@param value? any What every row holds.
 ---@return Column
 function column.new(length, value)
-	local self = column.wrap(nil --[[@as Handle]])
+	local self = column.wrap()
 	self.handle = native.column_new(length, encode(self, value))
 	return self
 end
@@ -128,22 +128,11 @@ function column.pick(self, rows) return weighed(sibling(self, native.column_pick
 ---@param self Column
 function column.clear(self) native.column_clear(self.handle) end
 
----@param list any[]
----@param length integer
----@return Column
-function column.ofValues(list, length)
-	local self = column.new(length, list[1])
-	for row = 2, length do
-		set(self, row, list[row])
-	end
-	return weighed(self)
-end
-
 ---An empty column with room for some rows.
 ---@param capacity integer
 ---@return Column
 function column.reserve(capacity)
-	local self = column.wrap(nil --[[@as Handle]])
+	local self = column.wrap()
 	self.handle = native.column_with_capacity(capacity)
 	return self
 end
