@@ -5,11 +5,9 @@ use std::path::Path;
 use anyhow::{Context, Result};
 
 use super::{Usage, models};
+use crate::engine::random::MAX_SEED;
 use crate::host::embedded::Model;
 use crate::host::{Request, Rng, Script, Settings};
-
-/// Lua's numbers hold whole values exactly up to here.
-const MAX_SEED: i64 = 1 << 53;
 
 #[derive(clap::Args, Default)]
 pub(super) struct Setup {

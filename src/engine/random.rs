@@ -12,6 +12,9 @@ use rand_xoshiro::Xoshiro256PlusPlus;
 use super::block::{Block, Reader, Writer};
 use super::twister::Twister;
 
+/// The largest size of a seed. Lua's numbers hold whole values exactly up to here.
+pub const MAX_SEED: i64 = 1 << 53;
+
 /// A stream of random bits.
 #[derive(Clone, Debug)]
 pub enum Generator {

@@ -4,8 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-/// Lua's numbers hold whole values exactly up to here.
-const MAX_SEED: u64 = 1 << 53;
+use crate::engine::random::MAX_SEED;
 
 /// Some text for each of some parameters, by name.
 pub type Texts = BTreeMap<String, String>;
@@ -57,7 +56,7 @@ impl Form {
     /// The typed seed, if it is one. Otherwise this notes why not.
     fn check_seed(&mut self) -> Option<i64> {
         let seed = self.seed.as_ref()?.trim().parse::<i64>().ok();
-        let seed = seed.filter(|seed| seed.unsigned_abs() <= MAX_SEED);
+        let seed = seed.filter(|seed| (-MAX_SEED..=MAX_SEED).contains(seed));
         self.seed_problem = seed.is_none().then_some("the seed must be a whole number, up to 2^53");
         seed
     }
