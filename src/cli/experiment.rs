@@ -80,7 +80,7 @@ fn probe(pool: &mut Pool, settings: Vec<BTreeMap<String, String>>) -> Result<Vec
     pool.collect(settings.into_iter().enumerate().map(job))
 }
 
-/// The model's parameters, unless it cannot tell them without values for some.
+/// The model's parameters. They are unknown if the model cannot start without values for some.
 pub(super) fn describe(pool: &mut Pool, set: BTreeMap<String, String>) -> Result<Outcome> {
     Ok(probe(pool, vec![set])?.remove(0).unwrap_or_default())
 }

@@ -1,4 +1,5 @@
-//! `terrars repl` and `terrars run --view`: sessions that read a model again and again.
+//! `terrars repl` and `terrars run --view`. Each `:reload` or Reset starts a new *reading*: a fresh
+//! Lua state with the model loaded in it.
 
 use std::io::IsTerminal;
 use std::panic::{AssertUnwindSafe, catch_unwind};

@@ -30,7 +30,7 @@ pub(super) struct Args {
 /// Gives the Lua language server the annotated API. It leaves the user's own settings alone.
 fn set_up_editor(folder: &Path) -> Result<()> {
     let (library, settings) = (folder.join(".terrars"), folder.join(".luarc.json"));
-    // Made again each time, so nothing here is worth an atomic write.
+    // These files are made again each time, so they need no atomic write.
     for (name, source) in
         embedded::sources()?.into_iter().chain([(".gitignore".into(), "*\n".into())])
     {

@@ -191,8 +191,8 @@ fn keep_when_stopped(study: Study, folder: PathBuf, shard: Shard, repeat: Repeat
     });
 }
 
-/// Does the missing runs of a shard. A name to record that the first run of a new study lacks
-/// is most likely a slip, so the folder is then left free for the corrected command.
+/// Does the missing runs of a shard. If the first run of a new study lacks a name to record, that
+/// is most likely a typing mistake, so the folder is left free for the corrected command.
 fn work(
     study: &Study,
     folder: &Path,

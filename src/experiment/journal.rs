@@ -101,7 +101,7 @@ fn heading(line: &[u8]) -> Option<Heading> {
     serde_json::from_slice(line).ok()
 }
 
-/// What the runs that have ended have read. It fails if they found different things.
+/// The inputs of the runs that have ended. It is an error if two runs found a file in different states.
 pub fn known_inputs(folder: &Path) -> Result<KnownInputs> {
     let mut known_inputs = KnownInputs::default();
     for path in files(folder)? {
@@ -131,7 +131,7 @@ impl Journal {
         fs::create_dir_all(home(folder))?;
         let ending = format!("-of-{}.jsonl", shard.count);
         let mut file = lock(&home(folder).join(format!("{}{ending}", shard.number)))?;
-        // A shard of another count has some of the same runs.
+        // If the sweep is also being run in another number of shards, those have some of the same runs.
         for other in
             files(folder)?.iter().filter(|other| !other.to_string_lossy().ends_with(&ending))
         {
@@ -144,7 +144,7 @@ impl Journal {
         Ok(Self(file))
     }
 
-    /// Adds a run, and what it was the first to read.
+    /// Adds a run, and any input files that no earlier run has read.
     pub fn add(&mut self, entry: &Entry, inputs: Vec<Input>) -> Result<()> {
         let mut lines = serde_json::to_string(entry)? + "\n";
         if !inputs.is_empty() {

@@ -8,7 +8,7 @@ use anyhow::{Result, bail};
 
 use crate::host::overlay::{Aspect, Input, Shared, UNSTEADY};
 
-/// What was found for each path and each question about it.
+/// The state that the runs found, by path and aspect.
 #[derive(Default)]
 pub struct KnownInputs(BTreeMap<(String, Aspect), String>);
 
@@ -32,7 +32,7 @@ impl KnownInputs {
         Ok(new)
     }
 
-    /// A path that is no longer as the runs found it. One whose name is not text cannot be found again.
+    /// A path that is no longer as the runs found it. Paths that are not valid UTF-8 cannot be checked.
     pub fn changed(&self, shared: &Shared) -> Option<&str> {
         let differs = |((path, aspect), found): &(&(String, Aspect), &String)| {
             !path.contains(char::REPLACEMENT_CHARACTER) && shared.find(path, *aspect) != **found

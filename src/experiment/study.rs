@@ -70,7 +70,7 @@ impl Study {
         read_json(&folder.join(FILE))
     }
 
-    /// Writes the study to a folder, unless that has one. Gives the one that is then there.
+    /// Writes the study to a folder, unless the folder already has one. Gives the folder's study.
     pub fn settle_in(&self, folder: &Path) -> Result<Self> {
         if let Some(earlier) = Self::read(folder)? {
             return Ok(earlier);

@@ -33,7 +33,8 @@ pub struct Ranges {
     starts: [f64; 256],
     low: f64,
     high: f64,
-    /// Classes for each unit, were they of one width.
+    /// The number of classes per unit of value, if all had the same width. It gives a first guess
+    /// at a class.
     scale: f64,
     last: u8,
     /// The classes of the numbers below and above the bounds.

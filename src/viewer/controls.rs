@@ -171,7 +171,8 @@ impl Controls {
         reset.map(Interruption::Reset).or(must_hold.then_some(Interruption::Hold))
     }
 
-    /// Notes where the run is held, unless it has just been released. Gives whether that is news.
+    /// Notes where the run is held, unless it has just been released. Gives whether that changed
+    /// anything.
     pub fn hold(&mut self, place: String) -> bool {
         self.paused_at.is_some() && self.held_at.replace(place).is_none()
     }

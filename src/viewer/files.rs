@@ -13,10 +13,10 @@ fn stamp(path: &Path) -> Stamp {
 }
 
 struct File {
-    /// As it was when the model read it, and at the latest look.
+    /// Its state when the model read it, and at the latest check.
     read: Stamp,
     seen: Stamp,
-    /// As it was at the latest two looks in a row that agreed. An editor may take some moments to
+    /// The latest state that two checks in a row agreed on. An editor may take some moments to
     /// save a file, during which it is missing or empty.
     settled: Stamp,
     /// Whether it is known only from an earlier reading of the model. It is still watched, since the

@@ -36,7 +36,8 @@ impl Transcript {
     }
 
     pub fn restart(&mut self) {
-        // Skipping one position tells a page that has all the old output from one that has none of the new.
+        // Without this gap, a page at the end of the old output would seem to be at the start of
+        // the new.
         let origin = self.end() + 1;
         *self = Self { start: origin, origin, ..Self::default() };
     }

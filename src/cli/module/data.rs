@@ -19,7 +19,7 @@ pub(super) fn list(module: &Module) -> Result<()> {
     Ok(())
 }
 
-/// Whether the file at `path` is what the list says of `name`, or is not in the list.
+/// Whether the file at `path` has the checksum that is listed for `name`. True if none is listed.
 fn agrees(listed: &Checksums, name: &str, path: &Path) -> Result<bool> {
     listed.get(name).map_or(Ok(true), |checksum| Ok(*checksum == checksums::of_file(path)?))
 }
@@ -46,7 +46,8 @@ pub(super) fn verify(module: &Module) -> Result<()> {
     Ok(())
 }
 
-/// Unpacks an archive beside itself. What is there already stays, unless the list shows it wrong.
+/// Unpacks an archive beside itself. Existing files are kept, unless their listed checksums do not
+/// match.
 fn unpack(zip: &Path, folder: &Path, listed: &Checksums) -> Result<()> {
     let unpacked = archive::unpack(zip, folder)?;
     let names = archive::files(unpacked.path())?;
