@@ -8,6 +8,7 @@ local formats = require("modules.formats")
 local objects = require("modules.objects")
 local script = require("base.script")
 local service = require("base.service")
+local storedPaths = require("modules.stored_paths")
 local units = require("modules.units")
 
 local files = {}
@@ -132,6 +133,7 @@ function files.save(core, row)
 			errors.suggest(row.objectName, core.objects)
 		)
 	end
+	storedPaths.check(core, row.file)
 	files.prepare(row.file)
 	if row.fun then
 		row.fun(value, row.file, row.args)
@@ -172,6 +174,7 @@ function files.addOutput(core, given, seconds)
 				.. "'"
 		)
 	end
+	storedPaths.note(core, row.file)
 	core.outputs[#core.outputs + 1], core.targets[row.file] = row, row.objectName
 	return row
 end
@@ -182,6 +185,7 @@ local OUTPUT_KEYS = check.set("objectName file saveTime fun args")
 ---@param core Core
 ---@param rows any
 function files.addOutputs(core, rows)
+	storedPaths.note(core, files.under(core.paths.outputPath, ""))
 	local saving =
 		events.kind(core, { moduleName = "save", eventType = "outputs", run = files.save, subject = core })
 	for _, given in ipairs(declare.list("outputs", rows, "table")) do

@@ -9,6 +9,7 @@ local files = require("modules.files")
 local host = require("base.host")
 local observer = require("observe.observer")
 local order = require("base.order")
+local storedPaths = require("modules.stored_paths")
 local units = require("modules.units")
 
 local hostedEvents = {}
@@ -89,6 +90,7 @@ function hostedEvents.addModule(core, module)
 		module.plots[device] = check.choose("plots", device, DEVICES)
 	end
 	module.saved = declare.list("saveObjects", values.saveObjects, "string")
+	storedPaths.note(core, files.under(core.paths.outputPath, files.under(values.savePath or "", "")))
 
 	local function add(name, run)
 		local fields = {
@@ -148,7 +150,9 @@ function hostedEvents.plot(core, module, views)
 		view:update(units.fromSeconds(module.unit, now))
 		if module.plots.png then
 			local path = "figures/" .. stem .. "_" .. units.stamp(module.unit, now, core.finalTime) .. ".png"
-			view:save(files.prepare(files.under(core.paths.outputPath, path)))
+			path = files.under(core.paths.outputPath, path)
+			storedPaths.check(core, path)
+			view:save(files.prepare(path))
 		end
 	end
 end

@@ -61,6 +61,7 @@ local units = require("modules.units")
 ---@field paths {inputPath: string, outputPath: string}
 ---@field diagrams table<string, Diagram>
 ---@field plan? Plan When and where it writes checkpoints.
+---@field isStored? boolean Whether it has come out of a snapshot.
 ---@field debug boolean
 
 local TIME_KEYS, PATH_KEYS =

@@ -40,7 +40,9 @@ forms.define({
 			showParents = self.showParents,
 		}
 	end,
-	load = function(self, fields)
+	load = function(self, fields, loading)
+		-- It becomes the name of a file among the results.
+		loading.check(fields.kind:find("^%a+$"), "the kind of a Diagram")
 		self.core_, self.exhibit_, self.showParents = fields.state, fields.kind, fields.showParents
 	end,
 })
@@ -89,6 +91,7 @@ local function load(core, fields, loading)
 	)
 	core.modules, core.objects, core.conditions = fields.modules, fields.objects, fields.conditions
 	core.kinds, core.inputs, core.outputs = fields.eventTypes, fields.inputs, fields.outputs
+	core.isStored = true
 	core.done = {
 		count = fields.completed,
 		kinds = fields.completedTypes,

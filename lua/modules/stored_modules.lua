@@ -97,6 +97,8 @@ forms.define({
 	end,
 	load = function(self, fields, loading)
 		local options = fields.options
+		-- The names of its pictures start with it.
+		loading.check(not options.name:find("[/\\]"), "the name of a module")
 		self.metadata = object.extend({ at = placeOf(fields) }, options)
 		self.name, self.folder, self.parents = options.name, fields.folder, fields.groups
 		self.unit, self.sim, self.parameters =

@@ -27,7 +27,7 @@ use earlier::{Difference, Earlier};
 use history::History;
 pub use history::{LongData, Progress};
 use notes::Notes;
-use places::Places;
+pub use places::Places;
 pub use saving::Record;
 use stand_ins::StandIns;
 
@@ -121,9 +121,15 @@ pub fn reclaim(path: &Path, header: &[u8]) -> Result<()> {
     if with(|files| files.reclaim(path, header).map(|()| true))? {
         return Ok(());
     }
-    // A run of an experiment follows no files, but can load a Log from a `.trs` file.
-    let places = Places { start: std::env::current_dir()?, allowed: Vec::new() };
-    RunFiles::new(places, |_| {}).reclaim(path, header)
+    RunFiles::new(places()?, |_| {}).reclaim(path, header)
+}
+
+/// Where a snapshot may write. A run of an experiment follows no files, but can load a `.trs` file.
+pub fn places() -> Result<Places> {
+    match with(|files| Ok(Some(files.places.clone())))? {
+        Some(places) => Ok(places),
+        None => Ok(Places { start: std::env::current_dir()?, allowed: Vec::new() }),
+    }
 }
 
 /// Call this before each change to a file, or to a folder itself.

@@ -34,7 +34,8 @@ pub(super) fn is_lua(path: &Path) -> bool {
     path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("lua"))
 }
 
-pub(super) struct Places {
+#[derive(Clone)]
+pub struct Places {
     /// The folder in which the command started.
     pub start: PathBuf,
     /// The files and folders that the user has opened up.

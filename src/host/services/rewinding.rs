@@ -98,6 +98,10 @@ pub(super) fn add(services: &Services) -> mlua::Result<()> {
     services.add("enterStoredFolder", |_, (folder, stamp): (PathBuf, _)| {
         rewind::with(|files| files.enter(&folder, digest(stamp)?))
     })?;
+    services.add("judgeStoredPath", |_, path: PathBuf| {
+        let (places, path) = (rewind::places()?, std::path::absolute(path)?);
+        Ok((places.is_ordinary(&path), places.is_allowed(&path), places.how_to_allow(&path)))
+    })?;
     services.add("followFile", |_, path: PathBuf| rewind::with(|files| files.follow(&path)))?;
     services
         .add("reclaimFile", |_, (path, header): (PathBuf, BString)| rewind::reclaim(&path, &header))
