@@ -127,6 +127,14 @@ local function saveAgent(self, saving)
 	return fields
 end
 
+---The metatable of a living agent.
+---@param maker? Society
+---@param base? Agent
+---@return metatable
+local function livingMetatable(maker, base)
+	return maker and maker.heirs_ or base and agent.heirsOf(base) or agent.plain
+end
+
 ---@param self table
 ---@param fields table
 ---@param loading Loading
@@ -147,10 +155,7 @@ local function loadAgent(self, fields, loading)
 	if fields.isDead then
 		setmetatable(self, (maker and maker.class_ or Agent_).grave_)
 	else
-		setmetatable(
-			self,
-			maker and maker.heirs_ or fields.base and agent.heirsOf(fields.base) or agent.plain
-		)
+		setmetatable(self, livingMetatable(maker, fields.base))
 	end
 end
 
@@ -169,6 +174,7 @@ forms.define({
 	}),
 	save = saveAgent,
 	load = loadAgent,
+	firstMetatable = function(self) return livingMetatable(self.society_, self.base_) end,
 })
 
 forms.define({

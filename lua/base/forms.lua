@@ -7,6 +7,7 @@ local forms = {}
 
 ---@class Saving What a form's `save` is given.
 ---@field isCheckpoint boolean False for a `.trs` file, which holds no observers of its object.
+---@field replacements table<table, table|false> The metatables that the model has given to objects. They have the API's for now.
 ---@field as fun(tag: string, part: table?): table? Says which form stores a table that has no metatable to say so.
 
 ---@class Loading What a form's `load` is given.
@@ -24,11 +25,15 @@ local forms = {}
 ---@field fields table<string, string> The type of each field, such as `"number"`, `"Timer|Environment?"` or `"Event[]"`.
 ---@field metatable? table The one that all its objects have. Otherwise theirs must have the tag in `stored_`.
 ---@field claims? fun(userdata: userdata): boolean Whether an object of a service has this form.
+---@field writers? string Its methods that change files. A loaded object has one only if the model's source uses that name.
 ---@field own? string The keys that the form takes care of. If given, all other keys are stored as `attributes`.
 ---@field save? fun(self: any, saving: Saving): table Gives the fields. Default: a copy of those that `self` has.
 ---@field make? fun(fields: table, loading: Loading): any Makes what is not a new table. Other objects are still empty.
 ---@field load? fun(self: any, fields: table, loading: Loading) Fills the object in. Default: copies the fields.
 ---@field finish? fun(self: any, fields: table, loading: Loading) Runs when every object has been loaded.
+---@field resolve? fun(fields: table, loading: Loading): any After that, gives the value that takes the record's place.
+---@field complete? fun(self: any, fields: table) Runs when all such values are in their places.
+---@field firstMetatable? fun(self: any): table The one that an object was made with, if the API may change it.
 
 ---@class Part: Form State of the run that no object holds. Only a checkpoint has it.
 ---@field isOfScript? boolean Whether a simulation's own checkpoint leaves it out.

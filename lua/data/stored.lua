@@ -123,7 +123,14 @@ forms.define({
 })
 
 forms.define({ tag = "Project", version = 1, metatable = projects.projectMetatable, own = "", fields = {} })
-forms.define({ tag = "Layer", version = 1, metatable = projects.layerMetatable, own = "", fields = {} })
+forms.define({
+	tag = "Layer",
+	version = 1,
+	metatable = projects.layerMetatable,
+	writers = "delete",
+	own = "",
+	fields = {},
+})
 
 -- After `import("gis")`, these are among the model's globals.
 for name, each in pairs(gis) do

@@ -8,6 +8,7 @@ local files = require("language.files")
 local host = require("base.host")
 local firstKey = require("base.first_key")
 local loading = require("language.loading")
+local metatables = require("base.metatables")
 local numbers = require("language.numbers")
 local object = require("base.object")
 local order = require("base.order")
@@ -47,12 +48,12 @@ function model.os.time(date)
 end
 
 function model.getmetatable(value)
-	object.pin(value)
+	metatables.show(value)
 	return (firstKey.visibleMetatable(getmetatable(value)))
 end
 
 function model.setmetatable(map, ...)
-	object.pin(map)
+	metatables.replace(map, (...))
 	-- Lua finds a metamethod only among a table's own fields, and an agent may serve as a metatable.
 	object.pin((...))
 	return (setmetatable(map, ...))

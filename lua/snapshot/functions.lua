@@ -13,15 +13,16 @@ local functions = {}
 ---@return function
 function functions.lost(problem)
 	local recipe = forms.recipe("LostFunction", { problem = problem })
-	return function() errors.fail("this function came from a .trs file, and " .. recipe.problem) end
+	return function() errors.fail("this function came from a stored file, and " .. recipe.problem) end
 end
 
----What a `.trs` file gives for `_G`, through which its objects could reach any function by name.
+---What a file gives in place of `_G`, through which its objects could reach any function by name.
 functions.NO_GLOBALS = functions.lost("such a file cannot hold _G")
 
----Gives the functions of a `.trs` file their globals, in tables to which nothing else in it leads.
+---Gives the functions of such a file their globals, in tables to which nothing else in it leads.
 ---@param metatables table<table, table> Those that the file's tables will get.
 ---@return fun(stored: any): table
+---@return table<any, table> copies Those that have been made.
 function functions.privateGlobals(metatables)
 	local copies = { [functions.NO_GLOBALS] = _G }
 	return function(stored)
@@ -30,7 +31,8 @@ function functions.privateGlobals(metatables)
 			copies[stored] = setmetatable(object.extend({}, stored), { __index = _G })
 		end
 		return copies[stored] or stored
-	end
+	end,
+		copies
 end
 
 ---@class Maker

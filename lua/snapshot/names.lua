@@ -110,6 +110,19 @@ function names.isKeptByModel(name)
 	return false
 end
 
+---Whether the model's own source can get hold of `_G`, or of a table that inherits from it. If not, a
+---checkpoint does not give it one, since an Event or a Chart could call any function through that.
+---@return boolean
+function names.areGlobalsKeptByModel()
+	for word in pairs(check.set("_G load loadfile getLuaFile getPackage")) do
+		if sources.anyUses(word) then return true end
+	end
+	for _, loaded in pairs(loading.chunks) do
+		if loaded.source:find("%f[%w_]_ENV%f[^%w_]") then return true end
+	end
+	return false
+end
+
 ---@class Change Something that a model has put in the globals, a library or a class.
 ---@field owner string
 ---@field key any

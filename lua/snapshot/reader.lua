@@ -7,6 +7,7 @@ local errors = require("base.errors")
 local forms = require("base.forms")
 local functions = require("snapshot.functions")
 local host = require("base.host")
+local metatables = require("base.metatables")
 local names = require("snapshot.names")
 local native = require("base.native")
 local nodes = require("snapshot.nodes")
@@ -14,6 +15,7 @@ local object = require("base.object")
 local schema = require("snapshot.schema")
 local service = require("base.service")
 local sources = require("snapshot.sources")
+local substitute = require("snapshot.substitute")
 local tableNew = require("table.new")
 
 local codeAt, numberAt, countOf, kindOf =
@@ -62,7 +64,9 @@ end
 ---@return any
 local function named(name, options)
 	local value = options.names.values[name] or refuse("it holds " .. name .. ", which needs a newer terrars")
-	if name == "_G" and not options.isCheckpoint then return functions.NO_GLOBALS end
+	if name == "_G" and not (options.isCheckpoint and names.areGlobalsKeptByModel()) then
+		return functions.NO_GLOBALS
+	end
 	if names.isHarmless(name) then return value end
 	if not options.isCheckpoint then return functions.lost("such a file cannot hold " .. name) end
 	if not names.isKeptByModel(name) then
@@ -101,7 +105,7 @@ end
 local function read(options, header, count, texts, handle)
 	local makers, variables = makersOf(header, options), options.holders and options.holders(header) or {}
 	local values, tags, layouts, records = tableNew(count, 0), {}, {}, {}
-	local recordOf, fieldsOf, isStarted, metatables = {}, {}, {}, {}
+	local recordOf, fieldsOf, isStarted, metatableOf = {}, {}, {}, {}
 
 	-- The objects of a `.trs` are younger than all that are here.
 	check(header.serial >= 0 and header.serial < 2 ^ 48, "its serial numbers are out of range")
@@ -134,7 +138,7 @@ local function read(options, header, count, texts, handle)
 		if isStarted[node] then return end
 		isStarted[node] = true
 		local map, length = values[node], numberAt(handle, node, 2)
-		metatables[map] = valueAt(node, 1)
+		metatableOf[map] = valueAt(node, 1)
 		for at = 1, length do
 			map[at] = valueAt(node, 3 + at)
 		end
@@ -144,13 +148,13 @@ local function read(options, header, count, texts, handle)
 		end
 	end
 
-	local privateGlobals = functions.privateGlobals(metatables)
+	local privateGlobals, copiesOfGlobals = functions.privateGlobals(metatableOf)
 
 	local function fillClosure(node)
 		local closure, indices = values[node], makers[numberAt(handle, node, 1)].indices
 		if not indices then return end
 		check(#indices == countOf(handle, node) - 2, "a function lacks its variables")
-		setfenv(closure, options.isCheckpoint and valueAt(node, 2) or privateGlobals(valueAt(node, 2)))
+		setfenv(closure, privateGlobals(valueAt(node, 2)))
 		for at, index in ipairs(indices) do
 			local variable = codeAt(handle, node, 2 + at)
 			variables[variable] = variables[variable] or { closures.newVariable(), 1 }
@@ -253,11 +257,29 @@ local function read(options, header, count, texts, handle)
 		end
 	end
 
+	local resolved = {}
+	for node, layout in pairs(layouts) do
+		if layout.form.resolve then resolved[values[node]] = layout.form.resolve(records[node], loading) end
+	end
+	if next(resolved) then
+		substitute(resolved, { values, records, copiesOfGlobals, { metatableOf } }, variables)
+	end
+	for node, layout in pairs(layouts) do
+		if layout.form.complete then layout.form.complete(values[node], records[node]) end
+	end
+
 	local root = values[header.root]
 	check(tags[root] == (options.isCheckpoint and "Checkpoint" or "Object"), "it has no root")
 	options.use(root, loading, fieldsOf)
-	for map, metatable in next, metatables do
-		debug.setmetatable(map, metatable)
+	for node, fields in pairs(records) do
+		if fields.metatable ~= nil then
+			check(object.is(values[node]), "a metatable has no object")
+			metatableOf[values[node]] = fields.metatable
+		end
+	end
+	for map, metatable in next, metatableOf do
+		metatables.replace(map, metatable or nil)
+		debug.setmetatable(map, metatable or nil)
 	end
 end
 

@@ -1,7 +1,11 @@
 -- The stored forms of all folders, and the fields of their records: gathering them and checking them.
 
 local check = require("base.check")
+local errors = require("base.errors")
 local forms = require("base.forms")
+local metatables = require("base.metatables")
+local object = require("base.object")
+local sources = require("snapshot.sources")
 
 local needs = ... ---@type {defineHigherForms: fun()}
 
@@ -39,6 +43,7 @@ local COMMON = {
 ---@class Layout A form, with its declarations parsed.
 ---@field form Form
 ---@field types table<string, FieldType>
+---@field metatable? table What its objects get when they are loaded.
 ---@field own? table<any, true> For an object, the keys that are not among its attributes.
 ---@field common table<string, string> For an object, the key of each common field that its form leaves to us.
 
@@ -54,6 +59,26 @@ local function parse(text)
 	return wanted
 end
 
+---A form's metatable, without the methods that change files and that the model never calls.
+---A file could otherwise have one called by its name, as an Event's action or a Chart's attribute.
+---@param form Form
+---@return table
+local function guardedMetatable(form)
+	local meta, unchecked = object.extend({}, assert(form.metatable)), check.set(assert(form.writers))
+	local class = meta.__index
+	function meta.__index(_, key)
+		if unchecked[key] and not sources.anyUses(key) then
+			errors.fail(
+				"a stored " .. form.tag .. " cannot call '" .. key .. "', which this model does not use"
+			)
+		end
+		if unchecked[key] then unchecked[key] = nil end
+		return class[key]
+	end
+	forms.byMetatable[meta] = form
+	return meta
+end
+
 ---@type table<Form, Layout>
 local layouts = {}
 
@@ -62,13 +87,14 @@ local layouts = {}
 function schema.layoutOf(form)
 	if layouts[form] then return layouts[form] end
 	local layout = { form = form, types = {}, own = form.own and check.set(form.own), common = {} }
+	layout.metatable = form.writers and guardedMetatable(form) or form.metatable
 	for _, common in ipairs(layout.own and COMMON or {}) do
 		if not layout.own[common.key] then
 			layout.own[common.key], layout.common[common.field] = true, common.key
 			layout.types[common.field] = parse(common.type)
 		end
 	end
-	layout.types.attributes = layout.own and parse("table?")
+	layout.types.attributes, layout.types.metatable = layout.own and parse("table?"), parse("any")
 	for name, text in pairs(form.fields) do
 		layout.types[name] = parse(text)
 	end
@@ -107,27 +133,27 @@ end
 
 ---Fills in an object from the fields of its record.
 ---@param layout Layout
----@param object any
+---@param value any
 ---@param fields table
 ---@param loading Loading
-function schema.fill(layout, object, fields, loading)
+function schema.fill(layout, value, fields, loading)
 	local form = layout.form
 	if layout.own and fields.attributes then
-		for key, value in next, fields.attributes do
-			if not layout.own[key] then rawset(object, key, value) end
+		for key, attribute in next, fields.attributes do
+			if not layout.own[key] then rawset(value, key, attribute) end
 		end
 	end
 	for name, key in pairs(layout.common) do
-		rawset(object, key, fields[name])
+		rawset(value, key, fields[name])
 	end
 	if form.load then
-		form.load(object, fields, loading)
+		form.load(value, fields, loading)
 	elseif not form.make then
 		for name in pairs(form.fields) do
-			rawset(object, name, fields[name])
+			rawset(value, name, fields[name])
 		end
 	end
-	if form.metatable then debug.setmetatable(object, form.metatable) end
+	if layout.metatable then debug.setmetatable(value, layout.metatable) end
 end
 
 ---@param names table<string, true>
@@ -192,14 +218,15 @@ end
 ---@param value any
 ---@return Form?
 function schema.formOf(value)
-	if type(value) == "userdata" then
+	if type(value) ~= "table" then
 		for _, form in pairs(forms.byTag) do
-			if form.claims and form.claims(value) then return form end
+			if form.claims and type(value) == "userdata" and form.claims(value) then return form end
 		end
 		return nil
 	end
+	if metatables.originOf(value) then return forms.byTag.MetatableCopy end
 	local meta = debug.getmetatable(value)
-	return meta and forms.ofMetatable(meta)
+	return meta and not metatables.isImitation(value) and forms.ofMetatable(meta) or nil
 end
 
 return schema

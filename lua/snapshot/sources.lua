@@ -40,6 +40,16 @@ function sources.uses(loaded, word)
 	return isFound
 end
 
+---Whether any source that the model has loaded uses a word.
+---@param word string
+---@return boolean
+function sources.anyUses(word)
+	for _, loaded in pairs(loading.chunks) do
+		if sources.uses(loaded, word) then return true end
+	end
+	return false
+end
+
 ---@param chunkName string
 ---@return StoredSource
 function sources.describe(chunkName)

@@ -2,6 +2,7 @@
 
 local errors = require("base.errors")
 local forms = require("base.forms")
+local metatables = require("base.metatables")
 local names = require("snapshot.names")
 local object = require("base.object")
 local read = require("snapshot.reader")
@@ -92,27 +93,33 @@ local function storeVariables(writer, variables, isWhole)
 	return changes, values
 end
 
+---@param writer Writer
+---@param subject Subject
+---@param variables Variable[]
+---@param header table
+local function storeAll(writer, subject, variables, header)
+	if subject.outside then writer.saving.as("SimulationState", subject.run) end
+	writer.store(subject.name, subject.run)
+	local root = { subject = subject.run, globalsMetatable = debug.getmetatable(_G) }
+	writer.store("the metatable of _G", root.globalsMetatable)
+	root.parts = storeParts(writer, subject.isWhole)
+	root.changes, root.variables = storeVariables(writer, variables, subject.isWhole)
+	header.shared = writer.shared
+	writer.finish(writer.saving.as("Checkpoint", root) --[[@as table]], header)
+end
+
 ---@param subject Subject
 ---@param header table What else the file must say.
 function state.save(subject, header)
 	service.flush()
 	beside(function(thread)
 		local variables = stack.variables(thread)
+		local options = { file = subject.file, names = namesFor(subject), isCheckpoint = true }
 		stack.withStandIns(variables, function(standIns)
-			local writer = write({
-				file = subject.file,
-				names = namesFor(subject),
-				isCheckpoint = true,
-				standIns = standIns,
-			})
-			if subject.outside then writer.saving.as("SimulationState", subject.run) end
-			writer.store(subject.name, subject.run)
-			local root = { subject = subject.run, globalsMetatable = debug.getmetatable(_G) }
-			writer.store("the metatable of _G", root.globalsMetatable)
-			root.parts = storeParts(writer, subject.isWhole)
-			root.changes, root.variables = storeVariables(writer, variables, subject.isWhole)
-			header.shared = writer.shared
-			writer.finish(writer.saving.as("Checkpoint", root) --[[@as table]], header)
+			metatables.without(function(replacements)
+				options.standIns, options.replacements = standIns, replacements
+				storeAll(write(options), subject, variables, header)
+			end)
 		end)
 	end)
 end

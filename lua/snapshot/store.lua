@@ -1,6 +1,7 @@
 -- `.trs` files, which hold any one object.
 
 local errors = require("base.errors")
+local metatables = require("base.metatables")
 local names = require("snapshot.names")
 local read = require("snapshot.reader")
 local service = require("base.service")
@@ -12,9 +13,12 @@ local store = {}
 ---@param name string What messages call the value.
 ---@param value any
 function store.save(path, name, value)
-	local writer = write({ file = path, names = names.all(), isCheckpoint = false })
-	writer.store(name, value)
-	writer.finish(writer.saving.as("Object", { value = value }) --[[@as table]], {})
+	metatables.without(function(replacements)
+		local writer =
+			write({ file = path, names = names.all(), isCheckpoint = false, replacements = replacements })
+		writer.store(name, value)
+		writer.finish(writer.saving.as("Object", { value = value }) --[[@as table]], {})
+	end)
 end
 
 ---@param path string

@@ -2,6 +2,15 @@
 
 local forms = require("base.forms")
 local functions = require("snapshot.functions")
+local order = require("base.order")
+local traversal = require("language.traversal")
+
+require("snapshot.stored_metatables")
+
+-- The functions that `pairs` and `ipairs` give.
+forms.constant("pairs()", order.step)
+forms.constant("ipairs()", (traversal.ipairs({})))
+forms.constant("ipairs(object)", (traversal.ipairs(setmetatable({}, {}))))
 
 forms.define({ tag = "Object", version = 1, fields = { value = "any" } })
 
@@ -24,11 +33,11 @@ forms.define({
 	version = 1,
 	fields = { table = "any", position = "integer", keys = "any[]?", isPartial = "boolean?" },
 	save = function(walk)
-		return { table = walk.map, position = walk.at, keys = walk.rest or nil, isPartial = walk.isGlance }
+		return { table = walk.map, position = walk.at, keys = walk.rest or nil, isPartial = walk.hasFirstOnly }
 	end,
 	load = function(walk, fields)
 		walk.map, walk.at = fields.table, fields.position
-		walk.rest, walk.isGlance = fields.keys or false, fields.isPartial
+		walk.rest, walk.hasFirstOnly = fields.keys or false, fields.isPartial
 	end,
 })
 

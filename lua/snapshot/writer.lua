@@ -14,6 +14,7 @@ local schema = require("snapshot.schema")
 local search = require("snapshot.search")
 local service = require("base.service")
 local sources = require("snapshot.sources")
+local storedMetatables = require("snapshot.stored_metatables")
 local util = require("jit.util") ---@type any
 
 local putCode, putNumber, finishNode = native.nodes_put_code, native.nodes_put_number, native.nodes_finish
@@ -23,6 +24,7 @@ local rawget, type = rawget, type
 ---@field file string
 ---@field names Names
 ---@field isCheckpoint boolean
+---@field replacements table<table, table|false> What `metatables.without` gives.
 ---@field standIns? table<table, Variable> What the script's own variables hold for now.
 
 ---@class Writer
@@ -52,6 +54,7 @@ end
 ---@return Writer
 return function(options)
 	local nameOf, standIns = options.names.nameOf, options.standIns or {}
+	local replacements, references = options.replacements, storedMetatables.references()
 	local owner, handle = service.newNodes(), native.take_nodes()
 
 	-- Nodes are numbered as they are met, and written in that order.
@@ -62,6 +65,7 @@ return function(options)
 
 	self.saving = {
 		isCheckpoint = options.isCheckpoint,
+		replacements = replacements,
 		as = function(tag, part)
 			if part then given[part] = forms.byTag[tag] or error("there is no form " .. tag) end
 			return part
@@ -115,6 +119,7 @@ return function(options)
 
 	local function putRecord(number, form, value)
 		local fields = schema.fieldsOf(form, value, self.saving)
+		if replacements[value] ~= nil then fields.metatable = replacements[value] end
 		put(form.tag)
 		put(form.version)
 		for name, field in next, fields do
@@ -200,6 +205,8 @@ return function(options)
 			texts[number] = value
 		elseif nameOf[value] then
 			return putName(number, nameOf[value])
+		elseif references[value] then
+			putRecord(number, forms.byTag.Metatable, references[value])
 		elseif kind == "function" then
 			return putClosure(number, value)
 		elseif kind == "cdata" then

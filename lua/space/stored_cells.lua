@@ -4,7 +4,6 @@ local cell = require("space.cell")
 local cellStore = require("space.cell_store")
 local check = require("base.check")
 local column = require("store.column")
-local errors = require("base.errors")
 local forms = require("base.forms")
 local gathering = require("store.gathering")
 local homes = require("store.homes")
@@ -47,8 +46,9 @@ end
 ---Runs a gathering over the cells that exist, and finds the exceptions among them on the way.
 ---@param home CellStore
 ---@param made Gathering
+---@param saving Saving
 ---@return Cell[]
-local function gatherExceptions(home, made)
+local function gatherExceptions(home, made, saving)
 	local exceptions, rareFields, cells = {}, {}, made.objects
 	for name in pairs(home.privates) do
 		rareFields[#rareFields + 1] = name
@@ -58,9 +58,13 @@ local function gatherExceptions(home, made)
 			if isException(home, cells[at], rareFields) then exceptions[#exceptions + 1] = cells[at] end
 		end
 	end)
-	for _, member in ipairs(exceptions) do
-		if not rawget(debug.getmetatable(member) or {}, "stored_") then
-			errors.fail("cannot save a cell whose metatable the model has replaced")
+	for member in pairs(saving.replacements) do
+		if
+			object.kind(member) == "Cell"
+			and member.store_ == home
+			and not isException(home, member, rareFields)
+		then
+			exceptions[#exceptions + 1] = member
 		end
 	end
 	return exceptions
@@ -103,7 +107,7 @@ local function saveStore(home, saving)
 		ids = saving.as("Column", home.ids),
 		origin = home.origin,
 		isTopDown = home.isTopDown or nil,
-		exceptions = gatherExceptions(home, made),
+		exceptions = gatherExceptions(home, made, saving),
 		neighborhoods = eachAs(home.topologies, "Topology", saving),
 		placements = object.extend({}, home.placements),
 	}

@@ -2,6 +2,7 @@
 
 mod damage;
 mod internals;
+mod metatables;
 mod trust;
 mod values;
 
@@ -26,6 +27,15 @@ fn model(before: &str, execute: &str) -> String {
         "{before}\nM = Model{{finalTime = 10, init = function() end,\n\
          execute = function(model, event) {execute} end}}"
     )
+}
+
+/// What a Model prints in its last step, which is the same when it is resumed just before.
+fn last_step(before: &str, execute: &str) -> String {
+    let folder = Folder::with(model(before, execute));
+    let whole = folder.terrars("run model.lua --seed 1 --checkpoint c --every 9").output();
+    let rest = folder.terrars("run model.lua --resume c").output();
+    assert!(whole.ends_with(&rest), "{whole} does not end in {rest}");
+    rest
 }
 
 /// Changes a snapshot, and gives it a checksum that matches.

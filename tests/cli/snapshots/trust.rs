@@ -145,3 +145,81 @@ fn a_trs_file_changes_nothing_of_the_run() {
     });
     assert_eq!(folder.terrars("run model.lua").output(), "1e-05\tnil\n");
 }
+
+/// A folder with the checkpoint `c` of a Model that calls `exists` of `it` at each step, and with `other.lua`.
+fn calling_by_name(it: &str) -> Folder {
+    let folder = Folder::with(model(&format!("local act = call({it}, 'exists')"), "act()"));
+    folder.write("other.lua", "print('ran')");
+    folder.terrars("run model.lua --checkpoint c --every 9").output();
+    folder
+}
+
+#[test]
+fn a_checkpoint_cannot_have_a_file_changed_by_a_method_that_the_model_does_not_use() {
+    for (it, method) in [
+        ("File('other.lua')", "delete"),
+        ("File('other.lua')", "writeLine"),
+        ("Directory('.')", "delete"),
+    ] {
+        let folder = calling_by_name(it);
+        replace_text(&folder.path("c"), "exists", method);
+        folder.terrars("run model.lua --resume c").says(1, &[method, "does not use"]);
+        assert_eq!(folder.read("other.lua"), "print('ran')");
+    }
+    let execute =
+        "if event:getTime() == 10 then file:writeLine('x') file:close() print(file:exists()) end";
+    assert_eq!(last_step("local file = File('f')", execute), "true\n");
+}
+
+#[test]
+fn a_checkpoint_gives_the_globals_only_to_a_model_that_keeps_them() {
+    let it = "setmetatable({type_ = 'File', filename = 'other.lua', exists = os.clock}, {__index = math})";
+    let folder = calling_by_name(it);
+    replace_text(&folder.path("c"), "math", "_G");
+    edit(&folder.path("c"), |contents| {
+        let (other, graph) = (contents.graph.text("getLuaFile"), &contents.graph);
+        let is_call =
+            |node: &Node| node.kind() == kind::RECORD && text_of(graph, node.values()[0]) == "Call";
+        let at = graph.nodes.iter().position(is_call).unwrap();
+        let values = graph.nodes[at].values().iter();
+        let renamed =
+            values.map(|&value| if text_of(graph, value) == "exists" { other } else { value });
+        contents.graph.nodes[at] = Node::Values(kind::RECORD, renamed.collect());
+    });
+    let ran = folder.terrars("run model.lua --resume c");
+    assert_eq!(ran.out, "");
+    ran.says(1, &["cannot hold _G"]);
+
+    assert_eq!(
+        last_step("local all = _G", "all.n = (n or 0) + 1 print(n, all == _G)"),
+        "10\ttrue\n"
+    );
+}
+
+#[test]
+fn a_stored_simulation_saves_only_where_the_script_could() {
+    let (folder, elsewhere) = (Folder::new(), Folder::new());
+    let far = |name| elsewhere.path(name).display().to_string();
+    folder.write(
+        "model.lua",
+        format!(
+            "spades(simInit{{objects = {{x = 1}}, times = {{finalTime = 5}}, paths = {{outputPath = '{}'}},
+                outputs = {{{{objectName = 'x', file = 'x.csv'}}}}}})",
+            far("out")
+        ),
+    );
+    folder.terrars("run model.lua --checkpoint c").output();
+    std::fs::remove_file(far("out/x_year5.csv")).unwrap();
+    folder.terrars("run model.lua --resume c").output();
+    assert_eq!(elsewhere.read("out/x_year5.csv"), "x\n1\n");
+
+    for path in ["data.csv".to_owned(), far("x_year5.csv"), far("out/../x_year5.csv")] {
+        folder.write(&path, "mine");
+        std::fs::copy(folder.path("c"), folder.path("d")).unwrap();
+        replace_text(&folder.path("d"), &far("out/x_year5.csv"), &path);
+        folder.terrars("run model.lua --resume d").says(1, &["has not named", "--allow-write"]);
+        assert_eq!(folder.read(&path), "mine");
+        folder.terrars(&format!("run model.lua --resume d --allow-write {path}")).output();
+        assert_eq!(folder.read(&path), "x\n1\n");
+    }
+}

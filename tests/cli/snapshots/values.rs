@@ -3,15 +3,6 @@
 use super::*;
 use crate::support::run;
 
-/// What a Model prints in its last step, which is the same when it is resumed just before.
-fn last_step(before: &str, execute: &str) -> String {
-    let folder = Folder::with(model(before, execute));
-    let whole = folder.terrars("run model.lua --seed 1 --checkpoint c --every 9").output();
-    let rest = folder.terrars("run model.lua --resume c").output();
-    assert!(whole.ends_with(&rest), "{whole} does not end in {rest}");
-    rest
-}
-
 #[test]
 fn an_object_of_each_type_works_as_one_from_format_1_does() {
     let printed = written_by(None).terrars("run types.lua --out none").output();
@@ -21,6 +12,13 @@ fn an_object_of_each_type_works_as_one_from_format_1_does() {
 #[test]
 fn a_variable_that_holds_nil_or_false_is_kept() {
     assert_eq!(last_step("local none, no = nil, false", "print(none, no)"), "nil\tfalse\n");
+}
+
+#[test]
+fn a_walk_through_a_table_is_kept_halfway() {
+    let before = "local step, walk = pairs{a = 1, b = 2} local item = ipairs{} step(walk)";
+    let execute = "if event:getTime() == 10 then print(step(walk)) print(item({7}, 0)) end";
+    assert_eq!(last_step(before, execute), "b\t2\n1\t7\n");
 }
 
 #[test]
@@ -72,6 +70,16 @@ fn a_script_goes_on_with_its_loop_over_a_table() {
         folder.terrars("run model.lua --resume c").output(),
         "b\t10\t10\t0\nc\t10\t10\t10\n"
     );
+}
+
+#[test]
+fn a_script_goes_on_with_a_loop_over_a_table_that_it_has_often_left_early() {
+    let source = model("local keys = {} for at = 101, 200 do keys[at] = true end", "")
+        + "\nfor _ = 1, 5 do for _ in pairs(keys) do break end end local count = 0\n\
+           for key in pairs(keys) do if key == 101 then M:run() end count = count + 1 end print(count)";
+    let folder = Folder::with(source);
+    folder.terrars("run model.lua --checkpoint c --every 6").output();
+    assert_eq!(folder.terrars("run model.lua --resume c").output(), "100\n");
 }
 
 #[test]
