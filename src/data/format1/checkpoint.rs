@@ -95,6 +95,8 @@ fn parts<'a>(to: &mut Output<'a>, old: Old<'a>) -> Vec<Node> {
             .node(),
         files(to, old),
     ];
+    let metatables = to.metatables;
+    parts.extend(metatables.changes(to));
     if observers.is_table() {
         let record = to.record("Observers").copy(observers, "pictures=kept");
         parts.push(record.field("targets", keys(observers.get("observed"))).node());

@@ -18,6 +18,7 @@ mod functions;
 mod geography;
 mod header;
 mod heap;
+mod metatables;
 mod models;
 mod modules;
 mod names;
@@ -41,8 +42,9 @@ use output::Output;
 
 /// Takes what the LZ4 frame of a file holds.
 pub fn import(frame: impl std::io::Read) -> Result<Snapshot> {
-    let heap = Heap::read(frame)?;
-    let (mut output, mut header) = (Output::new(&heap), header::convert(&heap.header));
+    let mut heap = Heap::read(frame)?;
+    let metatables = metatables::restore(&mut heap)?;
+    let (mut output, mut header) = (Output::new(&heap, &metatables), header::convert(&heap.header));
     for position in header::shared_upvalues(&heap.header) {
         output.variable(position);
     }

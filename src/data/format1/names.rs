@@ -9,7 +9,7 @@
 use super::value::Old;
 
 /// How some paths start, and what stands for that in the public name.
-const PATHS: [(&str, &str); 19] = [
+const PATHS: [(&str, &str); 20] = [
     ("agents.floating:.methods.", "Agent_."),
     ("agents.group:.shared.", "Society_."),
     ("agents.machine:.execute", "Agent.runStates"),
@@ -20,6 +20,7 @@ const PATHS: [(&str, &str); 19] = [
     ("agents.placing:", "Environment_.createPlacement"),
     ("base.links:.methods.", "Neighborhood_."),
     ("base.notify:", "Cell_.notify"),
+    ("base.order:step", "pairs()"),
     ("base.selection:.methods.", "Group_."),
     ("data.gis:.", "gis."),
     ("random.random:plain", "Random()"),
@@ -37,7 +38,7 @@ fn of_path(path: &str) -> Option<String> {
         (rest.is_empty() || start.ends_with('.')).then(|| format!("{public}{rest}"))
     };
     let name = PATHS.iter().find_map(translate).unwrap_or_else(|| path.to_owned());
-    (!name.contains([':', '^']) && name != "ipairs()").then_some(name)
+    (!name.contains([':', '^'])).then_some(name)
 }
 
 /// The name of a function that a top-level statement defined as a method or in a library.

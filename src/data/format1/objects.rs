@@ -19,8 +19,16 @@ pub fn convert<'a>(to: &mut Output<'a>, old: Old<'a>) -> Result<Node> {
     if let Some(name) = names::public(old) {
         return Ok(Node::Values(kind::NAME, vec![to.put(name.as_str())]));
     }
+    let metatables = to.metatables;
+    if let Some(node) = metatables.convert(to, old) {
+        return Ok(node);
+    }
     match (old.object(), old.owned()) {
-        (Some(Object::Table { border, .. }), _) => table(to, old, *border as usize),
+        (Some(Object::Table { border, .. }), _) => {
+            let mut node = table(to, old, *border as usize)?;
+            metatables.add_replacement(to, old, &mut node);
+            Ok(node)
+        }
         (Some(Object::Closure { site, .. }), _) => functions::closure(to, old, *site),
         (Some(Object::Named(name)), _) => {
             observers::dashes(name).map_or_else(|| functions::lost(to), Ok)

@@ -9,6 +9,7 @@ use anyhow::{Result, ensure};
 use rustc_hash::FxHashMap;
 
 use super::heap::{Heap, Object};
+use super::metatables::Metatables;
 use super::value::Old;
 use crate::data::snapshot::{Graph, Node, Value, kind};
 use crate::engine::block::Writer;
@@ -23,6 +24,7 @@ pub type Convert<'a> = fn(&mut Output<'a>, Old<'a>) -> Result<Node>;
 
 pub struct Output<'a> {
     pub heap: &'a Heap,
+    pub metatables: &'a Metatables,
     pub graph: Graph,
     /// For each site, the position of its function in the new header, from one.
     pub functions: Vec<usize>,
@@ -36,9 +38,10 @@ pub struct Output<'a> {
 }
 
 impl<'a> Output<'a> {
-    pub fn new(heap: &'a Heap) -> Self {
+    pub fn new(heap: &'a Heap, metatables: &'a Metatables) -> Self {
         Self {
             heap,
+            metatables,
             graph: Graph::default(),
             functions: super::header::function_positions(&heap.header),
             numbers: vec![0; heap.objects.len()],

@@ -33,7 +33,7 @@ impl Heap {
 }
 
 impl<'a> Old<'a> {
-    fn with(self, word: Packed) -> Self {
+    pub fn with(self, word: Packed) -> Self {
         Self { word, ..self }
     }
 
