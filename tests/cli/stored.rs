@@ -1,4 +1,5 @@
-//! Files that version 0.1.0 wrote open for good, and give what that version gave.
+//! Stored files open for good. Those in `format2` were made from the same scripts as those that
+//! version 0.1.0 wrote in format 1, and must give what that version gave.
 
 use crate::support::{Folder, Ran};
 
@@ -6,6 +7,10 @@ const STORED: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/stored");
 
 fn stored(name: &str) -> String {
     std::fs::read_to_string(format!("{STORED}/{name}")).unwrap()
+}
+
+fn stored_bytes(name: &str) -> Vec<u8> {
+    std::fs::read(format!("{STORED}/{name}")).unwrap()
 }
 
 /// The fields of some lines, with numbers to 14 digits. The last bit of a logarithm may differ.
@@ -19,7 +24,7 @@ fn rounded(text: &str) -> Vec<String> {
 fn a_checkpoint_of_each_built_in_model_resumes() {
     for command in stored("models/commands.txt").lines() {
         let (name, folder) = (command.split(' ').nth(1).unwrap(), Folder::new());
-        folder.write("run.ck", std::fs::read(format!("{STORED}/models/{name}.ck")).unwrap());
+        folder.write("run.ck", stored_bytes(&format!("models/{name}.ck")));
         let printed = folder.terrars(&format!("run {name} --resume run.ck --out resumed")).output();
         let resumed = folder.tree("resumed");
         let chart = resumed.get("chart.csv").map(|bytes| String::from_utf8_lossy(bytes));
@@ -43,37 +48,57 @@ fn copy_of(name: &str) -> Folder {
     folder
 }
 
+/// That folder as it is, and again with the files of format 2 in place of the older ones.
+fn in_both_formats(name: &str) -> [Folder; 2] {
+    let newer = copy_of(name);
+    for (file, bytes) in copy_of(&format!("format2/{name}")).tree("") {
+        newer.write(&file, bytes);
+    }
+    [copy_of(name), newer]
+}
+
 #[test]
 fn an_object_of_each_type_loads_and_works() {
-    let printed = copy_of("types").terrars("run types.lua --out none").output();
-    assert_eq!(printed, stored("types/printed.txt"));
+    for folder in in_both_formats("types") {
+        let printed = folder.terrars("run types.lua --out none").output();
+        assert_eq!(printed, stored("types/printed.txt"));
+    }
 }
 
 /// `NAME.txt` has what the resumed run printed.
 #[test]
 fn checkpoints_of_the_less_common_states_resume() {
-    for name in ["agents", "cells", "library", "observers", "simulation"] {
-        let folder = copy_of("rare");
-        folder.write("rows.txt", "1 2 3 ");
-        let printed = folder.terrars(&format!("run {name}.lua --resume {name}.ck")).output();
-        assert_eq!(printed, stored(&format!("rare/{name}.txt")), "{name}");
+    for name in ["agents", "cells", "library", "metatables", "observers", "simulation"] {
+        for folder in in_both_formats("rare") {
+            folder.write("rows.txt", "1 2 3 ");
+            let printed = folder.terrars(&format!("run {name}.lua --resume {name}.ck")).output();
+            assert_eq!(printed, stored(&format!("rare/{name}.txt")), "{name}");
+        }
+    }
+}
+
+/// In `model-columns.ck`, the attributes are in columns and the agents are rows.
+#[test]
+fn a_model_ends_as_if_it_had_never_stopped() {
+    for name in ["format1-model.ck", "format2/model.ck", "format2/model-columns.ck"] {
+        let folder = Folder::with(stored("everything.lua"));
+        folder.write("model.ck", stored_bytes(name));
+        let whole = folder.terrars("run model.lua --seed 2").output();
+        assert_eq!(folder.terrars("run model.lua --resume model.ck").output(), whole, "{name}");
     }
 }
 
 #[test]
-fn a_model_and_a_simulation_end_as_if_they_had_never_stopped() {
-    let folder = Folder::with(stored("everything.lua"));
-    folder.write("model.ck", include_bytes!("../stored/format1-model.ck"));
-    let whole = folder.terrars("run model.lua --seed 2").output();
-    assert_eq!(folder.terrars("run model.lua --resume model.ck").output(), whole);
-
-    folder.write("model.lua", stored("modules.lua"));
-    folder.write("modules/tank/tank.lua", stored("tank.lua"));
-    let whole = folder.terrars("run model.lua --seed 2").output();
-    folder.write("sim.ck", include_bytes!("../stored/format1-modules.ck"));
-    let resumed = folder.terrars("run model.lua");
-    resumed.says(0, &["resumed at year 3"]);
-    assert_eq!(resumed.out, whole);
+fn a_simulation_ends_as_if_it_had_never_stopped() {
+    for name in ["format1-modules.ck", "format2/modules.ck"] {
+        let folder = Folder::with(stored("modules.lua"));
+        folder.write("modules/tank/tank.lua", stored("tank.lua"));
+        let whole = folder.terrars("run model.lua --seed 2").output();
+        folder.write("sim.ck", stored_bytes(name));
+        let resumed = folder.terrars("run model.lua");
+        resumed.says(0, &["resumed at year 3"]);
+        assert_eq!(resumed.out, whole, "{name}");
+    }
 }
 
 #[test]
