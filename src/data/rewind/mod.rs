@@ -73,7 +73,7 @@ struct Written {
 pub struct RunFiles {
     places: Places,
     /// Tells the user what has been done to a file.
-    report: fn(&str),
+    tell: fn(&str),
     written: BTreeMap<PathBuf, Written>,
     /// The files of the resumed checkpoint that the model has not written yet.
     earlier: BTreeMap<PathBuf, Earlier>,
@@ -90,9 +90,9 @@ fn replace(files: Option<RunFiles>) -> Option<RunFiles> {
 }
 
 /// Starts to follow the files of a run. A snapshot may write in the places that are `allowed`.
-pub fn start(allowed: &[PathBuf], report: fn(&str)) -> Result<()> {
+pub fn start(allowed: &[PathBuf], tell: fn(&str)) -> Result<()> {
     let allowed = allowed.iter().map(absolute).collect::<Result<_, _>>()?;
-    replace(Some(RunFiles::new(Places { start: std::env::current_dir()?, allowed }, report)));
+    replace(Some(RunFiles::new(Places { start: std::env::current_dir()?, allowed }, tell)));
     Ok(())
 }
 
@@ -193,10 +193,10 @@ fn is_special(path: &Path) -> bool {
 }
 
 impl RunFiles {
-    fn new(places: Places, report: fn(&str)) -> Self {
+    fn new(places: Places, tell: fn(&str)) -> Self {
         Self {
             places,
-            report,
+            tell,
             written: BTreeMap::new(),
             earlier: BTreeMap::new(),
             checkpoint: None,
@@ -259,7 +259,7 @@ impl RunFiles {
             let is_folder = earlier.is_folder || earlier.path.is_dir();
             earlier.undo_at(&earlier.path).with_context(|| format!("cannot rewind '{name}'"))?;
             if !is_folder {
-                (self.report)(&format!("rewound '{name}' to the checkpoint"));
+                (self.tell)(&format!("rewound '{name}' to the checkpoint"));
             }
         }
         let has_copy = earlier.copy.is_some();

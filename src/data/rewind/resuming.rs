@@ -63,7 +63,7 @@ impl RunFiles {
             if let Some(own) = self.written.get(&key) {
                 // The script has run again, and so the command itself has written this file.
                 if file.difference() == Difference::Lost {
-                    (self.report)(&format!("warning: {}", self.lost(&file)));
+                    (self.tell)(&format!("warning: {}", self.lost(&file)));
                 }
                 let (is_stream, rewound) = (own.is_stream, self.rewind(file)?);
                 self.written.insert(key, super::Written { is_stream, is_early: true, ..rewound });
@@ -76,7 +76,7 @@ impl RunFiles {
             {
                 let name = self.places.shown(&file.path).display().to_string();
                 file.undo_at(&file.path).with_context(|| format!("cannot write '{name}'"))?;
-                (self.report)(&format!("made '{name}' again from the checkpoint"));
+                (self.tell)(&format!("made '{name}' again from the checkpoint"));
                 file.compare();
             }
             self.earlier.insert(key, file);
