@@ -6,6 +6,9 @@
 local errors = require("base.errors")
 local service = require("base.service")
 
+-- A snapshot can change the methods of strings, but not the API's own copy of their library.
+local find, gmatch, sub = string.find, string.gmatch, string.sub
+
 local storedPaths = {}
 
 ---The files, and the folders with a final slash, that this run's own calls of `simInit` have named.
@@ -25,8 +28,8 @@ end
 ---@param path string
 ---@return boolean
 local function isInNamedFolder(path)
-	for slash in path:gmatch("()/") do
-		if named[path:sub(1, slash)] and not path:find("..", slash, true) then return true end
+	for slash in gmatch(path, "()/") do
+		if named[sub(path, 1, slash)] and not find(path, "..", slash, true) then return true end
 	end
 	return false
 end
@@ -37,7 +40,7 @@ end
 function storedPaths.check(core, path)
 	if not core.isStored or named[path] then return end
 	local isOrdinary, isAllowed, howToAllow = service.judgeStoredPath(path)
-	if isAllowed or path:find(TIME_AND_EXTENSION) and (isOrdinary or isInNamedFolder(path)) then return end
+	if isAllowed or find(path, TIME_AND_EXTENSION) and (isOrdinary or isInNamedFolder(path)) then return end
 	errors.fail(
 		"a stored simulation would write '" .. path .. "', which this script has not named",
 		"if that is right, " .. howToAllow

@@ -145,8 +145,13 @@ function names.changes()
 	return changes
 end
 
+---Makes a change again. One to `package` could lead `require` to other code, so the model's source must use that too.
 ---@param change Change
-function names.apply(change) rawset(originals.tables[change.owner].live, change.key, change.value) end
+function names.apply(change)
+	local isOfPackage = change.owner == "package" or change.owner == "_G" and change.key == "package"
+	if isOfPackage and not sources.anyUses("package") then return end
+	rawset(originals.tables[change.owner].live, change.key, change.value)
+end
 
 ---Removes what a change has added, unless it stands in the place of something of the API's.
 ---@param change Change

@@ -62,7 +62,7 @@ function File_:delete() sidecars.delete(self) end
 
 ---@return File self
 function File_:deleteIfExists()
-	if self:exists() then self:delete() end
+	if self:exists() then sidecars.delete(self) end
 	return self
 end
 

@@ -166,9 +166,8 @@ fn a_checkpoint_cannot_have_a_file_changed_by_a_method_that_the_model_does_not_u
         folder.terrars("run model.lua --resume c").says(1, &[method, "does not use"]);
         assert_eq!(folder.read("other.lua"), "print('ran')");
     }
-    let execute =
-        "if event:getTime() == 10 then file:writeLine('x') file:close() print(file:exists()) end";
-    assert_eq!(last_step("local file = File('f')", execute), "true\n");
+    let execute = "if event:getTime() == 10 then file:writeLine('x') file:close() print(file:exists(), file:deleteIfExists():exists()) end";
+    assert_eq!(last_step("local file = File('f')", execute), "true\tfalse\n");
 }
 
 #[test]
@@ -222,4 +221,14 @@ fn a_stored_simulation_saves_only_where_the_script_could() {
         folder.terrars(&format!("run model.lua --resume d --allow-write {path}")).output();
         assert_eq!(folder.read(&path), "x\n1\n");
     }
+}
+
+#[test]
+fn a_checkpoint_cannot_lead_require_to_other_code() {
+    let execute = "if event:getTime() == 10 then print((pcall(require, 'optional'))) end";
+    let folder = Folder::with(model("math.path = 'other.txt'", execute));
+    folder.write("other.txt", "print('other')");
+    folder.terrars("run model.lua --checkpoint c --every 9").output();
+    replace_text(&folder.path("c"), "math", "package");
+    assert_eq!(folder.terrars("run model.lua --resume c").output(), "false\n");
 }
