@@ -58,7 +58,9 @@ end
 ---@param name any
 function store.note(self, name)
 	if self.known[name] then return end
-	self.known[name], self.names[#self.names + 1] = true, name
+	-- This comes first, since it fails if the name is nil or NaN.
+	self.known[name] = true
+	self.names[#self.names + 1] = name
 end
 
 ---Gives every member an attribute that none has yet.
@@ -198,7 +200,7 @@ function store.assign(self, handle, name, value)
 	if self.columns[name] then
 		column.set(self.columns[name], handle.index_, value)
 		spend(self, 1)
-	elseif self.known[name] or name == nil or name ~= name then
+	elseif self.known[name] then
 		rawset(handle, name, value)
 	elseif object.isPrivate(name) then
 		self.privates[name] = true

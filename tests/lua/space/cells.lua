@@ -157,3 +157,14 @@ test("a summary leaves out a file's missing data, also in the first cell", funct
 	made.cells[2].n = "none"
 	fails("must be a number in every cell", made.n, made)
 end)
+
+test("a key that no table can have is refused, and leaves the space as it was", function()
+	local space = CellularSpace { xdim = 2, instance = Cell { n = 1 } }
+	local cell = space:get(0, 0)
+	fails("index is NaN", function() cell[0 / 0] = 1 end)
+	fails("index is nil", function() cell[nil] = 1 end)
+	space:synchronize()
+	equal(cell.past, { n = 1 })
+	space:save("cells.csv")
+	equal(t.contents("cells.csv"):match("[%a,]*"), "x,y,n")
+end)
