@@ -73,7 +73,7 @@ super::natives! {
 
     /// NaN if a row is not a number.
     fn column_sum(column: &Column) -> f64 {
-        column.sum().ok().filter(|total| !total.is_nan()).unwrap_or(f64::NAN)
+        column.sum().unwrap_or(f64::NAN)
     }
 
     /// The first row that is not a number.
