@@ -237,3 +237,26 @@ test("the rows of a large file are agents, with or without ids", function()
 		equal(society:add().id, tostring(first + 5000))
 	end
 end)
+
+test("the agents of a Society share one list of their placements", function()
+	local society, space = Society { instance = Agent {}, quantity = MANY }, CellularSpace { xdim = 2 }
+	equal(#society.agents, MANY)
+	local function place()
+		Environment { space, society }:createPlacement { strategy = "void" }
+		return society
+	end
+	equal(kept(place) < 40, true)
+end)
+
+test("the collector runs for the columns that summaries leave behind", function()
+	if isForced then return end
+	local society = Society { instance = Agent { a = Random { min = 0, max = 1 } }, quantity = 1e5 }
+	-- After a death, each sum copies the rows of the living. Lua cannot see those 800 kB.
+	society:get(1):die()
+	collectgarbage()
+	local garbage = setmetatable({ {} }, { __mode = "v" })
+	for _ = 1, 50 do
+		society:a()
+	end
+	equal(garbage, {})
+end)

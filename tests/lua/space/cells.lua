@@ -168,3 +168,16 @@ test("a key that no table can have is refused, and leaves the space as it was", 
 	space:save("cells.csv")
 	equal(t.contents("cells.csv"):match("[%a,]*"), "x,y,n")
 end)
+
+test("a file's column gets the summary of its type, whichever values are missing", function()
+	local space = CellularSpace {
+		file = t.file("gaps.csv", "x,y,soil,isWet\n0,0,,\n0,1,sand,true\n0,2,sand,false\n0,3,,\n"),
+	}
+	equal({ space:soil(), space:isWet() }, { { sand = 2 }, 1 })
+end)
+
+test("a cell without a shape has no area, and an id takes no coordinate", function()
+	local space = CellularSpace { xdim = 2 }
+	fails("has no geometry", space:get(0, 0).area, space:get(0, 0))
+	fails("an id or two coordinates", space.get, space, "1", 1)
+end)
