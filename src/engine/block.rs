@@ -103,3 +103,21 @@ impl Block for Vec<u32> {
         from.list()
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// LuaJIT keeps its pointers in NaNs, so a file must not choose the bits of one.
+    #[test]
+    fn any_nan_is_read_as_the_usual_one() {
+        let (like_a_pointer, mut into) = (0xfffa_0000_1234_5678_u64, Writer::default());
+        into.number(like_a_pointer);
+        into.list(&[like_a_pointer, 1.5_f64.to_bits()]);
+
+        let mut from = Reader(&into.0);
+        let numbers = [vec![from.real().unwrap()], from.reals().unwrap()].concat();
+        let bits: Vec<_> = numbers.into_iter().map(f64::to_bits).collect();
+        assert_eq!(bits, [f64::NAN, f64::NAN, 1.5].map(f64::to_bits));
+    }
+}

@@ -200,3 +200,51 @@ fn read_value(from: &mut Reader) -> Result<Value> {
         other => bail!("it has a value of the unknown kind {other}"),
     })
 }
+
+#[cfg(test)]
+mod tests {
+    use super::Value::{Nil, Number};
+    use super::*;
+
+    const TEXT: Value = Value::Node(1);
+    const VARIABLE: Value = Value::Node(2);
+    const ABSENT: Value = Value::Node(4);
+
+    /// Checks a graph of a text, a variable, and the given node.
+    fn check(kind: u8, values: &[Value]) -> Result<(), String> {
+        let mut graph = Graph::default();
+        graph.text("name");
+        graph.add(Node::Values(kind::VARIABLE, vec![Nil]));
+        graph.add(Node::Values(kind, values.to_vec()));
+        graph.check().map_err(|error| error.to_string())
+    }
+
+    #[test]
+    fn one_wrong_value_makes_a_node_malformed() {
+        let [one, half] = [Number(1.0), Number(0.5)];
+        // A sound node of each kind, and values that are wrong at some position in it.
+        let cases = [
+            (kind::NAME, vec![TEXT], vec![(0, one), (0, ABSENT)]),
+            (kind::VARIABLE, vec![TEXT], vec![(0, VARIABLE), (0, ABSENT)]),
+            (
+                kind::TABLE,
+                vec![Nil, one, one, TEXT],
+                vec![(1, Number(-1.0)), (1, Number(3.0)), (2, half), (2, Number(1e9)), (3, ABSENT)],
+            ),
+            (
+                kind::RECORD,
+                vec![TEXT, one, TEXT, one],
+                vec![(0, one), (1, half), (2, one), (3, VARIABLE), (3, ABSENT)],
+            ),
+            (kind::FUNCTION, vec![one, Nil, VARIABLE], vec![(0, TEXT), (1, ABSENT), (2, TEXT)]),
+        ];
+        for (kind, sound, changes) in cases {
+            assert_eq!(check(kind, &sound), Ok(()));
+            for (position, wrong) in changes {
+                let mut values = sound.clone();
+                values[position] = wrong;
+                assert_eq!(check(kind, &values), Err("node 3 is malformed".into()), "{values:?}");
+            }
+        }
+    }
+}
