@@ -206,3 +206,12 @@ fn ties_are_sorted_as_in_terrame_when_its_generator_is_replayed() {
     assert_eq!(run(source, "--rng terrame").output(), "12 9 3 6 1 4 7 10 2 8 11 5 ");
     assert_eq!(run(source, "").output(), "3 6 9 12 1 4 7 10 2 5 8 11 ");
 }
+
+#[test]
+fn an_order_that_terrame_could_not_sort_by_keeps_its_ties_in_place() {
+    let source = "
+        local society = Society{quantity = 12, instance = Agent{init = function(a) a.n = a.id % 3 end}}
+        local group = Group{target = society, greater = function(a, b) return a.n <= b.n end}
+        forEachAgent(group, function(agent) io.write(agent.id, ' ') end)";
+    assert_eq!(run(source, "--rng terrame").output(), "3 6 9 12 1 4 7 10 2 5 8 11 ");
+}

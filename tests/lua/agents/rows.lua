@@ -260,3 +260,31 @@ test("the collector runs for the columns that summaries leave behind", function(
 	end
 	equal(garbage, {})
 end)
+
+test("a Group of a Group is rebuilt after the Society has lost its rows", function()
+	local society = Society { instance = Agent {}, quantity = 5000 }
+	local all = Group { target = society }
+	local part = Group { target = all }
+	society.agents[1]:die()
+	part:rebuild()
+	equal({ #part, part:get(1).id }, { 4999, "2" })
+end)
+
+test("init can call a method that calls itself, and one that it has just given its agent", function()
+	local function grow(self, times)
+		self.size = self.size + 1
+		if times > 1 then self:grow(times - 1) end
+	end
+	for _, instance in ipairs {
+		Agent { size = 0, grow = grow, init = function(self) self:grow(3) end },
+		Agent {
+			size = 0,
+			init = function(self)
+				self.grow = grow
+				self:grow(3)
+			end,
+		},
+	} do
+		equal(Society({ instance = instance, quantity = 5000 }):size(), 15000)
+	end
+end)

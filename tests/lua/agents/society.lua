@@ -263,3 +263,12 @@ test("a member that is removed from a Group and added again is there once, and l
 	group:add(first)
 	equal({ t.ids(group), #group, group:get("1"), t.ids(society) }, { "2 3 1", 3, first, "1 2 3" })
 end)
+
+test("the function that remove asks may kill the agent itself", function()
+	local society = Society { instance = Agent {}, quantity = 3 }
+	society:remove(function(agent)
+		if agent.id == "2" then agent:die() end
+		return agent.id ~= "1"
+	end)
+	equal({ #society, t.ids(society) }, { 1, "1" })
+end)

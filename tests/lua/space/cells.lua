@@ -181,3 +181,13 @@ test("a cell without a shape has no area, and an id takes no coordinate", functi
 	fails("has no geometry", space:get(0, 0).area, space:get(0, 0))
 	fails("an id or two coordinates", space.get, space, "1", 1)
 end)
+
+test("an added cell joins the list of cells that the model holds", function()
+	local space, added = CellularSpace { xdim = 1 }, Cell { x = 1 }
+	local cells = space.cells
+	space:add(added)
+	equal(
+		{ #space, rawequal(cells[2], added), t.visits(forEachCell, space, t.point) },
+		{ 2, true, { "0,0", "1,0" } }
+	)
+end)

@@ -150,3 +150,16 @@ test("a point outside the space is measured where it is", function()
 	equal(ids(space:getNearest({ x = -300, y = 900 }, 2)), "2 1")
 	equal(t.point((sky({}, true):lookup(CellularSpace { xdim = 10, ydim = 20 }, { x = -3, y = 25 }))), "7,5")
 end)
+
+test("an agent that enters with coordinates of its own shows those of its later moves", function()
+	local bird = Agent { x = 1, y = 2 }
+	ContinuousSpace { xdim = 10 }:add(bird)
+	bird:moveBy(3, 4)
+	equal({ bird.x, bird.y }, { 4, 6 })
+end)
+
+test("a void placement puts no agent in the space", function()
+	local space = ContinuousSpace { xdim = 10 }
+	Environment { space, Society { instance = Agent {}, quantity = 3 } }:createPlacement { strategy = "void" }
+	equal(#space, 0)
+end)

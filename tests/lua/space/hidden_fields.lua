@@ -69,3 +69,18 @@ test(
 	"a cell of a large space can be the instance of another",
 	function() equal(CellularSpace({ xdim = 3, instance = large():get(1, 1) }):depth(), 18) end
 )
+
+test("a large space synchronizes a name that no column can hold", function()
+	local space = large()
+	space:get(1, 1).secret_ = 7
+	space:synchronize { "depth", "secret_" }
+	equal(space:get(1, 1).past, { depth = 2, secret_ = 7 })
+end)
+
+test("attributes stay in the tables once a cell has a metatable of the model's", function()
+	local space = CellularSpace { xdim = 2, instance = Cell { depth = 2 } }
+	local cell = setmetatable(space:get(0, 0), nil)
+	for _ = 1, 100 do
+		forEachCell(space, function() equal(cell.depth, 2) end)
+	end
+end)

@@ -113,3 +113,24 @@ test("mistakes are named", function()
 	fails("already", space.createNeighborhood, space, { name = "roads" })
 	fails("did you mean 'roads'", forEachNeighbor, space:sample(), "raods", print)
 end)
+
+test("a space from a file can have its neighbours in one without", function()
+	local land, sky =
+		CellularSpace { file = t.file("land.csv", "x,y\n0,0\n0,1\n") }, CellularSpace { xdim = 2 }
+	land:createNeighborhood { strategy = "coord", target = sky }
+	assert(land:get(0, 1):sample() == sky:get(0, 1))
+end)
+
+test("a short Neighborhood samples a cell that is added after a removal", function()
+	local near, seen = Neighborhood(), {}
+	local gone, kept, late = Cell { x = 1 }, Cell { x = 2 }, Cell { x = 3 }
+	near:add(gone)
+	near:add(kept)
+	near:remove(gone)
+	assert(near:sample() == kept)
+	near:add(late)
+	for _ = 1, 50 do
+		seen[near:sample().x] = true
+	end
+	equal(seen, { [2] = true, [3] = true })
+end)
