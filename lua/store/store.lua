@@ -80,7 +80,7 @@ end
 ---@param row integer
 ---@return table?
 local function makeHandle(self, row)
-	if row < 1 or row > self.count then return nil end
+	if row < 1 then return nil end
 	spend(self, HANDLE_COST)
 	if not self.isWhole then store.adopt(self, row, {}) end
 	return self.handles[row]
