@@ -7,7 +7,7 @@ local errors = require("base.errors")
 local service = require("base.service")
 
 -- A snapshot can change the methods of strings, but not the API's own copy of their library.
-local find, gmatch, sub = string.find, string.gmatch, string.sub
+local find, gmatch = string.find, string.gmatch
 
 local storedPaths = {}
 
@@ -28,8 +28,10 @@ end
 ---@param path string
 ---@return boolean
 local function isInNamedFolder(path)
-	for slash in gmatch(path, "()/") do
-		if named[sub(path, 1, slash)] and not find(path, "..", slash, true) then return true end
+	local folder = ""
+	for part in gmatch(path, "[^/]*/") do
+		folder = folder .. part
+		if named[folder] and not find(path, "..", #folder, true) then return true end
 	end
 	return false
 end

@@ -212,6 +212,12 @@ fn a_stored_simulation_saves_only_where_the_script_could() {
     folder.terrars("run model.lua --resume c").output();
     assert_eq!(elsewhere.read("out/x_year5.csv"), "x\n1\n");
 
+    // A module may save further objects in the script's folder for outputs.
+    std::fs::copy(folder.path("c"), folder.path("d")).unwrap();
+    replace_text(&folder.path("d"), &far("out/x_year5.csv"), &far("out/y_year5.csv"));
+    folder.terrars("run model.lua --resume d").output();
+    assert_eq!(elsewhere.read("out/y_year5.csv"), "x\n1\n");
+
     for path in ["data.csv".to_owned(), far("x_year5.csv"), far("out/../x_year5.csv")] {
         folder.write(&path, "mine");
         std::fs::copy(folder.path("c"), folder.path("d")).unwrap();
