@@ -294,5 +294,8 @@ return function(options)
 	-- An error of Lua's own means that the fields do not fit together.
 	local cause = type(problem) == "string" and problem:match("^terrars:[%w_.]*:%d+: (.*)")
 	if cause then errors.fail(start .. "it is damaged: " .. cause) end
+	-- A form may fail through a service or a check of the API, which does not know the file.
+	cause = not options.isCheckpoint and type(problem) == "string" and problem:match("^[^\n]-:%d+: (.*)")
+	if cause then errors.fail(start .. cause) end
 	error(problem, 0)
 end

@@ -124,6 +124,20 @@ fn a_spoilt_checkpoint_never_crashes() {
 }
 
 #[test]
+fn a_refusal_by_the_engine_names_the_file() {
+    let chart = "local chart = Chart{target = Cell{v = 1}} chart:update(1) save(chart)";
+    let folder = Folder::with(format!("{SAVE_AND_OPEN}{chart}"));
+    folder.terrars("run model.lua --out none").output();
+    edit(&folder.path("x_year0.trs"), |contents| {
+        let row = Node::Text([1.0_f64; 2].map(f64::to_le_bytes).concat());
+        *contents.graph.nodes.iter_mut().find(|node| **node == row).unwrap() =
+            Node::Text(vec![0; 8]);
+    });
+    folder.write("model.lua", format!("{SAVE_AND_OPEN}open()"));
+    folder.terrars("run model.lua").says(1, &["x_year0.trs", "do not fill its rows"]);
+}
+
+#[test]
 fn what_a_newer_terrars_has_written_is_named() {
     let folder = Folder::with(format!("{SAVE_AND_OPEN}save{{Timer(), math.floor}}"));
     folder.write("open.lua", format!("{SAVE_AND_OPEN}open()"));
