@@ -58,9 +58,7 @@ end
 ---@param name any
 function store.note(self, name)
 	if self.known[name] then return end
-	-- This comes first, since it fails if the name is nil or NaN.
-	self.known[name] = true
-	self.names[#self.names + 1] = name
+	self.known[name], self.names[#self.names + 1] = true, name
 end
 
 ---Gives every member an attribute that none has yet.
@@ -200,7 +198,7 @@ function store.assign(self, handle, name, value)
 	if self.columns[name] then
 		column.set(self.columns[name], handle.index_, value)
 		spend(self, 1)
-	elseif self.known[name] then
+	elseif self.known[name] or name == nil or name ~= name then
 		rawset(handle, name, value)
 	elseif object.isPrivate(name) then
 		self.privates[name] = true
