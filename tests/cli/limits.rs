@@ -46,7 +46,7 @@ fn input_past_a_limit_is_refused_at_its_line() {
 #[test]
 fn running_out_of_memory_is_an_error_at_its_line() {
     for source in [
-        "CellularSpace{xdim = 9000}",
+        "print(#CellularSpace{xdim = 9000}.cells)",
         "local all = {} while true do all[#all + 1] = ('x'):rep(1e5) .. #all end",
         "local herd = Society{instance = Agent{}, quantity = 1} while true do herd:add() end",
         "local function grow(text) while true do text = text .. text end end grow('x')",
