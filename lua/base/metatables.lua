@@ -61,7 +61,7 @@ function metatables.show(value)
 	if type(value) == "string" then
 		metatables.note(meta, "")
 	elseif meta and rawget(meta, "object_") == true then
-		object.pin(value)
+		if not metatables.isImitation(value) then object.pin(value) end
 		if not metatables.isReplaced(value) then metatables.note(meta, value) end
 	end
 end
@@ -76,7 +76,7 @@ function metatables.originOf(meta) return type(meta) == "table" and rawget(meta,
 function metatables.replace(map, new)
 	local old = getmetatable(map)
 	if old and rawget(old, "object_") == true or isAnyReplaced and metatables.isReplaced(map) then
-		object.pin(map)
+		if not metatables.isImitation(map) then object.pin(map) end
 		if not metatables.isReplaced(map) then given[map] = old end
 	elseif metatables.originOf(new) and type(map) == "table" then
 		given[map] = false

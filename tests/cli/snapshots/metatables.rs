@@ -59,6 +59,14 @@ fn a_table_that_borrows_a_metatable_stays_a_table() {
 }
 
 #[test]
+fn a_table_that_borrows_the_metatable_of_spaces_can_show_it_and_give_it_up() {
+    let before = "local twin = setmetatable({}, getmetatable(space))";
+    let execute = "local meta = getmetatable(twin)
+        print(meta == getmetatable(space), type(setmetatable(twin, nil)), type(setmetatable(twin, meta)))";
+    assert_eq!(last_step_with(before, execute), "true\ttable\tCellularSpace\n");
+}
+
+#[test]
 fn a_trs_file_keeps_a_replaced_metatable_and_calls_nothing_in_it() {
     let source =
         "setmetatable(cell, {__index = function(_, key) print(key) end, __newindex = print})
