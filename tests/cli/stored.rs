@@ -77,6 +77,23 @@ fn checkpoints_of_the_less_common_states_resume() {
     }
 }
 
+/// `NAME.txt` has what version 0.1.0 printed in a run that never stopped.
+#[test]
+fn checkpoints_with_changed_replaced_and_borrowed_metatables_resume() {
+    for name in ["changed_index", "replaced_metatables", "borrowed_metatables"] {
+        let printed =
+            copy_of("rare").terrars(&format!("run {name}.lua --resume {name}.ck")).output();
+        assert_eq!(printed, stored(&format!("rare/{name}.txt")), "{name}");
+    }
+}
+
+#[test]
+fn a_sound_checkpoint_that_cannot_be_restored_says_what_it_holds() {
+    let ran =
+        copy_of("rare").terrars("run ownerless_metatable.lua --resume ownerless_metatable.ck");
+    ran.says(1, &["ownerless_metatable.ck': it holds a table that has borrowed the metatable"]);
+}
+
 /// In `model-columns.ck`, the attributes are in columns and the agents are rows.
 #[test]
 fn a_model_ends_as_if_it_had_never_stopped() {

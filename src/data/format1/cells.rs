@@ -122,7 +122,7 @@ fn convert_site<'a>(to: &mut Output<'a>, site: Old<'a>) -> Result<Node> {
         columns.of(name);
     }
     for (row, cell) in cells.items().enumerate() {
-        let mut is_exception = false;
+        let mut is_exception = to.metatables.is_replaced(cell);
         for (key, value) in cell.pairs() {
             match homes.home(row, key, value) {
                 Home::Implied => {}

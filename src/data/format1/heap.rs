@@ -28,6 +28,7 @@ pub struct Packed(u64);
 impl Packed {
     const OBJECT: u64 = 0xffff_ffff_0000_0000;
     pub const NIL: Self = Self::object(1);
+    pub const TRUE: Self = Self::object(3);
 
     pub const fn object(id: u32) -> Self {
         Self(Self::OBJECT | id as u64)

@@ -13,11 +13,14 @@ mod cells;
 mod checkpoint;
 mod columns;
 mod container;
+mod edits;
 mod engine;
+mod families;
 mod functions;
 mod geography;
 mod header;
 mod heap;
+mod marks;
 mod metatables;
 mod models;
 mod modules;
@@ -39,6 +42,16 @@ use super::snapshot::Snapshot;
 use container::Sections;
 use heap::Heap;
 use output::Output;
+
+/// Something in a sound file that cannot be carried over to format 2.
+#[derive(Debug)]
+pub struct Unrestorable(&'static str);
+
+impl std::fmt::Display for Unrestorable {
+    fn fmt(&self, to: &mut std::fmt::Formatter) -> std::fmt::Result {
+        write!(to, "it holds {}, which cannot be restored from a file of terrars 0.1.0", self.0)
+    }
+}
 
 /// Takes what the LZ4 frame of a file holds.
 pub fn import(frame: impl std::io::Read) -> Result<Snapshot> {

@@ -41,7 +41,7 @@ pub fn convert<'a>(to: &mut Output<'a>, old: Old<'a>) -> Result<Node> {
 
 /// The name of a metatable. Those that were made for one space, Society or observer have none, so
 /// they get that of something in them.
-fn type_of(old: Old<'_>) -> &str {
+pub fn type_of(old: Old<'_>) -> &str {
     let meta = old.meta();
     if !meta.is_table() {
         return meta.name();
@@ -64,7 +64,8 @@ fn type_of(old: Old<'_>) -> &str {
 
 fn table<'a>(to: &mut Output<'a>, old: Old<'a>, border: usize) -> Result<Node> {
     let simple = |to: &mut Output<'a>, tag| to.record(tag).object(old, "").done();
-    match type_of(old) {
+    let name = if to.metatables.is_imitation(old)? { "" } else { type_of(old) };
+    match name {
         "space.cell:meta" | "space.cell:.getters" => cells::cell(to, old),
         "space.cellular_space:meta" => cells::space(to, old),
         "space.trajectory:meta" => cells::trajectory(to, old),

@@ -8,7 +8,7 @@ use proptest::prelude::*;
 use proptest::sample::Index;
 
 use super::container::Sections;
-use super::import;
+use super::{Unrestorable, import};
 
 /// The header and the three tracks of each stored file.
 static FILES: LazyLock<Vec<[Vec<u8>; 4]>> = LazyLock::new(|| {
@@ -51,10 +51,14 @@ fn sizes_that_a_file_only_claims_are_refused() {
 }
 
 #[test]
-fn every_stored_file_is_imported_whole() {
+fn every_stored_file_but_the_unrestorable_one_is_imported_whole() {
     assert!(FILES.len() > 50);
-    for sections in FILES.iter() {
-        let graph = import(frame(sections)).unwrap().graph;
+    let results = FILES.iter().map(|sections| import(frame(sections)));
+    let (imported, refused): (Vec<_>, Vec<_>) = results.partition(Result::is_ok);
+    // That is `rare/ownerless_metatable.ck`.
+    assert!(matches!(&refused[..], [Err(error)] if error.is::<Unrestorable>()));
+    for snapshot in imported {
+        let graph = snapshot.unwrap().graph;
         let lost = crate::data::snapshot::Node::Text(b"LostFunction".to_vec());
         assert!(!graph.nodes.contains(&lost));
     }

@@ -27,6 +27,15 @@ impl Heap {
         Old { heap: self, word: if is_held { Packed::object(id) } else { Packed::NIL } }
     }
 
+    pub fn value(&self, word: Packed) -> Old<'_> {
+        Old { heap: self, word }
+    }
+
+    /// Every object, by its number.
+    pub fn all(&self) -> impl Iterator<Item = Old<'_>> {
+        (0..self.objects.len() as u32).map(|id| self.object(id))
+    }
+
     pub fn upvalue(&self, position: usize) -> Old<'_> {
         Old { heap: self, word: self.upvalues.get(position).copied().unwrap_or(Packed::NIL) }
     }
@@ -71,6 +80,11 @@ impl<'a> Old<'a> {
     /// Whether it is one of some words.
     pub fn is_among(self, words: &str) -> bool {
         self.bytes().is_some_and(|text| words.split(' ').any(|word| word.as_bytes() == text))
+    }
+
+    /// Whether it is the key of a private field.
+    pub fn is_private(self) -> bool {
+        self.bytes().is_some_and(|text| text.ends_with(b"_"))
     }
 
     /// Itself, unless it is nil or false.

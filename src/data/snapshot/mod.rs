@@ -88,7 +88,10 @@ pub fn read(path: &Path) -> Result<Snapshot> {
         let bytes = std::fs::read(path)?;
         let snapshot = match verified(&bytes)? {
             (FORMAT, mut frame) => read_frame(&mut frame).context("it is damaged")?,
-            (_, frame) => format1::import(frame).context("it is damaged")?,
+            (_, frame) => match format1::import(frame) {
+                Err(error) if error.is::<format1::Unrestorable>() => return Err(error),
+                imported => imported.context("it is damaged")?,
+            },
         };
         snapshot.graph.check().context("it is damaged")?;
         Ok(snapshot)
