@@ -63,6 +63,47 @@ local function encode(self, value)
 end
 column.encode = encode
 
+---The inverse of `encode`.
+---@param self Column
+---@param code integer
+---@param number number
+---@return any
+function column.decode(self, code, number)
+	if code == 0 then return number end
+	if code ~= NIL then return self.values[code] end
+	return nil
+end
+
+---@param self Column
+---@return integer
+function column.highestCode(self) return #self.values end
+
+---Whether all the codes above one stand for texts.
+---@param self Column
+---@param code integer
+---@return boolean
+function column.hasOnlyTexts(self, code)
+	for at = math.max(code, TRUE) + 1, #self.values do
+		if type(self.values[at]) ~= "string" then return false end
+	end
+	return true
+end
+
+---Makes a column share the codes of another, so that the engine can compare their rows.
+---@param self Column
+---@param other Column
+---@return boolean isDone False if a row has something other than nil, a boolean, a number or a text.
+function column.adoptCodes(self, other)
+	if self.values == other.values then return true end
+	local codes = native.buffer(#self.values)
+	for code, value in ipairs(self.values) do
+		codes[code] = code <= TRUE and code or type(value) == "string" and encode(other, value) or 0
+	end
+	if not native.column_recode(self.handle, codes) then return false end
+	self.values, self.codes = other.values, other.codes
+	return true
+end
+
 ---A column with other rows and the same codes.
 ---@param self Column
 ---@param handle Handle
@@ -110,11 +151,12 @@ function column.grow(self, length, value) native.column_resize(self.handle, leng
 ---@return Column
 function column.copy(self) return sibling(self, native.column_copy(self.handle)) end
 
----A copy with a value in place of each nil.
+---The column itself if it has no nil, and else a copy with a value in place of each.
 ---@param self Column
 ---@param default any
 ---@return Column
 function column.withDefault(self, default)
+	if not native.column_may_have_nil(self.handle) then return self end
 	return sibling(self, native.column_with_default(self.handle, encode(self, default)))
 end
 

@@ -4,11 +4,15 @@
 //! A clone shares its rows with the original until either is written, so `synchronize`
 //! copies nothing.
 
+mod layout;
+
 use std::rc::Rc;
 
 use anyhow::{Context, Result, bail};
 use bytemuck::{Pod, Zeroable};
 use rustc_hash::FxHashMap;
+
+pub use layout::{Kinds, Layout};
 
 use super::block::{Block, Reader, Writer};
 
@@ -19,7 +23,7 @@ pub struct Value(u64);
 
 impl Value {
     /// The upper half of a code. It is a NaN that no number has.
-    const CODED: u64 = 0xffff_0000 << 32;
+    pub const CODED: u64 = 0xffff_0000 << 32;
     const NAN: u64 = 0x7ff8 << 48;
 
     pub const NIL: Self = Self::coded(1);
@@ -40,8 +44,12 @@ impl Value {
         self.code().is_none().then(|| f64::from_bits(self.0))
     }
 
+    pub const fn bits(self) -> u64 {
+        self.0
+    }
+
     /// Any bits will do: a NaN that is not a code becomes the usual one.
-    fn from_bits(bits: u64) -> Self {
+    pub fn from_bits(bits: u64) -> Self {
         Self(bits).code().map_or_else(|| f64::from_bits(bits).into(), Self::coded)
     }
 }
@@ -81,7 +89,17 @@ impl Palette {
 #[derive(Clone, Debug)]
 enum Rows {
     Few(Rc<Palette>, Rc<Vec<u8>>),
-    Many(Rc<Vec<Value>>),
+    Many {
+        values: Rc<Vec<Value>>,
+        /// True only if it is known that no row has a code.
+        are_numbers: bool,
+    },
+}
+
+impl From<Vec<Value>> for Rows {
+    fn from(values: Vec<Value>) -> Self {
+        Self::Many { values: Rc::new(values), are_numbers: false }
+    }
 }
 
 /// A list of values that can be read and written by row.
@@ -128,14 +146,14 @@ impl Column {
     pub fn view(&self) -> View<'_> {
         match &self.0 {
             Rows::Few(palette, picks) => View::Few { palette: &palette.values, picks },
-            Rows::Many(values) => View::Many(values),
+            Rows::Many { values, .. } => View::Many(values),
         }
     }
 
     pub fn len(&self) -> usize {
         match &self.0 {
             Rows::Few(_, picks) => picks.len(),
-            Rows::Many(values) => values.len(),
+            Rows::Many { values, .. } => values.len(),
         }
     }
 
@@ -198,9 +216,10 @@ impl Column {
         if let Rows::Few(_, picks) = &self.0 {
             let mut values = Vec::with_capacity(picks.capacity());
             values.extend(self.iter());
-            self.0 = Rows::Many(Rc::new(values));
+            self.0 = values.into();
         }
-        let Rows::Many(values) = &mut self.0 else { unreachable!() };
+        let Rows::Many { values, are_numbers } = &mut self.0 else { unreachable!() };
+        *are_numbers = false;
         Rc::make_mut(values)
     }
 
@@ -212,10 +231,10 @@ impl Column {
                 Palette::of(palette.values.iter().map(fill).collect()),
                 picks.clone(),
             )),
-            Rows::Many(values) if values.contains(&Value::NIL) => {
-                Self(Rows::Many(Rc::new(values.iter().map(fill).collect())))
+            Rows::Many { values, .. } if values.contains(&Value::NIL) => {
+                Self(values.iter().map(fill).collect::<Vec<_>>().into())
             }
-            Rows::Many(_) => self.clone(),
+            Rows::Many { .. } => self.clone(),
         }
     }
 
@@ -286,7 +305,7 @@ impl Block for Column {
         let values = from.list()?.into_iter().map(Value::from_bits).collect();
         match kind {
             0 => Self::from_picks(values, from.list()?).context("a row has no value"),
-            1 => Ok(Self(Rows::Many(Rc::new(values)))),
+            1 => Ok(Self(values.into())),
             _ => bail!("its kind is unknown"),
         }
     }

@@ -117,6 +117,24 @@ impl Neighbors {
         offsets.iter().map(move |offset| base.wrapping_add(*offset))
     }
 
+    /// What to add to a cell of the interior to get each of its neighbours; none without an interior.
+    pub fn offsets(&self) -> Option<&[u32]> {
+        self.regular.as_ref().map(|regular| &regular.offsets[..])
+    }
+
+    /// Whether a cell is in the interior, and the first later cell of which that may not hold.
+    pub fn stretch(&self, cell: u32) -> (bool, u32) {
+        let Some(Regular { interior, .. }) = &self.regular else { return (false, u32::MAX) };
+        let Interior { height, margin: (_, margin), .. } = *interior;
+        let (is_inside, y) = (interior.edge(cell).is_none(), cell % height);
+        let end = match y {
+            _ if is_inside => height - margin,
+            _ if y < margin => margin,
+            _ => height + margin,
+        };
+        (is_inside, cell - y + end)
+    }
+
     /// The total of some values over the neighbours of a cell.
     #[inline]
     pub fn sum<T: Copy + Into<u32>>(&self, cell: u32, values: &[T]) -> u32 {

@@ -5,7 +5,7 @@
 use super::convert::{Buffer, Index, New};
 use super::exchange;
 use super::lists::Indices;
-use crate::engine::column::{Column, Value};
+use crate::engine::column::{Column, Kinds, Value};
 
 #[inline(always)]
 fn value(code: u32, number: f64) -> Value {
@@ -25,6 +25,15 @@ super::natives! {
     fn column_extend(column: &mut Column, values: Buffer, rows: u32) {
         let values = values.0.as_chunks().0.iter().take(rows as usize);
         column.extend(values.map(|&[code, number]| value(code as u32, number)));
+    }
+
+    fn column_may_have_nil(column: &mut Column) -> bool {
+        column.kinds().meets(Kinds::NIL)
+    }
+
+    /// The buffer has the new number of each code, or zero. See [`Column::recode`].
+    fn column_recode(column: &mut Column, codes: Buffer) -> bool {
+        column.recode(&codes.0.iter().map(|&code| code as u32).collect::<Vec<_>>())
     }
 
     fn take_column() -> Option<New<Column>> {
