@@ -37,6 +37,8 @@ cellStore.BUILT_IN = past.BUILT_IN
 ---@field ids? Column The ids that a file gave.
 ---@field byId? table<string, Cell>
 ---@field origin? Origin The file that its cells came from.
+---@field compilableTurns? number How many turns Lua has run on it since the last loop that could not be compiled.
+---@field latestOrder? {cells: Cell[], rows?: Handle, hasOthers?: boolean} That of the latest compiled loop over a list.
 ---@field isTopDown? boolean Whether y grows downwards in pictures.
 
 ---@type MemberKind

@@ -50,7 +50,9 @@ end
 ---@param name any
 ---@return Column?
 function CellularSpace_:column_(name)
-	return not rawget(self, "cells") and layout.column(self.store_, name) or nil
+	local home, cells = self.store_, rawget(self, "cells")
+	if cells and not (home.columns[name] and layout.isInOrder(home, cells)) then return nil end
+	return (layout.column(home, name))
 end
 
 ---@param self CellularSpace

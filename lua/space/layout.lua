@@ -51,17 +51,31 @@ function layout.cell(space, row) return (store.handle(space.store_, row)) end
 ---@return integer? row Nil for a cell of another space.
 function layout.rowOf(space, member) return member.store_ == space.store_ and member.index_ or nil end
 
+---Whether two lists have the same cells in the same order.
+---@param first any[]
+---@param second any[]
+---@return boolean
+function layout.areSame(first, second)
+	for at = 1, #first do
+		if not rawequal(first[at], second[at]) then return false end
+	end
+	return #first == #second
+end
+
+---Whether a list has all the cells of a store, by row.
+---@param home CellStore
+---@param cells any[]
+---@return boolean
+function layout.isInOrder(home, cells) return home.isWhole and layout.areSame(cells, home.handles) end
+
 ---The row of each cell of a list, with zero for anything else.
 ---@param home CellStore
 ---@param cells any[]
 ---@return Handle? rows Nil if the list has all rows, in order.
 ---@return boolean hasOthers
 function layout.rowsIn(home, cells)
-	local handles, same = home.handles, 0
-	while same < #cells and rawequal(cells[same + 1], handles[same + 1]) do
-		same = same + 1
-	end
-	if same == #cells and same == home.count then return nil, false end
+	if layout.isInOrder(home, cells) then return nil, false end
+	local handles = home.handles
 	local rows, hasOthers = native.indices_new(), false
 	for at = 1, #cells do
 		local row = type(cells[at]) == "table" and rawget(cells[at], "index_")

@@ -27,6 +27,7 @@ past.BUILT_IN = check.set("x y past parent geom")
 ---What a CellStore knows of the past of its cells.
 ---@class Pasts
 ---@field pastColumns? table<string, Column> The past of the cells that have no table for it.
+---@field isPastInColumns? boolean Whether it is known that no cell has a table for its past.
 ---@field filledBy? Copier|false What filled every unshared table, while that is known. False during a copy.
 ---@field hasSharedPast? boolean Whether the model has held the past of any cell.
 ---@field markings? table What `space.counting` has marked since: how often, and by attribute.
@@ -89,6 +90,7 @@ end
 ---@param home CellStore
 function past.moveToTables(home)
 	local columns = home.pastColumns
+	home.isPastInColumns = nil
 	if not columns then return end
 	local names, tables = {}, tableNew(home.count, 0)
 	for name in pairs(columns) do
@@ -131,6 +133,23 @@ function past.columns(home, later)
 	return columns or nil
 end
 
+---Takes the tables of the past from the cells, if all have the same names and the model has held none.
+---@param home CellStore
+---@return boolean isDone
+function past.moveToColumns(home)
+	if home.hasSharedPast then return false end
+	past.moveToTables(home)
+	local cells = gathering.new(home.handles)
+	local columns = past.columns(home, cells)
+	if columns and not home.filledBy then return false end
+	gathering.run(cells)
+	for _, cell in ipairs(home.handles) do
+		rawset(cell, "unsharedPast_", nil)
+	end
+	home.pastColumns, home.isPastInColumns, home.markings = columns, true, nil
+	return true
+end
+
 ---Whether a cell has been synchronized, although it has no field `past`.
 ---@param cell Cell
 ---@return boolean
@@ -159,7 +178,7 @@ end
 function past.share(cell, shared)
 	rawset(cell, "unsharedPast_", false)
 	rawset(cell, "past", shared)
-	cell.store_.hasSharedPast = true
+	cell.store_.hasSharedPast, cell.store_.isPastInColumns = true, nil
 	return shared
 end
 
@@ -191,7 +210,7 @@ function past.ofCell(cell, names)
 		if not (past.BUILT_IN[key] or object.isPrivate(key)) then copy[key] = value end
 	end
 	rawset(cell, rawget(cell, "unsharedPast_") == false and "past" or "unsharedPast_", copy)
-	home.filledBy = nil
+	home.filledBy, home.isPastInColumns = nil, nil
 	if type(cell.on_synchronize) == "function" then cell:on_synchronize() end
 end
 
@@ -205,7 +224,8 @@ function past.noHook() end
 local function copyColumns(space, names)
 	local home, copies = space.store_, {}
 	local hasHook = home.known.on_synchronize or home.class.on_synchronize ~= past.noHook
-	if home.isWhole or hasHook or rawget(space, "cells") then return false end
+	local hasTables = home.isWhole and not home.isPastInColumns
+	if hasTables or hasHook or not names[1] and rawget(space, "cells") then return false end
 	for _, name in ipairs(names) do
 		local values = space:column_(name)
 		if not values then return false end
@@ -214,8 +234,9 @@ local function copyColumns(space, names)
 	for _, values in pairs(home.pastColumns or {}) do
 		column.clear(values)
 	end
-	home.pastColumns, home.filledBy = copies, copierFor(names)
-	for _, cell in pairs(home.handles) do
+	local withTables = home.isPastInColumns and {} or home.handles
+	home.pastColumns, home.filledBy, home.isPastInColumns, home.markings = copies, copierFor(names), true, nil
+	for _, cell in pairs(withTables) do
 		local isShared = rawget(cell, "unsharedPast_") == false
 		rawset(cell, "unsharedPast_", nil)
 		if isShared then past.share(cell, past.peek(cell)) end

@@ -6,7 +6,7 @@
 --   Then all handles exist.
 --
 -- Attributes start in columns. They move to the tables when Lua loops over all members, or has
--- spent as much on the slow way as the move would cost.
+-- spent as much on the slow way as the move would cost. They move back for compiled rules.
 
 local column = require("store.column")
 local gathering = require("store.gathering")
@@ -134,6 +134,18 @@ local function toColumn(self, name)
 	end
 	route(self)
 end
+
+---Moves every attribute to its column.
+---@param self Store
+function homes.toColumns(self)
+	for _, name in ipairs(self.names) do
+		if type(name) == "string" then toColumn(self, name) end
+	end
+end
+
+---Allows as much slow access as at the start, since a loop has just gained from the columns.
+---@param self Store
+function homes.renewCredit(self) self.credit = homes.credit(self.count) end
 
 ---@param self Store
 local function moveAll(self)
