@@ -28,6 +28,7 @@
 ---@class Host
 ---@field settings Settings
 ---@field initialDir string
+---@field canCompile boolean Whether rules may run as machine code.
 ---@field terminal boolean Whether standard output is a terminal.
 ---@field natives table<string, {signature: string, address: lightuserdata, creates: boolean}>
 ---@field services fun(): table<string, function> Each gives true and its results, or false and a message.

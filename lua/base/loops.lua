@@ -15,7 +15,7 @@ local loopCopies = require("base.loop_copies")
 
 local loops = {}
 
----@alias Opener fun(target: any, name: any): function, function, any, number, number, any, any
+---@alias Opener fun(target: any, name: any, ...: any): function, function, any, number, number, any, any
 
 ---Loops with at least this many items get compiled code for their own callback.
 local LONG = 32
@@ -113,8 +113,13 @@ loops.openers = setmetatable({}, {
 	__index = function(_, replacement) return openerOfReplacement(replacement) end,
 })
 
+---The same for a call without a name whose callback may be compiled. These get the byte at which that
+---callback starts in its source, where the others get nil.
+---@type table<function, Opener>
+loops.ruleOpeners = setmetatable({}, getmetatable(loops.openers))
+
 ---Makes a `forEach` function. It takes a target, perhaps a name, and a callback.
----@param open Opener
+---@param open Opener It also gets the callback of a plain call without a name.
 ---@return fun(target: any, name: any, callback?: function): boolean
 function loops.define(open)
 	local runShort = runnerFor(open)
@@ -125,7 +130,7 @@ function loops.define(open)
 	end
 
 	local function forEach(target, name, callback)
-		if type(name) == "function" then return run(name, open(target, nil)) end
+		if type(name) == "function" then return run(name, open(target, nil, name)) end
 		if callback == nil then check.refuse(2, "a function", name) end
 		return run(check.is(3, callback, "function"), open(target, name))
 	end

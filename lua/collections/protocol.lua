@@ -3,7 +3,7 @@
 
 ---@class Collection: ApiObject
 ---@field members_ string The name of the list of members: `"cells"` or `"agents"`.
----@field open_ Opener Opens a loop over the members.
+---@field open_ Opener Opens a loop over the members. Told which method it will call, with what, it may skip those that it has run itself.
 ---@field memberList_? fun(self: any): any[] The members, without handing the list to the model.
 ---@field column_? fun(self: any, name: any): Column? What they give for a name, if a store knows.
 ---@field prefetch_? fun(state: any, first: integer, last: integer) Brings some members into the cache.

@@ -88,7 +88,7 @@ local FITS_IN_CACHE, BATCH = 1000, 128
 local callers = loopCopies(function()
 	return loopCopies(function(name)
 		return function(collection, first, second, third)
-			local close, at, state, from, to = collection:open_()
+			local close, at, state, from, to = collection:open_(name, first, second, third)
 			local prefetch = to > FITS_IN_CACHE and collection.prefetch_
 			local batch = prefetch and BATCH or math.max(to, 1)
 			for start = from, to, batch do

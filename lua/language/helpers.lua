@@ -9,10 +9,12 @@ local traversal = require("language.traversal")
 
 local getmetatable, rawget, type = debug.getmetatable, rawget, type
 
-local helpers = object.extend(
-	{ open = loops.openers, anyKey = traversal.anyKey, announce = literalOptions.announce },
-	operators
-)
+local helpers = object.extend({
+	open = loops.openers,
+	openRule = loops.ruleOpeners,
+	anyKey = traversal.anyKey,
+	announce = literalOptions.announce,
+}, operators)
 
 ---For a numeric `for` whose step is not a literal. The loader writes `for i = a, b, c` as
 ---`for i = range.first(a, b, c), range.last, range.step`, so that each expression is evaluated once.

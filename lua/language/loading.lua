@@ -11,7 +11,8 @@ local loading = {}
 loading.SAMPLES = "<samples>/"
 
 ---The files that have been compiled, by their chunk names.
----@type table<string, {chunk: function, source: string}>
+---One that `hasChanged` had another text before, from which some functions may remain.
+---@type table<string, {chunk: function, source: string, hasChanged?: boolean}>
 loading.chunks = {}
 
 ---Compiles Lua 5.3 source. Like `load`, it gives nil and a message on failure.
@@ -39,7 +40,11 @@ function loading.compile(source, name, environment)
 	end
 
 	chunk = translation.inlined and load(translation.inlined, name, "t", environment or _G) or chunk
-	if name:find("^@") then loading.chunks[name] = { chunk = chunk, source = source } end
+	if name:find("^@") then
+		local earlier = loading.chunks[name]
+		local hasChanged = earlier and (earlier.hasChanged or earlier.source ~= source)
+		loading.chunks[name] = { chunk = chunk, source = source, hasChanged = hasChanged }
+	end
 	return translation.wrapped and chunk(helpers) or chunk
 end
 

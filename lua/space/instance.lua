@@ -7,6 +7,7 @@ local cell = require("space.cell")
 local cellStore = require("space.cell_store")
 local check = require("base.check")
 local column = require("store.column")
+local compiled = require("space.compiled")
 local errors = require("base.errors")
 local homes = require("store.homes")
 local loopCopies = require("base.loop_copies")
@@ -86,13 +87,31 @@ local function draw(home, row, draws, at)
 end
 
 local starterFor = loopCopies(function()
-	return function(home, draws, cells)
-		for row = 1, home.count do
-			draw(home, row, draws, 1)
-			if cells then cells[row]:init() end
+	return function(home, draws, hasInit, loop)
+		for row = loop and loop.next or 1, home.count do
+			if not loop or loop:isLeft(row) then
+				draw(home, row, draws, 1)
+				if hasInit then store.handle(home, row):init() end
+			end
 		end
 	end
 end)
+
+---Draws the random attributes of each cell, and calls its `init`.
+---@param space CellularSpace
+---@param draws Draw[]
+---@param init any What the cells have as `init`, unless that does nothing.
+local function startCells(space, draws, init)
+	local home = space.store_
+	local function start(member)
+		draw(home, member.index_, draws, 1)
+		if init then member:init() end
+	end
+	local source = type(init) == "function" and init or nil
+	local loop = compiled.start(space, { action = start, source = source, needsNoCells = not init })
+	if init and not loop then store.handles(home) end
+	starterFor(source or "none")(home, draws, init and true or false, loop)
+end
 
 local NO_INIT, NO_SUMMARY = Cell_.init, check.set("x y id")
 
@@ -102,16 +121,14 @@ function instance.start(space)
 	local home, model, draws = space.store_, space.instance, takeAfter(space)
 	local init = model and home.class.init ~= NO_INIT and home.class.init
 	memory.need(home.count * 8 * math.min(#draws, 1))
-	if init or draws[1] then
-		starterFor(type(init) == "function" and init or "none")(home, draws, init and store.handles(home))
-	end
+	if init or draws[1] then startCells(space, draws, init) end
 	if rawget(space, "hasSummaries_") then return end
 	space.hasSummaries_ = true
 	summaries.add(space, model or {}, NO_SUMMARY)
 
 	local skipped = object.extend(object.extend({}, model or {}), NO_SUMMARY)
 	summaries.addColumns(space, home.origin and home.origin.names or {}, skipped)
-	if init then summaries.add(space, space:memberList_()[1], skipped) end
+	if init then summaries.add(space, space:at_(1), skipped) end
 end
 
 return instance

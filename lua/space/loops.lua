@@ -16,15 +16,19 @@ local close, neighbors, weight = loops.close, topology.neighbors, links.weight
 ---
 ---    forEachCell(CellularSpace{xdim = 2}, function(cell) print(cell.x, cell.y) end)
 ---@type fun(cells: Cells|Agent, placementOrCallback: string|(fun(cell: Cell, position: integer): boolean?), callback?: function): boolean
-forEachCell = loops.define(function(owner, name)
+forEachCell = loops.define(function(owner, name, rule)
 	if object.kind(owner) == "Agent" then
 		local cells = owner:getCells(name)
 		return close, loops.item, cells, 1, #cells
 	end
 	is(1, owner, "CellularSpace|Trajectory|Agent")
 	loops.unnamed(name)
-	return owner:open_()
+	return owner:open_(rule)
 end)
+
+local openCells = loops.openers[forEachCell]
+
+loops.ruleOpeners[forEachCell] = function(owner, start) return openCells(owner, nil, start) end
 
 ---@param first Cell[]
 ---@param k integer

@@ -1,5 +1,5 @@
 ---@meta
--- What the floor of spaces needs from the one that reads files.
+-- What the floor of spaces needs from those that read files and compile rules.
 
 ---The cells of a file.
 ---@class FileCells
@@ -16,6 +16,7 @@
 ---@field readCells fun(options: table): FileCells
 ---@field saveCells fun(cells: Cells, target: any, names: any)
 ---@field readNeighborhood fun(space: CellularSpace, options: table)
+---@field startRule fun(space: CellularSpace, cells: Cell[]?, rule: CellRule): CompiledLoop?
 ---@field geometry fun(origin: Origin, row: integer): Geometry
 ---@field cellArea fun(origin: Origin): number? That of one cell of a raster.
 ---@field checkSystems fun(first: Origin, second: Origin) Fails if their coordinate systems differ.

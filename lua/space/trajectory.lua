@@ -2,8 +2,8 @@
 
 local cellStore = require("space.cell_store")
 local check = require("base.check")
+local compiled = require("space.compiled")
 local errors = require("base.errors")
-local loops = require("base.loops")
 local object = require("base.object")
 local past = require("space.past")
 local selection = require("collections.selection")
@@ -21,18 +21,13 @@ local Cells = {
 	unit_ = "cell",
 	createNeighborhood = require("space.strategies"),
 	synchronize = past.ofCells,
+	open_ = compiled.open,
 	notify = require("collections.notify"),
 }
 trajectory.shared = Cells
 
 ---@return Cell[]
 function Cells:memberList_() return self.cells end
-
----@return function, function, any, number, number
-function Cells:open_()
-	local cells = self:memberList_()
-	return loops.close, loops.item, cells, 1, #cells
-end
 
 ---One of the cells, at random.
 ---@return Cell
@@ -74,6 +69,12 @@ end
 ---Some cells of a space, in some order. It has the summaries of its target.
 ---@class Trajectory: Cells, Selection
 Trajectory_ = object.extend(object.extend({ type_ = "Trajectory" }, Cells), selection.methods)
+
+---Selects from the target again, and then sorts or shuffles.
+function Trajectory_:rebuild()
+	selection.methods.rebuild(self)
+	compiled.noteLuaLoop(self)
+end
 
 ---An index of the cells by their coordinates, made again when the list has been replaced.
 ---@return Locator

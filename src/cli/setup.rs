@@ -35,6 +35,10 @@ pub(super) struct Setup {
     /// Turn off the loader's optimisations. Results stay the same
     #[arg(long)]
     no_inline: bool,
+
+    /// Leave every rule to Lua, and compile none to machine code. Results stay the same
+    #[arg(long)]
+    no_compile: bool,
 }
 
 fn assignment(text: &str) -> Result<(String, String), &'static str> {
@@ -55,6 +59,7 @@ impl Setup {
             seed_wins: self.seed.is_some(),
             rng: self.rng.unwrap_or_default(),
             inline: !self.no_inline,
+            compile: !self.no_compile,
             strict: self.strict,
             quiet: false,
             record: true,

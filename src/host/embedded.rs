@@ -36,6 +36,15 @@ pub(super) fn module(lua: &Lua, name: &str) -> mlua::Result<Option<Function>> {
     code.map(load).transpose()
 }
 
+/// The text of one module.
+pub(super) fn source(name: &str) -> Option<Cow<'static, str>> {
+    let path = name.replace('.', "/") + ".lua";
+    match api_folder() {
+        Some(folder) => fs::read_to_string(folder.join(path)).ok().map(Cow::from),
+        None => API.get_file(path)?.contents_utf8().map(Cow::from),
+    }
+}
+
 /// The name and the text of each module in the folders of the API.
 pub fn sources() -> anyhow::Result<Vec<(String, String)>> {
     let name = |path: &Path| path.with_extension("").to_string_lossy().replace('/', ".");

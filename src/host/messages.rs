@@ -30,6 +30,9 @@ pub struct Settings {
     pub rng: Rng,
     /// Whether the loader's optimisations are on.
     pub inline: bool,
+    /// Whether rules may be compiled to machine code.
+    #[serde(default)]
+    pub compile: bool,
     /// Whether warnings are errors.
     pub strict: bool,
     pub quiet: bool,

@@ -126,7 +126,7 @@ struct Object<T> {
     value: T,
 }
 
-const HANDLE: &str = "struct handle *";
+pub(super) const HANDLE: &str = "struct handle *";
 
 impl<T: 'static> Output for New<T> {
     type Raw = *mut Header;
@@ -177,6 +177,10 @@ impl Output for NewAny {
 pub(super) struct Opaque(*mut Header);
 
 impl Opaque {
+    pub fn address(&self) -> *mut Header {
+        self.0
+    }
+
     pub fn get<T: 'static>(&self) -> Option<&T> {
         // SAFETY: Lua holds the handle for the length of the call, and the tag proves its type.
         unsafe { (self.0.as_ref()?.kind == TypeId::of::<T>()).then(|| &*value(self.0)) }

@@ -74,6 +74,22 @@ impl<T: 'static> Deref for Held<T> {
     }
 }
 
+impl<T: 'static> Held<T> {
+    /// The object, for a service that has no other `Held` of the same handle in use.
+    pub fn get_mut(&mut self) -> &mut T {
+        // SAFETY: its type was checked when it was made, and Lua waits for the service.
+        unsafe { Argument::from_raw(self.object.address()) }
+    }
+}
+
+/// What a native function gets for a handle.
+pub fn address_of(handle: &mlua::Value) -> usize {
+    // SAFETY: as in `Held::from_lua`. Anything else gives null, which every native function refuses.
+    matches!(handle, mlua::Value::Other(_))
+        .then(|| unsafe { *handle.to_pointer().cast::<usize>() })
+        .unwrap_or(0)
+}
+
 pub(super) fn take<T: Any>() -> Option<New<T>> {
     LENT.take()?.downcast().ok().map(|object| New(*object))
 }

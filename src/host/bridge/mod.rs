@@ -2,7 +2,8 @@
 //!
 //! LuaJIT compiles a call through its FFI into the trace, for about 2 ns. Each
 //! function is declared once, in safe Rust, with [`natives!`]; its C signature and
-//! its checks follow from its types. This folder holds all the crate's `unsafe`.
+//! its checks follow from its types. This folder holds all the crate's `unsafe`, but
+//! for the compiler's calls of machine code.
 
 #![allow(unsafe_code)]
 
@@ -34,6 +35,7 @@ pub use memory::{serving, suspect};
 pub use snapshots::Nodes;
 
 use super::monitor;
+use crate::compiler::ir::{self, CType};
 
 /// One function, as `lua/base/native.lua` needs to know it.
 struct Native {
@@ -105,6 +107,30 @@ pub(super) fn new_state() -> mlua::Result<Lua> {
     widen_results(&lua)?;
     // A clone skips the two collections that dropping the original costs, just before all is freed.
     memory::adopt(&lua).map(|()| lua.clone())
+}
+
+/// A native function as compiled rules call it. They may call those that draw from a generator, and
+/// a few that change nothing and are safe on any thread.
+pub(super) fn for_compiled_code(name: &str) -> Option<ir::Native> {
+    const PURE: [&str; 4] = ["grid_find", "grid_x", "grid_y", "number_remainder"];
+    let natives = [random::NATIVES, space::NATIVES, language::NATIVES].into_iter().flatten();
+    let native = natives.filter(|native| !native.creates).find(|native| native.name == name)?;
+    let kind = |name: &&str| match *name {
+        "double" => Some(CType::Double),
+        "int" => Some(CType::Int),
+        "bool" => Some(CType::Bool),
+        convert::HANDLE => Some(CType::Pointer),
+        _ => None,
+    };
+    let (parameters, result) =
+        (native.parameters.iter().map(kind).collect::<Option<_>>()?, kind(&native.result)?);
+    let draws = name.starts_with("random_");
+    (draws || PURE.contains(&name)).then_some(ir::Native {
+        address: native.address as usize,
+        parameters,
+        result,
+        draws,
+    })
 }
 
 /// Describes every native function to Lua.

@@ -24,6 +24,8 @@
 //!
 //! `lua/base/loops.lua` has the other half. The plain call runs through the same
 //! three functions, so both forms visit the same things in the same order.
+//!
+//! `forEachCell` is opened by `openRule`, with the position of its callback in place of the nil.
 
 use full_moon::ast::punctuated::Punctuated;
 use full_moon::ast::span::ContainedSpan;
@@ -90,6 +92,8 @@ struct Loop<'a> {
     name: &'a TokenReference,
     parentheses: &'a ContainedSpan,
     callback: &'a AnonymousFunction,
+    /// Whether the compiler may take the callback, and so needs to know where it is.
+    is_rule: bool,
 }
 
 impl<'a> Loop<'a> {
@@ -101,7 +105,8 @@ impl<'a> Loop<'a> {
             && scan.is_builtin(&text(name))
             && matches!(arguments.len(), 2 | 3)
             && callback.body().parameters().iter().all(is_named);
-        fits.then_some(Self { name, parentheses, callback })
+        let is_rule = text(name) == "forEachCell" && arguments.len() == 2;
+        fits.then_some(Self { name, parentheses, callback, is_rule })
     }
 }
 
@@ -127,7 +132,7 @@ impl Inliner<'_> {
         let number = self.callbacks.len();
         let body = call.callback.body();
         self.callbacks.push(body);
-        let open = self.edits.helper("open");
+        let open = self.edits.helper(if call.is_rule { "openRule" } else { "open" });
         let mut replace = |token: &TokenReference, new: String| {
             self.edits.replace(span(token), new.replace('$', PREFIX));
         };
@@ -137,12 +142,13 @@ impl Inliner<'_> {
             call.name,
             format!(" do local $result local {state} = {open}[{}]", text(call.name)),
         );
-        // The nil keeps a call among the arguments to one value, as the callback did.
+        // The last argument keeps a call among the arguments to one value, as the callback did.
+        let (before, after) = body.parameters_parentheses().tokens();
+        let last = if call.is_rule { span(before).start.to_string() } else { "nil".into() };
         replace(
             call.callback.function_token(),
-            "nil) for $k = $first, $last do local $present".into(),
+            format!("{last}) for $k = $first, $last do local $present"),
         );
-        let (before, after) = body.parameters_parentheses().tokens();
         replace(before, if body.parameters().is_empty() { "" } else { ", " }.into());
         replace(
             after,

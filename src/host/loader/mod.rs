@@ -17,12 +17,14 @@ pub mod tokens;
 use std::cell::RefCell;
 use std::collections::{BTreeSet, HashMap};
 use std::hash::BuildHasher;
+use std::sync::Arc;
 
 use full_moon::LuaVersion;
 use full_moon::ast::Ast;
 use full_moon::visitors::Visitor;
 use rustc_hash::FxBuildHasher;
 
+use crate::compiler::syntax;
 pub use globals::{Global, globals};
 pub use marks::{marked_lines, with_marks};
 use scan::Scan;
@@ -99,6 +101,16 @@ fn translate_anew(
         let message = "there is not enough memory to read this file".to_owned();
         Err(Refusal { line: 1, message, second_opinion: None })
     })
+}
+
+/// The functions of a source, for the compiler. One that uses `_ENV` has none, since its names may mean anything.
+pub fn functions(source: &[u8]) -> Vec<Arc<syntax::Function>> {
+    let Some(scan) = Scan::new(source).ok().filter(|scan| !scan.uses_env) else {
+        return Vec::new();
+    };
+    let parse = || full_moon::parse_fallible(&scan.mask, LuaVersion::lua53()).into_result();
+    let find = || parse().map(|ast| syntax::functions(&ast, source)).unwrap_or_default();
+    with_deep_stack(find).unwrap_or_default()
 }
 
 /// Does some work with the parser, unless there is no memory for its stack.

@@ -2,6 +2,7 @@
 //!
 //! `lua/base/host.lua` gives their types.
 
+mod compiler;
 mod debugging;
 mod files;
 mod pictures;
@@ -84,6 +85,11 @@ pub(super) fn table(
 
     let (known, inline, marks) = (program.clone(), settings.inline, settings.prompt);
     let polls = settings.prompt || viewer::is_open();
+    // Machine code has no polls, and its results have been compared with Lua's on x86-64 alone.
+    host.set(
+        "canCompile",
+        settings.compile && !polls && cfg!(all(target_arch = "x86_64", target_os = "linux")),
+    )?;
     let translate = move |lua: &Lua, (source, path): (BString, Option<BString>)| {
         let marked = (marks && path.is_some()).then(|| loader::with_marks(&source));
         let polled = polls.then(|| loader::with_polls(marked.as_deref().unwrap_or(&source)));
@@ -113,6 +119,7 @@ impl Services<'_> {
     fn all(lua: &Lua) -> mlua::Result<Table> {
         let services = Services { lua, table: lua.create_table()? };
         [
+            compiler::add,
             debugging::add,
             files::add,
             pictures::add,
