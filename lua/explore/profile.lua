@@ -1,5 +1,6 @@
 -- `--profile`: where a run's time goes, and what keeps its lines from being compiled.
 
+local describeRules = require("explore.profile_rules")
 local errors = require("base.errors")
 local host = require("base.host")
 local order = require("base.order")
@@ -130,6 +131,8 @@ return function(run)
 	local function noteSample(thread, samples, state)
 		local found = stackSample.of(thread, main or thread)
 		local info, event, task = found.inner, found.event or "outside events", found.task
+		-- LuaJIT takes a compiled rule for a call of a library.
+		if found.isInMachineCode and state == "C" then state = "N" end
 		local cost = charge(
 			lines,
 			info and placeOf(info, info.currentline) or "(" .. (task or "terrars itself") .. ")",
@@ -152,7 +155,7 @@ return function(run)
 	end)
 	sampler.stop()
 	host.say(
-		totals.all and describe(totals.all, events, lines, obstacles, os.clock() - started)
+		totals.all and describe(totals.all, events, lines, obstacles, os.clock() - started) .. describeRules()
 			or "the run was too short to profile"
 	)
 	if not done then error(result) end

@@ -18,6 +18,7 @@ local BY_FUNCTION = { [agentList.compact] = "dropping the dead", [stream.shuffle
 local BY_MODULE = {
 	["agents.messages"] = "delivering messages",
 	["collections.selection"] = "rebuilding a Group or Trajectory",
+	["compiler.rules"] = "a rule in machine code",
 	["base.sort"] = "sorting",
 	["collections.summaries"] = "going through cells or agents",
 	["space.past"] = "synchronize",
@@ -38,6 +39,7 @@ local OBSERVERS = {
 ---@field inner? debuginfo The innermost of the model's calls within that event.
 ---@field outer? debuginfo The outermost of them.
 ---@field task? string What the API was doing.
+---@field isInMachineCode? boolean Whether the compiler is running a rule.
 ---@field isScheduling? boolean Whether every call that has been read so far is in `time.schedule`.
 
 ---A line of a file, without its folder.
@@ -66,6 +68,7 @@ local function read(self, thread)
 	while info do
 		local module, event = info.source:match("^=terrars:(.*)"), schedule.firingAt(thread, level, info.func)
 		self.isScheduling = self.isScheduling ~= false and module == "time.schedule"
+		self.isInMachineCode = self.isInMachineCode or module == "compiler.rules"
 		if info.source:find("^@") then
 			self.inner, self.outer = self.inner or info, info
 		elseif event then
