@@ -1,5 +1,6 @@
-//! Runs each script under `tests/lua` as a test: as it is, without the loader's optimisations, and
-//! with the attributes of cells and agents kept in columns or moved at random moments.
+//! Runs each script under `tests/lua` as a test: as it is, without the loader's optimisations,
+//! with the attributes of cells and agents kept in columns or moved at random moments, and with every
+//! rule compiled that can be.
 
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -14,7 +15,7 @@ fn entries(folder: &Path) -> Vec<PathBuf> {
     paths
 }
 
-fn run(script: &Path, flags: &[&str], homes: Option<&str>) -> Result<(), Failed> {
+fn run(script: &Path, flags: &[&str], forced: Option<(&str, &str)>) -> Result<(), Failed> {
     let scratch = tempfile::tempdir()?;
     let output = Command::new(env!("CARGO_BIN_EXE_terrars"))
         .arg("run")
@@ -23,7 +24,7 @@ fn run(script: &Path, flags: &[&str], homes: Option<&str>) -> Result<(), Failed>
         .args(flags)
         .env("LUA_PATH", format!("{ROOT}/tests/lua/?.lua"))
         .env("PROJECT", ROOT)
-        .envs(homes.map(|homes| ("TERRARS_HOMES", homes)))
+        .envs(forced)
         .current_dir(&scratch)
         .output()?;
     let [stdout, stderr] = [output.stdout, output.stderr].map(String::from_utf8);
@@ -41,15 +42,20 @@ fn main() {
     for script in topics.flat_map(|topic| entries(&topic)) {
         let [topic, name] =
             [script.parent().unwrap(), &script].map(|path| path.file_stem().unwrap().display());
-        for (suffix, flags, homes) in [
+        for (suffix, flags, forced) in [
             ("", &[][..], None),
             ("::no_inline", &["--no-inline"], None),
-            ("::in_columns", &[], Some("columns")),
-            ("::in_changing_homes", &[], Some("random")),
+            ("::in_columns", &[], Some(("TERRARS_HOMES", "columns"))),
+            ("::in_changing_homes", &[], Some(("TERRARS_HOMES", "random"))),
+            ("::compiled", &[], Some(("TERRARS_COMPILE", "always"))),
         ] {
+            // These run thousands of tiny models, each of which would be compiled anew.
+            if suffix == "::compiled" && topic.to_string() == "models" {
+                continue;
+            }
             let script = script.clone();
             let name = format!("{topic}::{name}{suffix}");
-            trials.push(Trial::test(name, move || run(&script, flags, homes)));
+            trials.push(Trial::test(name, move || run(&script, flags, forced)));
         }
     }
     libtest_mimic::run(&Arguments::from_args(), trials).exit();

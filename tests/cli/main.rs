@@ -6,6 +6,7 @@ mod arguments;
 mod calibrate;
 mod checkpoints;
 mod commands;
+mod compiler;
 mod differential;
 mod docs;
 mod errors;
