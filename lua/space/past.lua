@@ -255,6 +255,22 @@ local function publicNames(home)
 end
 past.publicNames = publicNames
 
+---Whether a list, which may be the model's own, has each cell of a store.
+---@param home CellStore
+---@param cells Cell[]
+---@return boolean
+local function hasEveryCell(home, cells)
+	if cells == home.handles then return true end
+	local isListed = {}
+	for _, cell in ipairs(cells) do
+		isListed[cell] = true
+	end
+	for _, cell in ipairs(home.handles) do
+		if not isListed[cell] then return false end
+	end
+	return true
+end
+
 ---Copies attributes of every cell to its `past`, which then holds nothing else.
 ---@param self CellularSpace|Trajectory
 ---@param names? string|string[] Default: all.
@@ -281,14 +297,14 @@ function past.ofCells(self, names)
 		return
 	end
 
-	-- The list may be the model's own, with only some of the cells.
-	local hasAll = #cells == #store.handles(home)
+	store.handles(home)
 	past.moveToTables(home)
 	local hasSameNames = home.filledBy == copier
+	local fillsAll = hasSameNames or hasEveryCell(home, cells)
 	-- A hook that synchronizes one cell, or an error, leaves tables with other names.
 	home.filledBy = false
 	copier.copy(cells, hasSameNames)
-	home.filledBy = hasAll and home.filledBy == false and copier or nil
+	home.filledBy = fillsAll and home.filledBy == false and copier or nil
 	home.markings = { 0 }
 end
 
