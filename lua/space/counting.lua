@@ -30,7 +30,7 @@ local function checkPast(cell, attribute)
 	if not cell.store_.known[attribute] and cell[attribute] == nil then
 		errors.fail("the cells have no attribute '" .. attribute .. "'", errors.suggest(attribute, cell))
 	end
-	if cell[attribute] ~= nil and next(peek(cell)) == nil then
+	if cell[attribute] ~= nil and next(peek(cell)) == nil and not past.isHidden(cell) then
 		errors.fail("the cells have no past yet", "call synchronize() on their CellularSpace first")
 	end
 end
