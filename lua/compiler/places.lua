@@ -123,6 +123,21 @@ local function isSafeToIndex(owner, key, index)
 	return object.is(owner) and owner.type_ == "CellularSpace" and key ~= "cells"
 end
 
+---Which values a field can be given with no effect on anything else; nil if none.
+---@alias Access "any"|"not nil"
+
+---@param owner table
+---@param key any
+---@return Access?
+local function accessTo(owner, key)
+	-- Cells and spaces inherit from these by way of a function.
+	local isClass = rawequal(owner, Cell_) or rawequal(owner, CellularSpace_)
+	if isClass or object.is(owner) and owner.type_ == "Cell" then return nil end
+	if type(key) ~= "number" and not getmetatable(owner) then return "any" end
+	-- A gap would bring the metatable in, or change the length of a list.
+	return rawget(owner, key) ~= nil and "not nil" or nil
+end
+
 ---A field of a table, wherever it inherits that from.
 ---@param self Places
 ---@param owner table
@@ -130,7 +145,7 @@ end
 ---@return boolean isKnown
 ---@return Place|string placeOrReason
 ---@return any value
----@return boolean? isWritable
+---@return Access? access
 ---@return table? holder
 function places.field(self, owner, key)
 	local holder = owner
@@ -138,15 +153,12 @@ function places.field(self, owner, key)
 		local value, meta = rawget(holder, key), getmetatable(holder)
 		local index = value == nil and meta and rawget(meta, "__index")
 		if type(index) == "function" and isSafeToIndex(holder, key, index) then
-			return true, {}, holder[key], false
+			return true, {}, holder[key]
 		elseif index and type(index) ~= "table" then
 			break
 		elseif not index then
-			-- Cells inherit from `Cell_` and from their instance, which is a Cell.
-			local isInherited = rawequal(owner, Cell_) or object.is(owner) and owner.type_ == "Cell"
-			local isOwn = rawequal(holder, owner) and (value ~= nil or not meta)
 			local place = unique(self, holder, key, { owner = holder, key = key })
-			return true, place, value, isOwn and not isInherited, holder
+			return true, place, value, rawequal(holder, owner) and accessTo(owner, key) or nil, holder
 		end
 		holder = index
 	end
@@ -158,19 +170,19 @@ end
 ---@param self Places
 ---@param scope function|table A function, or `places.FRAME`.
 ---@param name string
----@return boolean, Place|string, any, boolean?, table?
+---@return boolean, Place|string, any, Access?, table?
 function places.variable(self, scope, name)
 	if scope == places.FRAME then
 		local slots = self.locals[name]
 		local place = slots and ofLocal(self, slots[#slots])
-		if place then return true, place, get(place), true end
+		if place then return true, place, get(place), "any" end
 		scope = modelFrame()
 	end
 	---@cast scope function
 	for index = 1, math.huge do
 		local found, value = debug.getupvalue(scope, index)
 		if not found then break end
-		if found == name then return true, ofUpvalue(self, scope, index, name), value, true end
+		if found == name then return true, ofUpvalue(self, scope, index, name), value, "any" end
 	end
 	return places.field(self, getfenv(scope), name)
 end

@@ -36,6 +36,7 @@ local rules = {}
 ---@field reached? integer The first turn that has not run. Nil if the rule was not compiled.
 ---@field obstacle? Obstacle
 ---@field isParallel? boolean
+---@field isNew? boolean Whether it needed new machine code.
 ---@field hasLanes? boolean
 ---@field changes? [Place, integer, number][] Each place with its new code and number.
 
@@ -46,6 +47,7 @@ local rules = {}
 ---@field turns integer How many there have been in all.
 ---@field latest? RuleOutcome That of the latest loop that was compiled.
 ---@field obstacle? Obstacle The latest.
+---@field versions integer For how many loops new machine code was made.
 ---@field pause integer How many loops Lua runs before the next try.
 ---@field failures integer How many tries in a row have failed.
 
@@ -55,6 +57,13 @@ rules.records = setmetatable({}, { __mode = "k" })
 
 ---How many cells of one loop Lua may take over. Each costs a copy of the columns that the rule writes.
 local MAX_EXITS = 12
+
+---New machine code takes as long to make as Lua needs for this many turns. A rule may get a few versions
+---before it has run that many for each.
+local TURNS_FOR_A_VERSION, FREE_VERSIONS = 100000, 16
+
+---@type Obstacle
+local CHANGES_TOO_OFTEN = { file = "", line = 0, reason = "needs new code at almost every step" }
 
 ---How many turns Lua runs on a space before its attributes first move to columns.
 local FIRST_PATIENCE = 150000
@@ -142,6 +151,10 @@ local function advance(self, first)
 	self.next = outcome.reached or first
 	record.compiled, record.latest =
 		record.compiled + self.next - first, outcome.reached and outcome or record.latest
+	record.versions = record.versions + (outcome.isNew and 1 or 0)
+	if record.versions > FREE_VERSIONS + record.turns / TURNS_FOR_A_VERSION and not isForced then
+		record.obstacle, record.pause = CHANGES_TOO_OFTEN, math.huge
+	end
 	if self.next > self.last then
 		record.failures = 0
 		homes.renewCredit(home)
@@ -203,7 +216,7 @@ local function recordOf(owner, start)
 	if not record then
 		local info = debug.getinfo(start > 0 and select(2, places.modelFrame()) or owner, "Sl")
 		local place = { source = info.source, line = start > 0 and info.currentline or info.linedefined }
-		record = { place = place, compiled = 0, turns = 0, pause = 0, failures = 0 }
+		record = { place = place, compiled = 0, turns = 0, versions = 0, pause = 0, failures = 0 }
 		rules.records[key][start] = record
 	end
 	return record

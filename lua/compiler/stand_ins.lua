@@ -59,6 +59,7 @@ standIns.functions[topology.sample] = function(cell, name)
 end
 
 standIns.functions[counting] = function(cell, attribute, value, name)
+	if not cell.store_.known[attribute] then error("no cell has it") end
 	local count = 0
 	forEachNeighbor(cell, name, function(neighbor)
 		if neighbor.past[attribute] == value then count = count + 1 end

@@ -25,6 +25,8 @@ World.__index = World
 ---The most entries of a table that a rule may search. They are copied for each loop.
 local MAX_ENTRIES = 1024
 
+local NO_PAST = "reads a past that is missing, or that the model has kept as a table"
+
 ---How many cells a trial looks at.
 local SAMPLE = 64
 
@@ -148,16 +150,21 @@ end
 function World:attribute(name, isPast)
 	local home, getter = self.home, not isPast and standIns.getters[name]
 	if getter and (name == "index_" or isWhereItWas(home, name)) then return true, nil, getter, true end
+	if not isPast and name == "past" then
+		if self.isTrial or home.isPastInColumns and home.pastColumns then return true end
+		return false, NO_PAST
+	end
 	if not isPast and name == "geom" and not (home.origin or home.privates.geom) then return true end
 	local isSpecial = getter or home.privates[name] or cell.getters[name] and home.class[name] == nil
 	if isSpecial and not isPast then return false, "uses the '" .. name .. "' of a cell" end
+
+	if debug.getmetatable(Cell_) then return false, "uses a cell, and Cell_ has a metatable" end
 
 	local values = columnOf(self, name, isPast)
 	if values and not column.adoptCodes(values, self.dictionary) then
 		return false, "uses '" .. name .. "', which holds more than numbers, texts and booleans"
 	elseif isPast and not values then
-		return false,
-			"reads a past of '" .. name .. "' that is missing, or that the model has held as a table"
+		return false, NO_PAST
 	end
 	if isPast then return true, values and values.handle end
 	return true, values and values.handle, (homes.inherited(home, home.meta, name))

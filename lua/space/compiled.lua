@@ -56,10 +56,8 @@ end
 ---Says that Lua has just looped over some cells, and so will need their tables again.
 ---@param collection Cells
 function compiled.noteLuaLoop(collection)
-	while collection and not collection.store_ do
-		collection = collection.parent
-	end
-	if collection then collection.store_.compilableTurns = 0 end
+	local space = layout.spaceOf(collection)
+	if space then space.store_.compilableTurns = 0 end
 end
 
 ---@param loop CompiledLoop

@@ -11,11 +11,11 @@ local store = require("store.store")
 
 local layout = {}
 
----The whole space that some cells are chosen from.
+---The whole space that some cells are chosen from; nil if the model has cut a Trajectory off from it.
 ---@param cells Cells
 ---@return CellularSpace
 function layout.spaceOf(cells)
-	while not cells.store_ do
+	while cells and not cells.store_ do
 		cells = cells.parent
 	end
 	return cells --[[@as CellularSpace]]

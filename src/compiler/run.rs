@@ -12,6 +12,7 @@ use rustc_hash::FxHashMap;
 
 use super::ir::{self, Step};
 use super::lower::{Input, Obstacle, Plan};
+use super::machine;
 use super::schedule::Schedule;
 use super::simplify;
 use super::world::Id;
@@ -45,6 +46,8 @@ pub struct Outcome {
     pub places: Vec<(Id, Value)>,
     pub is_parallel: bool,
     pub has_lanes: bool,
+    /// Whether it needed new machine code.
+    pub is_new: bool,
 }
 
 /// Checks all that machine code takes on trust.
@@ -65,7 +68,7 @@ fn check(plan: &Plan, objects: &Objects, turns: &Turns) -> Result<()> {
         && objects.links.values().all(|links| links.rows() == count)
         && plan.inputs.iter().all(|input| !matches!(input, Input::Row(row) if !is_row(*row)))
         && ir::all(&plan.kernel.steps).iter().all(has_weights);
-    ensure!(fits, "the model has changed a private field");
+    ensure!(fits, "uses a private field that the model has changed");
     Ok(())
 }
 
@@ -85,10 +88,11 @@ fn fill(plan: &Plan, objects: &mut Objects) -> Result<Vec<u64>> {
             Input::Table(table) => std::ptr::from_ref(table) as u64,
         })
     };
-    plan.inputs.iter().map(slot).collect::<Option<_>>().context("an input is missing")
+    plan.inputs.iter().map(slot).collect::<Option<_>>().context("lacks an input")
 }
 
 /// Runs turns up to the first that exits. `rewind` takes back all draws since before this call.
+/// An error comes before any turn, and reads like the reason of an [`Obstacle`].
 pub fn run(
     mut plan: Plan,
     mut objects: Objects,
@@ -109,6 +113,7 @@ pub fn run(
         }
     }
 
+    let pieces = machine::count();
     let schedule = Schedule::new(&plan, &objects, turns)?;
     let mut slots = fill(&plan, &mut objects)?;
     // SAFETY: `check` has passed, and the slots are new.
@@ -132,6 +137,7 @@ pub fn run(
         obstacle: exit.map(|(_, number)| plan.obstacles[number].clone()),
         places: plan.inputs.iter().zip(&slots).filter_map(change).collect(),
         is_parallel: schedule.share.is_some(),
+        is_new: machine::count() > pieces,
         has_lanes: schedule.lanes.is_some(),
     })
 }

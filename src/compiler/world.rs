@@ -35,8 +35,8 @@ pub struct Place {
     pub value: Datum,
     /// The table that it is in, if it is a field.
     pub table: Option<Id>,
-    /// False if an assignment would do anything else than to change this place.
-    pub is_writable: bool,
+    /// The kinds of value that it can be given, with no effect on anything else.
+    pub takes: Kinds,
 }
 
 /// What a function is.

@@ -133,6 +133,49 @@ fn a_local_and_the_upvalue_that_it_is_are_one_variable() {
     assert_eq!(forced(&folder, "model.lua").output(), format!("{}\n", 2_i32.pow(10) - 2));
 }
 
+#[test]
+fn rare_corners_of_lua_and_of_the_api_give_what_lua_gives() {
+    let folder = Folder::with(include_str!("rule_corners.lua"));
+    let lua = folder.terrars("run model.lua --out none --no-compile").output();
+    assert!(!lua.contains("terrars:"), "{lua}");
+    assert_eq!(forced(&folder, "model.lua").output(), lua);
+}
+
+#[test]
+fn a_checkpoint_after_compiled_loops_resumes_and_holds_only_what_cells_have() {
+    let folder = Folder::with(
+        "M = Model{finalTime = 6, init = function(model)
+          model.space = CellularSpace{xdim = 150, instance = Cell{n = 0, state = 'a', execute = function(cell)
+            cell.n = cell.past.n + (cell.state == 'a' and 1 or 100)
+          end}}
+          model.timer = Timer{Event{action = model.space}, Event{action = function(event)
+            model.space:get(0, 0).state = coroutine.create(print)
+            model.space:get(0, 0).state = 'a'
+            if event:getTime() == 6 then print(model.space:n()) end
+          end}}
+        end}",
+    );
+    for flags in ["--checkpoint c --every 4", "--resume c"] {
+        let output = folder.terrars(&format!("run model.lua --out none {flags}")).output();
+        assert_eq!(output, format!("{}\n", 6 * 150 * 150));
+    }
+}
+
+#[test]
+fn a_rule_that_needs_new_code_at_each_step_goes_back_to_lua() {
+    let folder = Folder::with(
+        "local space = CellularSpace{xdim = 150, instance = Cell{when = ''}}
+        for step = 1, 60 do
+          local label = 'step ' .. step
+          forEachCell(space, function(cell) cell.when = label end)
+        end
+        print(space:when()['step 60'])",
+    );
+    let ran = folder.terrars("run model.lua --out none --profile");
+    assert!(ran.err.contains("needs new code at almost every step"), "{}", ran.err);
+    assert_eq!(ran.output(), "22500\n");
+}
+
 #[cfg(unix)]
 #[test]
 fn a_compiled_loop_that_never_ends_can_be_stopped() {

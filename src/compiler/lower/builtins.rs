@@ -69,9 +69,12 @@ impl Lowering<'_> {
             ("ipairs", [Term::Known(Datum::Table(table))]) => {
                 self.ask(self.world.entries(*table))?;
                 self.surveyed.insert(*table);
-                Term::Items(*table)
+                return Ok(vec![Term::Items(*table), arguments[0].clone(), 0.0.into()]);
             }
-            ("forEachNeighbor", [around @ Term::Neighborhood(..), callback]) => {
+            // Only the stand-in for `sample` may give a Neighborhood in place of a cell.
+            ("forEachNeighbor", [around @ Term::Neighborhood(..), callback])
+                if self.frame().file.is_none() =>
+            {
                 self.walk(around, callback)?
             }
             ("forEachNeighbor", [cell, name @ .., callback]) if name.len() < 2 => {

@@ -33,6 +33,11 @@ pub(super) struct Frame {
     returns: Vec<(Label, Vec<Term>)>,
 }
 
+/// Takes [`Term::Uneven`] off the end of some values, and says whether it was there.
+pub(super) fn strip_uneven(values: &mut Vec<Term>) -> bool {
+    values.pop_if(|last| matches!(last, Term::Uneven)).is_some()
+}
+
 /// The steps of the block with a label.
 fn find_block(steps: &mut [Step], label: Label) -> Option<&mut Vec<Step>> {
     steps.iter_mut().find_map(|step| match step {
@@ -55,18 +60,24 @@ impl Lowering<'_> {
         Ok(self.call(callee, arguments)?.into_iter().next().unwrap_or(NIL))
     }
 
-    pub(super) fn call(&mut self, callee: Term, arguments: Vec<Term>) -> Flow<Vec<Term>> {
+    pub(super) fn call(&mut self, callee: Term, mut arguments: Vec<Term>) -> Flow<Vec<Term>> {
+        const UNEVEN: &str = "passes on a varying number of values";
+        let is_uneven = strip_uneven(&mut arguments);
         let (function, parent, scope, file) = match callee {
             Term::Closure(function, frame) => {
                 (function, Some(frame), self.frames[frame].scope, self.frames[frame].file.clone())
             }
             Term::Known(Datum::Function(id)) => match self.ask(self.world.callee(id))? {
                 Callee::Source { function, scope, file } => (function, None, scope, file),
+                _ if is_uneven => return self.exit(UNEVEN),
                 Callee::Builtin(name) => return self.builtin(&name, arguments),
                 Callee::Native(native) => return Ok(vec![self.native(native, &arguments)?]),
             },
             _ => return self.exit("calls something that is not a function"),
         };
+        if is_uneven && function.is_variadic {
+            return self.exit(UNEVEN);
+        }
         if self.calls.len() == MAX_DEPTH {
             return self.exit("has calls that go too deep");
         }
@@ -119,6 +130,10 @@ impl Lowering<'_> {
         if let [(_, values)] = &mut returns[..] {
             return Ok(std::mem::take(values));
         }
+        let was_uneven = returns
+            .iter_mut()
+            .map(|(_, values)| strip_uneven(values))
+            .fold(false, |any, each| any | each);
         let count = returns.iter().map(|(_, values)| values.len()).max().unwrap_or(0);
         let mut merged = Vec::new();
         for at in 0..count {
@@ -143,6 +158,8 @@ impl Lowering<'_> {
             }
             merged.push(Term::of_operand(result.into(), self.plan.kernel.variables[result.0]));
         }
+        let is_uneven = was_uneven || returns.iter().any(|(_, values)| values.len() < count);
+        merged.extend(is_uneven.then_some(Term::Uneven));
         Ok(merged)
     }
 

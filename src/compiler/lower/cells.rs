@@ -27,10 +27,10 @@ impl Lowering<'_> {
         name: &Text,
         is_past: bool,
     ) -> Flow<Term> {
+        let attribute = self.ask(self.world.attribute(name, is_past))?;
         if **name == *b"past" && !is_past {
             return Ok(Term::Past(cell));
         }
-        let attribute = self.ask(self.world.attribute(name, is_past))?;
         let inherited = Term::of_world(attribute.inherited);
         if attribute.is_computed {
             return self.call_one(inherited, vec![Term::Runtime(cell, Kinds::CELL)]);

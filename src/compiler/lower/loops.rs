@@ -4,6 +4,7 @@ use super::terms::Term;
 use super::{Flow, Left, Lowering};
 use crate::compiler::ir::{Arithmetic, Comparison, Operation, Step, Unary};
 use crate::compiler::syntax::{Expression, Local, Statement};
+use crate::compiler::world::Datum;
 use crate::engine::column::Kinds;
 
 /// The most turns of a `for` over numbers that are unrolled, and the most of one over a list.
@@ -108,10 +109,15 @@ impl Lowering<'_> {
         values: &[Expression],
         body: &[Statement],
     ) -> Flow<()> {
-        let [Term::Items(table)] = self.list(values)?[..] else {
-            return self.exit("loops over something other than numbers or ipairs");
+        let table = match self.list(values)?[..] {
+            [Term::Items(table), Term::Known(Datum::Table(list)), ref start]
+                if table == list && start.number() == Some(0.0) =>
+            {
+                table
+            }
+            _ => return self.exit("loops over something other than numbers or ipairs"),
         };
-        let list = Term::Known(crate::compiler::world::Datum::Table(table));
+        let list = Term::Known(Datum::Table(table));
         self.breakable(|this| {
             for position in 1..=LONGEST_LIST + 1 {
                 let position = Term::from(f64::from(position));

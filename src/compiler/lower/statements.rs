@@ -1,7 +1,9 @@
 //! Statements, and the order in which the parts of an expression are worked out.
 
+use super::calls::strip_uneven;
 use super::terms::{NIL, Term};
 use super::{Flow, Lowering};
+use crate::compiler::ir::Unary;
 use crate::compiler::syntax::{Action, Expression, Statement};
 use crate::compiler::world::{Datum, Place};
 
@@ -70,7 +72,8 @@ impl Lowering<'_> {
         })
     }
 
-    pub(super) fn declare_all(&mut self, locals: &[usize], values: Vec<Term>) -> Flow<()> {
+    pub(super) fn declare_all(&mut self, locals: &[usize], mut values: Vec<Term>) -> Flow<()> {
+        strip_uneven(&mut values);
         let values = values.into_iter().chain(std::iter::repeat(NIL));
         locals.iter().zip(values).try_for_each(|(&local, value)| self.declare(local, value))
     }
@@ -88,6 +91,7 @@ impl Lowering<'_> {
                 targets.iter().map(|target| this.target(target)).collect::<Flow<_>>()?;
             Ok((targets, this.list(values)?))
         })?;
+        strip_uneven(&mut values);
         values.resize(targets.len(), NIL);
         targets.into_iter().zip(values).rev().try_for_each(|(target, value)| match target {
             Target::Local(local) => self.write_local(local, value),
@@ -188,7 +192,7 @@ impl Lowering<'_> {
             }
             Expression::Negate(inner) => {
                 let inner = self.expression(inner)?;
-                self.unary(crate::compiler::ir::Unary::Negate, &inner)?
+                self.unary(Unary::Negate, &inner)?
             }
             Expression::Length(inner) => {
                 let inner = self.expression(inner)?;

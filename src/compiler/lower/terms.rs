@@ -22,6 +22,8 @@ pub(super) enum Term {
     Neighborhood(Operand, Neighborhood),
     /// What `ipairs` gives for a table.
     Items(Id),
+    /// It follows the values of a call whose `return`s differ in length, and were filled up with nil.
+    Uneven,
 }
 
 pub(super) const NIL: Term = Term::Known(Datum::Nil);

@@ -3,7 +3,7 @@
 use super::terms::{Term, UNHOLDABLE};
 use super::{Flow, Input, Lowering};
 use crate::compiler::ir::{Operation, Variable};
-use crate::compiler::syntax::{Expression, Local};
+use crate::compiler::syntax::{Expression, Local, Operator};
 use crate::compiler::world::{Id, Place};
 use crate::engine::column::Kinds;
 
@@ -90,6 +90,9 @@ impl Lowering<'_> {
         let is_among = |variable| self.assigned[first..].contains(&variable);
         match expression {
             Expression::First(inner) => self.is_assigned_since(inner, first),
+            Expression::Binary(Operator::And | Operator::Or, parts) => {
+                parts.iter().any(|part| self.is_assigned_since(part, first))
+            }
             Expression::Local(local) => is_among(Assigned::Binding(self.binding(*local))),
             Expression::Outer(name) => (self.world.variable(self.frame().scope, name))
                 .is_ok_and(|place| place.table.is_none() && is_among(Assigned::Place(place.id))),
@@ -120,13 +123,13 @@ impl Lowering<'_> {
     }
 
     pub(super) fn write_place(&mut self, place: Place, term: &Term) -> Flow<()> {
-        if !place.is_writable {
-            return self.exit("sets a field that has a metatable behind it");
+        if place.takes == Kinds::NONE {
+            return self.exit("adds a field to a list or to a table with a metatable");
         }
         let term = self.narrow(
             term,
-            Kinds::CODED | Kinds::NUMBER,
-            "keeps a cell, a table or a function for later",
+            place.takes,
+            "keeps a cell, a table or a function for later, or removes a field",
         )?;
         let variable = self.carrier(&place)?;
         self.put(variable, &term)?;

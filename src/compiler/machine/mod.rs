@@ -70,9 +70,15 @@ struct Machine {
     made: FxHashMap<Source, Code>,
 }
 
+thread_local!(static MACHINE: RefCell<Option<Machine>> = const { RefCell::new(None) });
+
+/// How many pieces of code there are.
+pub fn count() -> usize {
+    MACHINE.with_borrow(|machine| machine.as_ref().map_or(0, |machine| machine.made.len()))
+}
+
 /// Each piece is made once, so the runs of a sweep share it.
 pub fn code(source: Source) -> Result<Code> {
-    thread_local!(static MACHINE: RefCell<Option<Machine>> = const { RefCell::new(None) });
     MACHINE.with_borrow_mut(|machine| {
         let Machine { module, made } = match machine {
             Some(machine) => machine,
@@ -87,7 +93,7 @@ pub fn code(source: Source) -> Result<Code> {
         if let Some(code) = made.get(&source) {
             return Ok(*code);
         }
-        ensure!(made.len() < MOST, "too many rules have been compiled");
+        ensure!(made.len() < MOST, "is one of too many rules");
 
         let mut context = module.make_context();
         context.func.signature.params = vec![AbiParam::new(types::I64); 2];

@@ -9,7 +9,7 @@ use mlua::{Lua, Table, Value};
 use super::Services;
 use crate::compiler::lower::{self, Input, Obstacle, Plan, Rule};
 use crate::compiler::run::{self, Objects, Outcome, Turns};
-use crate::engine::column::Column;
+use crate::engine::column::{self, Column};
 use crate::engine::neighbors::Neighbors;
 use crate::engine::random::Generator;
 use crate::host::bridge::exchange::{self, Held};
@@ -55,11 +55,10 @@ fn run_rule(lua: &Lua, (world, request): (Table, Table)) -> Result<Table> {
     });
     let rule =
         Rule { function: world.id(request.get("callee")?), arguments: arguments.transpose()? };
+    let refuse = |obstacle| Ok(lua.create_table_from([("obstacle", describe(lua, &obstacle)?)])?);
     let plan = match lower::lower(&world, &rule) {
         Ok(plan) => plan,
-        Err(obstacle) => {
-            return Ok(result.set("obstacle", describe(lua, &obstacle)?).map(|()| result)?);
-        }
+        Err(obstacle) => return refuse(obstacle),
     };
     let Some(first) = request.get::<Option<usize>>("first")? else { return Ok(result) };
 
@@ -67,8 +66,13 @@ fn run_rule(lua: &Lua, (world, request): (Table, Table)) -> Result<Table> {
     let range = first - 1..request.get("last")?;
     let turns =
         Turns { range, rows: rows.as_ref().map(|rows| &rows[..]), count: request.get("count")? };
-    let outcome = run_plan(&world, plan, &turns)?;
-    let change = |&(id, value): &(_, crate::engine::column::Value)| {
+    let outcome = match run_plan(&world, plan, &turns) {
+        Ok(outcome) => outcome,
+        Err(error) => {
+            return refuse(Obstacle { file: "".into(), line: 0, reason: error.to_string().into() });
+        }
+    };
+    let change = |&(id, value): &(_, column::Value)| {
         let (code, number) = (value.code().unwrap_or(0), value.number().unwrap_or(0.0));
         lua.create_sequence_from([
             world.object(id),
@@ -78,6 +82,7 @@ fn run_rule(lua: &Lua, (world, request): (Table, Table)) -> Result<Table> {
     };
     result.set("changes", outcome.places.iter().map(change).collect::<mlua::Result<Vec<_>>>()?)?;
     result.set("reached", outcome.reached + 1)?;
+    result.set("isNew", outcome.is_new)?;
     result.set("hasLanes", outcome.has_lanes)?;
     result.set("isParallel", outcome.is_parallel)?;
     result

@@ -16,7 +16,7 @@ use crate::compiler::syntax::Text;
 use crate::compiler::world::{
     Answer, Attribute, Callee, Datum, Id, Neighborhood, Place, Weights, World,
 };
-use crate::engine::column::{self, Column};
+use crate::engine::column::{self, Column, Kinds};
 use crate::host::bridge::{self, exchange::Held};
 
 /// The answers to one kind of question.
@@ -127,10 +127,15 @@ impl<'a> LuaWorld<'a> {
 
     fn place(
         &self,
-        (place, value, is_writable, table): (Value, Value, bool, Option<Table>),
+        (place, value, access, table): (Value, Value, Option<String>, Option<Table>),
     ) -> mlua::Result<Place> {
         let table = table.map(|table| self.id(Value::Table(table)));
-        Ok(Place { id: self.id(place), value: self.datum(value)?, table, is_writable })
+        let takes = match access.as_deref() {
+            Some("any") => Kinds::CODED | Kinds::NUMBER,
+            Some(_) => (Kinds::CODED | Kinds::NUMBER) - Kinds::NIL,
+            None => Kinds::NONE,
+        };
+        Ok(Place { id: self.id(place), value: self.datum(value)?, table, takes })
     }
 
     fn read_callee(&self, description: Table) -> mlua::Result<Option<Callee>> {
