@@ -104,7 +104,8 @@ impl Classes {
             View::Many(values) => values.iter().map(|&value| self.of(value, &mut beyond)).collect(),
             View::Few { palette, picks } => {
                 let mut classes = [0; 256];
-                for (pick, &value) in palette.iter().enumerate() {
+                let highest = usize::from(picks.iter().copied().fold(0, u8::max));
+                for (pick, &value) in palette.iter().enumerate().take(highest + 1) {
                     let mut with_value = beyond;
                     classes[pick] = self.of(value, &mut with_value);
                     // The palette may have a value that no row has any more.
