@@ -4,6 +4,7 @@ local check = require("base.check")
 local errors = require("base.errors")
 local loading = require("language.loading")
 local native = require("base.native")
+local order = require("base.order")
 local places = require("compiler.places")
 local standIns = require("compiler.stand_ins")
 
@@ -61,6 +62,7 @@ end
 function callees.describe(called)
 	called = standIns.functions[called] or called
 	if COMPLAINTS[called] then return false, "raises an error or a warning" end
+	if called == order.pairs then return false, "uses pairs" end
 	if standIns.builtins[called] then return true, { builtin = standIns.builtins[called] } end
 	if nativeNames[called] then return true, { native = nativeNames[called] } end
 

@@ -1,4 +1,5 @@
--- What the compiler reads in place of the API's functions that depend on the homes of attributes.
+-- What the compiler reads in place of the API's functions that depend on the homes of attributes,
+-- and of two of LuaJIT's own.
 --
 -- It inlines every other function of the API from its source. These few say the same in terms of
 -- what it knows itself: attributes, neighbours, and a cell's position. Lua never calls them.
@@ -28,8 +29,10 @@ standIns.builtins = {
 	[cellAt] = "cellAt",
 	[forEachNeighbor] = "forEachNeighbor",
 	[ipairs] = "ipairs",
+	[next] = "next",
 	[position] = "position",
 	[select] = "select",
+	[setmetatable] = "setmetatable",
 	[topology.neighborhood] = "neighborhood",
 	[traversal.ipairs] = "ipairs",
 	[type] = "type",
@@ -53,6 +56,16 @@ end
 
 ---@type table<function, function>
 standIns.functions = {}
+
+standIns.functions[pairs] = function(map) return next, map, nil end
+
+standIns.functions[table.move] = function(from, first, last, to, into)
+	if next(into) ~= nil then error("the two may be one table") end
+	for at = first, last do
+		into[to + at - first] = from[at]
+	end
+	return into
+end
 
 standIns.functions[topology.sample] = function(cell, name)
 	return standIns.sample(topology.neighborhood(cell, name))

@@ -11,6 +11,9 @@ use rustc_hash::FxHashSet;
 /// Deeper trees are not compiled, so that no later pass can run out of stack.
 const MAX_DEPTH: usize = 60;
 
+/// The most fields that a table in a rule may be written with.
+const MAX_FIELDS: usize = 32;
+
 /// A local variable or a parameter, by the position of its declaration in the source.
 pub type Local = usize;
 
@@ -69,11 +72,18 @@ pub enum Expression {
     /// Parentheses, which keep only the first value.
     First(Box<Expression>),
     Function(Arc<Function>),
+    Table(Vec<Field>),
     Not(Box<Expression>),
     Negate(Box<Expression>),
     Length(Box<Expression>),
     Binary(Operator, Box<[Expression; 2]>),
     Unsupported(&'static str),
+}
+
+#[derive(Debug)]
+pub enum Field {
+    Keyed([Expression; 2]),
+    Item(Expression),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -174,7 +184,6 @@ fn operator(operator: &BinOp) -> Option<Operator> {
 
 const TOO_DEEP: &str = "is nested too deeply";
 const BITWISE: Expression = Expression::Unsupported("uses a bitwise operator");
-const TABLE: Expression = Expression::Unsupported("makes a table");
 
 impl Resolver<'_> {
     fn declare(&mut self, token: &TokenReference) -> Local {
@@ -383,8 +392,26 @@ impl Resolver<'_> {
         match arguments {
             FunctionArgs::Parentheses { arguments, .. } => self.list(arguments),
             FunctionArgs::String(token) => vec![self.string(token)],
-            _ => vec![TABLE],
+            FunctionArgs::TableConstructor(table) => vec![self.table(table)],
+            _ => vec![Expression::Unsupported(TOO_DEEP)],
         }
+    }
+
+    fn table(&mut self, table: &ast::TableConstructor) -> Expression {
+        if table.fields().len() > MAX_FIELDS {
+            return Expression::Unsupported("makes a large table");
+        }
+        let field = |field: &ast::Field| match field {
+            ast::Field::ExpressionKey { key, value, .. } => {
+                Field::Keyed([self.expression(key), self.expression(value)])
+            }
+            ast::Field::NameKey { key, value, .. } => {
+                Field::Keyed([Expression::Text(text(key)), self.expression(value)])
+            }
+            ast::Field::NoKey(value) => Field::Item(self.expression(value)),
+            _ => Field::Item(Expression::Unsupported(TOO_DEEP)),
+        };
+        Expression::Table(table.fields().iter().map(field).collect())
     }
 
     fn string(&self, token: &TokenReference) -> Expression {
@@ -429,7 +456,8 @@ impl Resolver<'_> {
                 "..." => Expression::Rest,
                 word => Expression::Boolean(word == "true"),
             },
-            _ => TABLE,
+            ast::Expression::TableConstructor(table) => this.table(table),
+            _ => Expression::Unsupported(TOO_DEEP),
         };
         self.deeper(resolve).unwrap_or(Expression::Unsupported(TOO_DEEP))
     }

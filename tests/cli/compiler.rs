@@ -59,6 +59,7 @@ fn the_usual_styles_are_compiled() {
         "if coin:sample() then total = total + Random():number(1, 2) end",
         "for _, name in ipairs(names) do cell[name] = math.max(cell[name] - 0.1, 0) end",
         "local east = space:get(cell.x + 1, cell.y) if east then east.a = cell.a // 2 end",
+        "if Random{p = cell.a}:sample() then cell.state = Random{'on', 'off'}:sample() end",
         "cell:getNeighborhood():sample().state = cell.past.state",
         "forEachNeighbor(cell, function(other, weight) cell.a = cell.a + weight * math.exp(other.a) end)",
     ] {
@@ -78,7 +79,7 @@ fn one_rare_line_costs_only_its_own_cells() {
         verdict("cell.a = 1 if cell.x + cell.y == 1 then print(cell.a) end"),
         "100% machine code"
     );
-    assert_eq!(verdict("cell.a = #{1}"), "0% Lua: makes a table");
+    assert_eq!(verdict("for _ in pairs(rates) do end"), "0% Lua: uses pairs");
 }
 
 /// A glider moves one cell along each axis in four steps, so on a torus it comes back to its start.

@@ -84,7 +84,24 @@ local FORMS = {
 		"(tonumber(<c>.m) or 0)",
 		"depth(<n>)",
 		"round(<n>)",
-		faults = { "<c>.m", "<c>.missing", "<t>", "'12'", "<v>", "#{ <n> }", "(<n> & 1)" },
+		"Random { min = -1, max = 1 + math.abs(<n>) }:sample()",
+		"Random { <n>, <n>, 3 }:sample()",
+		"Random { mean = <n>, sd = 1 }:sample()",
+		"Random { min = 1, max = 3, step = 1 }:sample()",
+		"({ u = <n>, v = <n> }).v",
+		"(({ <n>, <v>, both(<n>, 1) })[<n>] or 0)",
+		"(box.u or 1)",
+		"#box",
+		faults = {
+			"<c>.m",
+			"<c>.missing",
+			"<t>",
+			"'12'",
+			"<v>",
+			"#({ <n> })[1]",
+			"#{ <v>, <n> }",
+			"(<n> & 1)",
+		},
 	},
 	b = {
 		leaves = {
@@ -115,6 +132,7 @@ local FORMS = {
 		"(type(<v>) == 'number')",
 		"(<c>.past.s == <t>)",
 		"(<c>.b == 1)",
+		"Random { p = 1 / (1 + math.abs(<n>)) }:sample()",
 		faults = { "(<t> < <t>)", "(<v> < <v>)", "(short == long)" },
 	},
 	t = {
@@ -200,6 +218,10 @@ local FORMS = {
 		"cell.fresh = <v>",
 		"i, j = both(<n>, <n>)",
 		"short[2] = <n>",
+		"box.u = <n>",
+		"box[2] = <v>",
+		"do local box = { <n>, u = <n> } <s> box[2] = <n> <s> i = box.u + #box end",
+		"do local box = { <n>, <v> } fill(box, <b>, <n>) <s> for _, each in ipairs(box) do any = each j = j + 1 end end",
 		"if cell.x == 2 and cell.y == 1 then print(<n>) <s> end",
 		faults = {
 			"if <b> then error('stop') end",
@@ -291,6 +313,8 @@ local function either(condition, a, b) if condition then return a end return b e
 local function both(a, b) if a < b then return b, a end return a, b end
 local function bump(n) total = total + 1 return n end
 local function depth(n) if n > 0 and n < 30 then return 1 + depth(n - 1) end return 0 end
+local box = { 1 }
+local function fill(list, skips, n) list.u = n if skips then return end list[3] = n end
 local space, corner
 local instance = Cell {
 	a = Random { min = -2, max = 5 }, b = Random { 0, 1 }, s = colours, f = coin,

@@ -69,7 +69,18 @@ impl Lowering<'_> {
             ("ipairs", [Term::Known(Datum::Table(table))]) => {
                 self.ask(self.world.entries(*table))?;
                 self.surveyed.insert(*table);
-                return Ok(vec![Term::Items(*table), arguments[0].clone(), 0.0.into()]);
+                return Ok(vec![Term::NextItem, arguments[0].clone(), 0.0.into()]);
+            }
+            ("ipairs", [list @ Term::Record(record)])
+                if self.records[*record].metatable.is_none() =>
+            {
+                return Ok(vec![Term::NextItem, list.clone(), 0.0.into()]);
+            }
+            ("next", [Term::Record(record), key @ ..]) => {
+                return self.next_field(*record, key.first().unwrap_or(&NIL));
+            }
+            ("setmetatable", [Term::Record(record), Term::Known(Datum::Table(metatable))]) => {
+                self.set_metatable(*record, *metatable)?
             }
             // Only the stand-in for `sample` may give a Neighborhood in place of a cell.
             ("forEachNeighbor", [around @ Term::Neighborhood(..), callback])
@@ -123,9 +134,10 @@ impl Lowering<'_> {
         let Some((kinds, name)) = NAMES.into_iter().find(|(kinds, _)| value.kinds().meets(*kinds))
         else {
             return match value {
-                Term::Known(Datum::Table(_)) | Term::Past(_) | Term::Neighborhood(..) => {
-                    Ok("table".into())
-                }
+                Term::Known(Datum::Table(_))
+                | Term::Record(_)
+                | Term::Past(_)
+                | Term::Neighborhood(..) => Ok("table".into()),
                 Term::Known(Datum::Function(_)) | Term::Closure(..) => Ok("function".into()),
                 _ => self.exit(UNUSUAL),
             };

@@ -73,6 +73,7 @@ impl Lowering<'_> {
                 Callee::Builtin(name) => return self.builtin(&name, arguments),
                 Callee::Native(native) => return Ok(vec![self.native(native, &arguments)?]),
             },
+            Term::NextItem if !is_uneven => return self.next_item(&arguments),
             _ => return self.exit("calls something that is not a function"),
         };
         if is_uneven && function.is_variadic {

@@ -1,6 +1,7 @@
 //! Loops. A short one is unrolled, which makes its variable known, and so any key that is made from it.
 
-use super::terms::Term;
+use super::calls::strip_uneven;
+use super::terms::{NIL, Term};
 use super::{Flow, Left, Lowering};
 use crate::compiler::ir::{Arithmetic, Comparison, Operation, Step, Unary};
 use crate::compiler::syntax::{Expression, Local, Statement};
@@ -11,13 +12,15 @@ use crate::engine::column::Kinds;
 const SHORT: f64 = 12.0;
 const LONGEST_LIST: u32 = 64;
 
+const VARYING: &str = "loops over something that differs from cell to cell";
+
 impl Lowering<'_> {
     /// Lowers the body of a loop, again and again until it gives no outer local anything new.
     pub(super) fn turn(&mut self, mut lower: impl FnMut(&mut Self) -> Flow<()>) -> Vec<Step> {
         let (outer, mut oldest) = (self.bindings.len(), self.oldest_changed);
         loop {
             self.oldest_changed = usize::MAX;
-            let (body, _) = self.nested(&mut lower);
+            let (body, _) = self.optional(&mut lower);
             oldest = oldest.min(self.oldest_changed);
             if self.oldest_changed >= outer {
                 self.oldest_changed = oldest;
@@ -109,26 +112,36 @@ impl Lowering<'_> {
         values: &[Expression],
         body: &[Statement],
     ) -> Flow<()> {
-        let table = match self.list(values)?[..] {
-            [Term::Items(table), Term::Known(Datum::Table(list)), ref start]
-                if table == list && start.number() == Some(0.0) =>
-            {
-                table
-            }
-            _ => return self.exit("loops over something other than numbers or ipairs"),
-        };
-        let list = Term::Known(Datum::Table(table));
+        let mut values = self.list(values)?;
+        strip_uneven(&mut values);
+        values.resize(3, NIL);
+        let (step, state, mut control) = (values[0].clone(), values[1].clone(), values[2].clone());
         self.breakable(|this| {
-            for position in 1..=LONGEST_LIST + 1 {
-                let position = Term::from(f64::from(position));
-                let item = this.read_field(&list, &position)?;
-                if item.kinds().meets(Kinds::NIL) {
-                    return Ok(());
+            for _ in 0..=LONGEST_LIST {
+                let given = this.call(step.clone(), vec![state.clone(), control])?;
+                control = given.first().cloned().unwrap_or(NIL);
+                match control.kinds() {
+                    Kinds::NIL => return Ok(()),
+                    kinds if kinds.meets(Kinds::NIL) => return this.exit(VARYING),
+                    _ => this.declare_all(locals, given)?,
                 }
-                this.declare_all(locals, vec![position, item])?;
                 this.statements(body)?;
             }
             this.exit("loops over a long list with ipairs. Count its positions with a plain for")
         })
+    }
+
+    /// One step of `ipairs`.
+    pub(super) fn next_item(&mut self, arguments: &[Term]) -> Flow<Vec<Term>> {
+        let [list, before] = arguments else { return self.exit(VARYING) };
+        let Some(before) = before.number().filter(|before| before.fract() == 0.0) else {
+            return self.exit(VARYING);
+        };
+        let position = Term::from(before + 1.0);
+        match self.read_field(list, &position)? {
+            Term::Known(Datum::Nil) => Ok(Vec::new()),
+            item if item.kinds().meets(Kinds::NIL) => self.exit(VARYING),
+            item => Ok(vec![position, item]),
+        }
     }
 }

@@ -11,6 +11,7 @@ mod calls;
 mod cells;
 mod loops;
 mod operators;
+mod records;
 mod statements;
 mod tables;
 mod terms;
@@ -24,6 +25,7 @@ use super::ir::{self, CELL, Kernel, Label, Operation, Slot, Step};
 use super::world::{Answer, Datum, Id, World};
 use crate::engine::column::{Kinds, Layout, Value};
 use calls::Frame;
+use records::Record;
 use terms::Term;
 use variables::{Assigned, Binding};
 
@@ -102,6 +104,9 @@ struct Lowering<'a> {
     bindings: Vec<Binding>,
     /// A stretch of code that runs whole or not at all, as far as its own locals can tell.
     region: usize,
+    /// Code with one path runs whole or not at all, unless it exits. Unlike a region, it goes on in a call.
+    path: usize,
+    records: Vec<Record>,
     /// The first binding that has been found to hold something new.
     oldest_changed: usize,
     /// The target of each assignment so far.
@@ -151,6 +156,8 @@ impl<'a> Lowering<'a> {
             calls: Vec::new(),
             bindings: Vec::new(),
             region: 0,
+            path: 0,
+            records: Vec::new(),
             oldest_changed: usize::MAX,
             assigned: Vec::new(),
             slots: FxHashMap::default(),
@@ -246,11 +253,29 @@ impl<'a> Lowering<'a> {
 
     /// Lowers a region that a `Break` with its label leaves.
     fn block(&mut self, lower: impl FnOnce(&mut Self, Label) -> Flow<()>) -> Flow<()> {
-        let label = self.label();
+        let (label, path) = (self.label(), self.path);
         let (body, result) = self.nested(|this| lower(this, label));
         let is_left_early = ir::breaks(&body, label);
-        self.steps.push(Step::Block(label, body));
+        self.push_nested(Step::Block(label, body), path);
         if is_left_early { Ok(()) } else { result }
+    }
+
+    /// Lowers a region that may or may not run.
+    fn optional<T>(&mut self, lower: impl FnOnce(&mut Self) -> Flow<T>) -> (Vec<Step>, Flow<T>) {
+        self.path = self.label().0;
+        self.nested(lower)
+    }
+
+    /// Adds a step with others in it, which was reached on some path. That goes on unless they may break out.
+    fn push_nested(&mut self, step: Step, path: usize) {
+        let inner = ir::all(std::slice::from_ref(&step));
+        let is_inside = |label: &Label| {
+            inner.iter().any(|step| matches!(step, Step::Block(own, _) if own == label))
+        };
+        let breaks_out =
+            inner.iter().any(|step| matches!(step, Step::Break(label) if !is_inside(label)));
+        self.path = if breaks_out { self.label().0 } else { path };
+        self.steps.push(step);
     }
 
     fn leave<T>(&mut self, label: Label) -> Flow<T> {
@@ -267,9 +292,10 @@ impl<'a> Lowering<'a> {
     ) -> Flow<()> {
         match self.truth(&condition) {
             Term::Runtime(condition, _) => {
+                let path = self.path;
                 let ((then, first), (otherwise, second)) =
-                    (self.nested(then), self.nested(otherwise));
-                self.steps.push(Step::If(condition, then, otherwise));
+                    (self.optional(then), self.optional(otherwise));
+                self.push_nested(Step::If(condition, then, otherwise), path);
                 first.or(second)
             }
             Term::Known(Datum::Boolean(true)) => then(self),

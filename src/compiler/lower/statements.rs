@@ -186,6 +186,7 @@ impl Lowering<'_> {
             Expression::Function(function) => {
                 Term::Closure(function.clone(), self.calls[self.calls.len() - 1])
             }
+            Expression::Table(fields) => self.make_record(fields)?,
             Expression::Not(inner) => {
                 let inner = self.expression(inner)?;
                 self.not(&inner)

@@ -22,6 +22,7 @@ impl Lowering<'_> {
                 self.read_place(place)
             }
             (Term::Known(Datum::Table(table)), None) => self.look_up(*table, key),
+            (Term::Record(record), _) => self.read_record(*record, key),
             (Term::Past(cell), Some(Datum::Text(name))) => self.read_attribute(*cell, &name, true),
             (Term::Neighborhood(..), Some(Datum::Text(name))) if *name == *b"sample" => {
                 self.ask(self.world.helper("sample")).map(Term::Known)
@@ -46,6 +47,7 @@ impl Lowering<'_> {
             (Term::Known(Datum::Table(_)), None) => {
                 self.exit("writes to a table under a key that differs from cell to cell")
             }
+            (Term::Record(record), _) => self.write_record(*record, key, value),
             (Term::Past(_), _) => self.exit("changes the past"),
             (_, Some(Datum::Text(name))) => {
                 let cell = self.cell(owner)?;
@@ -62,9 +64,18 @@ impl Lowering<'_> {
                 self.surveyed.insert(*table);
                 self.ask(self.world.length(*table)).map(Term::Parameter)
             }
+            Term::Record(record) => self.record_length(*record),
             Term::Neighborhood(cell, around) => Ok(self.count_neighbors(*cell, *around)),
             _ => self.exit("takes the length of something other than a list or a Neighborhood"),
         }
+    }
+
+    /// The value of the field whose key is equal to one that is not known yet, or nil.
+    pub(super) fn choose(&mut self, key: &Term, fields: Vec<(Datum, Term)>) -> Flow<Term> {
+        fields.into_iter().try_fold(NIL, |found, (other, value)| {
+            let is_match = self.equal(key, &Term::Known(other))?;
+            self.select(is_match, &value, &found)
+        })
     }
 
     /// The value of a table under a key that is not known yet.
@@ -76,10 +87,10 @@ impl Lowering<'_> {
         let entries: Vec<_> =
             entries.iter().filter(|(key, _)| kinds_of(key).meets(kinds)).collect();
         if entries.len() <= FEW {
-            return entries.into_iter().try_fold(NIL, |found, (other, value)| {
-                let is_match = self.equal(key, &Term::Known(other.clone()))?;
-                self.select(is_match, &Term::of_world(value.clone()), &found)
-            });
+            let fields = entries
+                .into_iter()
+                .map(|(key, value)| (key.clone(), Term::of_world(value.clone())));
+            return self.choose(key, fields.collect());
         }
 
         let (mut map, mut found) = (FxHashMap::default(), Kinds::NIL);

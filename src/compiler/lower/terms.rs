@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::{Flow, Input, Lowering};
 use crate::compiler::ir::{Form, Operand, Operation, Step, Variable};
 use crate::compiler::syntax::Function;
-use crate::compiler::world::{Datum, Id, Neighborhood};
+use crate::compiler::world::{Datum, Neighborhood};
 use crate::engine::column::{Kinds, Value};
 
 #[derive(Clone, Debug)]
@@ -20,8 +20,10 @@ pub(super) enum Term {
     /// The `past` of a cell.
     Past(Operand),
     Neighborhood(Operand, Neighborhood),
-    /// What `ipairs` gives for a table.
-    Items(Id),
+    /// A table that the rule has made, by its position among the records.
+    Record(usize),
+    /// The function that `ipairs` gives.
+    NextItem,
     /// It follows the values of a call whose `return`s differ in length, and were filled up with nil.
     Uneven,
 }

@@ -14,7 +14,9 @@ pub(super) struct Binding {
     /// Where the value is too, if the local is ever assigned again, and the kinds that it may have now.
     variable: Option<Variable>,
     kinds: Kinds,
+    /// Where it was declared. An assignment in the same region, or on the same path, surely runs.
     region: usize,
+    path: usize,
 }
 
 /// Something that has been assigned.
@@ -34,6 +36,7 @@ impl Lowering<'_> {
             variable,
             kinds: Kinds::NONE,
             region: self.region,
+            path: self.path,
         });
         self.frame_mut().locals.insert(local, at);
         self.rebind(at, term)
@@ -69,8 +72,8 @@ impl Lowering<'_> {
     pub(super) fn write_local(&mut self, local: Local, term: Term) -> Flow<()> {
         let at = self.binding(local);
         self.assigned.push(Assigned::Binding(at));
-        let Binding { variable, kinds, region, .. } = self.bindings[at];
-        if region == self.region {
+        let Binding { variable, kinds, region, path, .. } = self.bindings[at];
+        if region == self.region || path == self.path {
             return self.rebind(at, term);
         }
         match variable {
