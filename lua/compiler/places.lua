@@ -13,7 +13,7 @@ local places = {}
 ---@field owner? table|function The table, or the function with the upvalue.
 ---@field key any The key, the upvalue's number or the local's.
 
----@class Places The places of one loop.
+---@class KnownPlaces The places of one loop.
 ---@field known table<any, table<any, Place>> By their table or their upvalue's identity, and by their key.
 ---@field locals? table<string, integer[]> The numbers of the locals with each name.
 
@@ -37,7 +37,7 @@ end
 places.modelFrame = modelFrame
 
 ---@param hasFrame boolean Whether the rule is written in the function that is running.
----@return Places
+---@return KnownPlaces
 function places.new(hasFrame)
 	if not hasFrame then return { known = {} } end
 	local locals, _, level = {}, modelFrame()
@@ -79,7 +79,7 @@ function places.set(place, value)
 	end
 end
 
----@param self Places
+---@param self KnownPlaces
 ---@param identity any
 ---@param name any
 ---@param place Place What to keep, if it is new.
@@ -90,13 +90,13 @@ local function unique(self, identity, name, place)
 	return self.known[identity][name]
 end
 
----@param self Places
+---@param self KnownPlaces
 ---@param slot integer
 ---@return Place
 local function ofLocal(self, slot) return unique(self, places.FRAME, slot, { key = slot }) end
 
 ---An upvalue may be a local of the running function. Only a write to one shows that.
----@param self Places
+---@param self KnownPlaces
 ---@param closure function
 ---@param index integer
 ---@param name string
@@ -139,7 +139,7 @@ local function accessTo(owner, key)
 end
 
 ---A field of a table, wherever it inherits that from.
----@param self Places
+---@param self KnownPlaces
 ---@param owner table
 ---@param key any
 ---@return boolean isKnown
@@ -167,7 +167,7 @@ function places.field(self, owner, key)
 end
 
 ---A name that a function uses and does not declare. It gives what `places.field` gives.
----@param self Places
+---@param self KnownPlaces
 ---@param scope function|table A function, or `places.FRAME`.
 ---@param name string
 ---@return boolean, Place|string, any, Access?, table?

@@ -233,7 +233,8 @@ function rules.start(space, cells, rule)
 	local callee = method and methodOf(home, method) or start > 0 and { start } or given
 	if type(callee) == "string" then return nil end
 
-	local record = recordOf(rule.source or start > 0 and places.modelFrame() or callee, start)
+	local owner = rule.source or start > 0 and places.modelFrame() or callee
+	local record = recordOf(owner --[[@as function]], start)
 	local self = setmetatable({
 		home = home,
 		cells = cells,

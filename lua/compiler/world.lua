@@ -16,7 +16,7 @@ local standIns = require("compiler.stand_ins")
 
 ---@class World
 ---@field home CellStore
----@field places Places
+---@field places KnownPlaces
 ---@field dictionary Column It has the codes of every column that compiled code uses.
 ---@field isTrial boolean Whether the attributes are in the tables, and nothing is going to run.
 local World = {}

@@ -9,11 +9,9 @@ local MAX_RULES = 12
 ---@return string
 local function describe(record)
 	local obstacle, share = record.obstacle, record.compiled / record.turns
-	local latest = record.compiled > 0 and record.latest
-	local how = not latest and "Lua"
-		or "machine code"
-			.. (latest.hasLanes and ", in lanes" or "")
-			.. (latest.isParallel and ", on all cores" or "")
+	local latest = record.latest or {}
+	local manner = (latest.hasLanes and ", in lanes" or "") .. (latest.isParallel and ", on all cores" or "")
+	local how = record.compiled > 0 and "machine code" .. manner or "Lua"
 	local text = string.format(
 		"%7.0f%%  %-22s %s",
 		100 * share,

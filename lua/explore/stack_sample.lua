@@ -43,7 +43,7 @@ local OBSERVERS = {
 ---@field isScheduling? boolean Whether every call that has been read so far is in `time.schedule`.
 
 ---A line of a file, without its folder.
----@param info debuginfo
+---@param info {source: string}
 ---@param line integer
 ---@return string
 function stackSample.place(info, line) return info.source:match("[^@/\\]*$") .. ":" .. line end
