@@ -36,6 +36,9 @@ inEachBrowser((open) => {
     await shows("header", "Paused part-way through a step, at model.lua:6");
     await press("reset");
     await lacks("header", "Paused");
+    // Until the model has started again, the button pauses.
+    await shows("#time", "not started");
+    await shows("#play", "Play");
     await press("play");
     await shows("header", "Still running a step");
     save(tank().replace("Tank", "Mended"));
