@@ -79,26 +79,32 @@ function homes.inherited(self, meta, name) return (lookUp(self.indexers[meta], n
 
 local BLANK = "local nothing return function(row) return {index_ = row, %s} end"
 
----A function that makes an empty handle, with room for some fields.
----@param names any[]
+---A function that makes an empty handle, with room for all that it will hold in the tables. Handles that
+---are made one by one get that room too, since LuaJIT's code is slow for tables of several shapes.
+---@param self Store
 ---@return fun(row: integer): table
-local function blankFor(names)
+local function blankFor(self)
+	local own = self.kind.fields(self)
+	if self.blank and self.blankSize == #own + #self.names then return self.blank end
 	local fields = {}
-	for _, name in ipairs(names) do
-		if type(name) == "string" then fields[#fields + 1] = string.format("[%q] = nothing", name) end
+	for _, names in ipairs({ own, self.names }) do
+		for _, name in ipairs(names) do
+			if type(name) == "string" then fields[#fields + 1] = string.format("[%q] = nothing", name) end
+		end
 	end
-	return assert(load(BLANK:format(table.concat(fields, ", ")), "=terrars:handle"))()
+	self.blank = assert(load(BLANK:format(table.concat(fields, ", ")), "=terrars:handle"))()
+	self.blankSize = #own + #self.names
+	return self.blank
 end
+homes.blankFor = blankFor
 
 ---Makes the handles that are missing.
 ---@param self Store
 local function complete(self)
 	if self.isWhole then return end
 	memory.need(HANDLE_BYTES * self.count)
-	local fields = self.kind.fields(self)
-	table.move(self.names, 1, #self.names, #fields + 1, fields)
 	local made, handles, blank, finish =
-		self.handles, tableNew(self.count, 0), blankFor(fields), self.kind.finish
+		self.handles, tableNew(self.count, 0), blankFor(self), self.kind.finish
 	for row = 1, self.count do
 		local handle = made[row]
 		if not handle then

@@ -30,6 +30,8 @@ local store = {}
 ---@field known table<any, true> The same, as a set.
 ---@field isSuspended? boolean Whether nothing may move, since a snapshot is still being loaded.
 ---@field credit number How much more slow access it takes to move the attributes to the tables.
+---@field blank? fun(row: integer): table Makes an empty handle.
+---@field blankSize? integer For how many fields that has room.
 ---@field indexers table<metatable, any> The metatables of the handles, each with its own `__index`.
 
 ---What a handle costs, where one access through a metatable costs one.
@@ -80,7 +82,7 @@ end
 local function makeHandle(self, row)
 	if row < 1 then return nil end
 	spend(self, HANDLE_COST)
-	if not self.isWhole then store.adopt(self, row, {}) end
+	if not self.isWhole then store.adopt(self, row, homes.blankFor(self)(row)) end
 	return self.handles[row]
 end
 
