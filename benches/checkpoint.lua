@@ -1,6 +1,6 @@
 -- A million cells with two attributes, their past and a neighbourhood, and 20 steps that do nothing.
 -- With `--every 1`, the extra time is that of 20 checkpoints. RULE=1 first runs a rule on every cell,
--- which moves the attributes into the cells' tables.
+-- which with `--no-compile` moves the attributes into the cells' tables.
 Idle = Model {
 	finalTime = 20,
 	init = function(model)
