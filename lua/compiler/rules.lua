@@ -36,6 +36,7 @@ local rules = {}
 ---@field reached? integer The first turn that has not run. Nil if the rule was not compiled.
 ---@field obstacle? Obstacle
 ---@field isParallel? boolean
+---@field effort? integer How much work it was to prepare the loop.
 ---@field isNew? boolean Whether it needed new machine code.
 ---@field hasLanes? boolean
 ---@field changes? [Place, integer, number][] Each place with its new code and number.
@@ -47,6 +48,7 @@ local rules = {}
 ---@field turns integer How many there have been in all.
 ---@field latest? RuleOutcome That of the latest loop that was compiled.
 ---@field obstacle? Obstacle The latest.
+---@field effort integer That of the latest loop that was prepared.
 ---@field versions integer For how many loops new machine code was made.
 ---@field pause integer How many loops Lua runs before the next try.
 ---@field failures integer How many tries in a row have failed.
@@ -64,6 +66,13 @@ local TURNS_FOR_A_VERSION, FREE_VERSIONS = 100000, 16
 
 ---@type Obstacle
 local CHANGES_TOO_OFTEN = { file = "", line = 0, reason = "needs new code at almost every step" }
+
+---Each unit of effort takes about as long as machine code saves on this many turns.
+local TURNS_FOR_EFFORT = 50
+
+---@type Obstacle
+local TOO_FEW_CELLS =
+	{ file = "", line = 0, reason = "takes longer to prepare than it gains on so few cells" }
 
 ---How many turns Lua runs on a space before its attributes first move to columns.
 local FIRST_PATIENCE = 150000
@@ -94,6 +103,7 @@ local function ask(self, isTrial)
 		places.set(change[1], column.decode(world.dictionary, change[2], change[3]))
 	end
 	self.record.obstacle = outcome.obstacle or self.record.obstacle
+	self.record.effort = outcome.effort or self.record.effort
 	return outcome
 end
 
@@ -187,6 +197,15 @@ function Loop:isLeft(turn)
 	return self.next == turn
 end
 
+---Whether the loop is too short to repay preparing it, by what that took the last time.
+---@param self RuleLoop
+---@return boolean
+local function isTooShort(self)
+	if isForced or self.last >= TURNS_FOR_EFFORT * self.record.effort then return false end
+	self.record.obstacle, self.home.compilableTurns = TOO_FEW_CELLS, 0
+	return true
+end
+
 ---Moves the attributes from the tables to columns, if the time has come and the rule can be compiled.
 ---@param self RuleLoop
 ---@return boolean isMoved
@@ -202,6 +221,7 @@ local function moveToColumns(self)
 		giveUp(self)
 		return false
 	end
+	if isTooShort(self) then return false end
 	home.compilableTurns, patiences[home] = 0, 8 * patience
 	return past.moveToColumns(home)
 end
@@ -216,7 +236,7 @@ local function recordOf(owner, start)
 	if not record then
 		local info = debug.getinfo(start > 0 and select(2, places.modelFrame()) or owner, "Sl")
 		local place = { source = info.source, line = start > 0 and info.currentline or info.linedefined }
-		record = { place = place, compiled = 0, turns = 0, versions = 0, pause = 0, failures = 0 }
+		record = { place = place, compiled = 0, turns = 0, effort = 0, versions = 0, pause = 0, failures = 0 }
 		rules.records[key][start] = record
 	end
 	return record
@@ -252,7 +272,7 @@ function rules.start(space, cells, rule)
 		home.compilableTurns = 0
 		return nil
 	end
-	if not (isInColumns(home) or moveToColumns(self)) then return nil end
+	if isTooShort(self) or not (isInColumns(home) or moveToColumns(self)) then return nil end
 	self.isCompiled = advance(self, 1)
 	return self
 end

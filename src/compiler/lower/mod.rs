@@ -71,6 +71,8 @@ pub struct Plan {
     pub obstacles: Vec<Obstacle>,
     /// The highest code that the kernel may store.
     pub codes: u32,
+    /// How many statements and expressions all passes have looked at.
+    pub effort: usize,
 }
 
 /// The kinds of value that the rule is known to write, by column and by place.
@@ -122,12 +124,13 @@ struct Lowering<'a> {
 
 /// The plan for a rule; or, if Lua would have to run it on every cell, why.
 pub fn lower(world: &dyn World, rule: &Rule) -> Result<Plan, Obstacle> {
-    let mut writes = Writes::default();
+    let (mut writes, mut effort) = (Writes::default(), 0);
     loop {
         let mut pass = Lowering::new(world, writes.clone());
         let codes = pass.plan.codes;
         let _ = pass.rule(rule);
-        pass.plan.codes = world.codes();
+        effort += FUEL - pass.fuel;
+        (pass.plan.codes, pass.plan.effort) = (world.codes(), effort);
         if let Some(refusal) = pass.refusal {
             return Err(refusal);
         }

@@ -60,6 +60,7 @@ fn run_rule(lua: &Lua, (world, request): (Table, Table)) -> Result<Table> {
         Ok(plan) => plan,
         Err(obstacle) => return refuse(obstacle),
     };
+    result.set("effort", plan.effort)?;
     let Some(first) = request.get::<Option<usize>>("first")? else { return Ok(result) };
 
     let rows: Option<Held<Vec<u32>>> = request.get("rows")?;
