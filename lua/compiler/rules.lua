@@ -211,8 +211,7 @@ end
 ---@return boolean isMoved
 local function moveToColumns(self)
 	local home = self.home
-	-- Agents are run by Lua, and would read the cells at every step.
-	if home.isPinned or home.hasSharedPast or next(home.placements) and not isForced then return false end
+	if home.isPinned or home.hasSharedPast then return false end
 	local patience = patiences[home] or math.max(FIRST_PATIENCE, 2 * home.count)
 	home.compilableTurns = (home.compilableTurns or 0) + self.last
 	if home.compilableTurns <= patience and not isForced then return false end
@@ -267,6 +266,8 @@ function rules.start(space, cells, rule)
 		needsCells = not rule.needsNoCells,
 	}, Loop)
 	record.turns = record.turns + self.last
+	-- Agents are run by Lua, and read the cells at every step.
+	if next(home.placements) and not isForced then return nil end
 	if record.pause > 0 then
 		record.pause = record.pause - 1
 		home.compilableTurns = 0
