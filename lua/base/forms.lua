@@ -8,6 +8,7 @@ local forms = {}
 ---@class Saving What a form's `save` is given.
 ---@field isCheckpoint boolean False for a `.trs` file, which holds no observers of its object.
 ---@field replacements table<table, table|false> The metatables that the model has given to objects. They have the API's for now.
+---@field afterwards function[] What to call once the file is written, to free what was made for it.
 ---@field as fun(tag: string, part: table?): table? Says which form stores a table that has no metatable to say so.
 
 ---@class Loading What a form's `load` is given.

@@ -66,6 +66,7 @@ return function(options)
 	self.saving = {
 		isCheckpoint = options.isCheckpoint,
 		replacements = replacements,
+		afterwards = {},
 		as = function(tag, part)
 			if part then given[part] = forms.byTag[tag] or error("there is no form " .. tag) end
 			return part
@@ -251,6 +252,9 @@ return function(options)
 		self.store("the run", root)
 		header.root, header.folder, header.serial = numbers[root], host.initialDir, object.serial(0)
 		service.writeSnapshot(owner, options.file, object.extend(header, more), texts)
+		for _, free in ipairs(self.saving.afterwards) do
+			free()
+		end
 	end
 
 	return self

@@ -87,6 +87,7 @@ end
 ---@return table
 local function saveStore(home, saving)
 	local made = gathering.new(store.made(home))
+	table.insert(saving.afterwards, function() gathering.clear(made) end)
 	local columns, methods, pasts = {}, {}, past.columns(home, made)
 	for _, name in ipairs(home.names) do
 		columns[name] = store.column(home, name, made)

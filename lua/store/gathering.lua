@@ -47,7 +47,7 @@ function gathering.add(self, name, read)
 	return self[#self].column
 end
 
----Fills the columns.
+---Fills the columns. The collector does not learn of their size, so keep them or clear them.
 ---@param self Gathering
 ---@param visit? fun(first: integer, last: integer) Looks at some of the objects while they are in the cache.
 function gathering.run(self, visit)
@@ -63,8 +63,13 @@ function gathering.run(self, visit)
 			copiers[at](wanted, objects, first, last, buffer)
 		end
 	end
+end
+
+---Frees the columns' rows now, rather than at the collector's next run.
+---@param self Gathering
+function gathering.clear(self)
 	for _, wanted in ipairs(self) do
-		column.weigh(wanted.column)
+		column.clear(wanted.column)
 	end
 end
 
@@ -77,7 +82,7 @@ function gathering.column(objects, name, read)
 	local self = gathering.new(objects)
 	local values = gathering.add(self, name, read)
 	gathering.run(self)
-	return values
+	return (column.weigh(values))
 end
 
 return gathering
